@@ -1,0 +1,119 @@
+package wekaecoc;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InvalidClassException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.util.concurrent.Callable;
+import weka.classifiers.Classifier;
+import weka.core.Instances;
+
+/** Java serialization of ensembles and tables, read back through a filter. */
+public final class Serial {
+  /** What WEKA's classifiers and filters are made of. It narrows the risk; it is no sandbox. */
+  private static final String CLASSES = String.join(";", "weka.**", "wekaecoc.ModestAdaBoost",
+      "wekaecoc.SmallTree", "no.uib.cipr.matrix.*", "java.lang.Object", "java.lang.String",
+      "java.lang.StringBuffer", "java.lang.StringBuilder", "java.lang.Number", "java.lang.Double",
+      "java.lang.Float", "java.lang.Long", "java.lang.Integer", "java.lang.Short", "java.lang.Byte",
+      "java.lang.Character", "java.lang.Boolean", "java.lang.Enum", "java.util.*",
+      "java.util.concurrent.atomic.*", "java.text.*", "java.math.*", "java.io.File",
+      "sun.util.calendar.ZoneInfo", "!*");
+
+  private static final int MAX_DEPTH = 20_000;
+
+  private Serial() {}
+
+  /** Writes an Object[] of each member's classifier, or null, followed by its header. */
+  public static byte[] writeEnsemble(Ensemble ensemble) throws Throwable {
+    Object[] parts = new Object[2 * ensemble.size()];
+    for (int i = 0; i < ensemble.size(); i++) {
+      parts[2 * i] = ensemble.members[i].model;
+      parts[2 * i + 1] = ensemble.members[i].header;
+    }
+    return write(parts);
+  }
+
+  public static Ensemble readEnsemble(byte[] bytes) throws Throwable {
+    Object[] parts = (Object[]) read(bytes);
+    Ensemble ensemble = new Ensemble(parts.length / 2);
+    for (int i = 0; i < ensemble.size(); i++) {
+      ensemble.members[i] =
+          new Dichotomizer((Classifier) parts[2 * i], (Instances) parts[2 * i + 1]);
+    }
+    return ensemble;
+  }
+
+  public static byte[] write(Object object) throws Throwable {
+    return (byte[]) onDeepStack(() -> {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+        out.writeObject(object);
+      }
+      return bytes.toByteArray();
+    });
+  }
+
+  public static Object read(byte[] bytes) throws Throwable {
+    return onDeepStack(() -> {
+      try (Filtered in = new Filtered(bytes)) {
+        return in.readAllowed();
+      }
+    });
+  }
+
+  private static Object onDeepStack(Callable<Object> work) throws Throwable {
+    Object[] result = new Object[1];
+    Job job = new Job(1, 1, index -> {
+      result[0] = work.call();
+      return null;
+    });
+    job.ended(Integer.MAX_VALUE);
+    if (job.failure() != null) {
+      throw job.failure();
+    }
+    return result[0];
+  }
+
+  private static final class Filtered extends ObjectInputStream {
+    private String refusal;
+
+    Filtered(byte[] bytes) throws IOException {
+      super(new ByteArrayInputStream(bytes));
+      // An honest array has about a byte per element; a hash table declares some spare slots.
+      ObjectInputFilter limits = ObjectInputFilter.Config.createFilter(
+          "maxdepth=" + MAX_DEPTH + ";maxarray=" + (65_536L + bytes.length));
+      ObjectInputFilter classes = ObjectInputFilter.Config.createFilter(CLASSES);
+      setObjectInputFilter(seen -> {
+        if (limits.checkInput(seen) == ObjectInputFilter.Status.REJECTED) {
+          refusal = "it is nested too deeply or declares too large an array";
+        } else if (classes.checkInput(seen) == ObjectInputFilter.Status.REJECTED) {
+          refusal = "it holds a " + seen.serialClass().getTypeName() + ", which a model may not";
+        }
+        return refusal == null ? ObjectInputFilter.Status.ALLOWED
+                               : ObjectInputFilter.Status.REJECTED;
+      });
+    }
+
+    Object readAllowed() throws IOException, ClassNotFoundException {
+      try {
+        return readObject();
+      } catch (InvalidClassException invalid) {
+        throw refusal == null ? invalid : new IOException(refusal);
+      }
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass type)
+        throws IOException, ClassNotFoundException {
+      try {
+        return super.resolveClass(type);
+      } catch (ClassNotFoundException notOnClassPath) {
+        return Learner.find(type.getName());
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package wekaecoc;
+
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import weka.core.Attribute;
+import weka.core.DenseInstance;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SparseInstance;
+
+/** Whole-table operations on WEKA's Instances, so that Python never loops over rows. */
+public final class Tables {
+  private Tables() {}
+
+  /** Appends rows, given end to end. */
+  public static void append(Instances data, double[] values, double[] weights) {
+    int width = data.numAttributes();
+    for (int i = 0; i < weights.length; i++) {
+      data.add(
+          new DenseInstance(weights[i], Arrays.copyOfRange(values, i * width, (i + 1) * width)));
+    }
+  }
+
+  public static double[] weights(Instances data) {
+    return data.stream().mapToDouble(Instance::weight).toArray();
+  }
+
+  /** Whether any value is missing, the class apart. */
+  public static boolean hasMissing(Instances data) {
+    return data.stream().anyMatch(Instance::hasMissingValue);
+  }
+
+  /** The chosen rows, in the order given. */
+  public static Instances select(Instances data, int[] rows) {
+    Instances chosen = header(data, data.classAttribute());
+    for (int row : rows) {
+      chosen.add(data.instance(row));
+    }
+    return chosen;
+  }
+
+  /** An empty table like this one, with other class labels. */
+  static Instances header(Instances data, String... labels) {
+    Attribute target = new Attribute(data.classAttribute().name(), Arrays.asList(labels));
+    target.setWeight(data.classAttribute().weight());
+    return header(data, target);
+  }
+
+  private static Instances header(Instances data, Attribute target) {
+    ArrayList<Attribute> attributes = new ArrayList<>(data.numAttributes());
+    for (int i = 0; i < data.numAttributes(); i++) {
+      Attribute attribute = i == data.classIndex() ? target : data.attribute(i);
+      attributes.add(attribute.isDate() ? withOwnFormat(attribute) : attribute);
+    }
+    Instances header = new Instances(data.relationName(), attributes, 0);
+    header.setClassIndex(data.classIndex());
+    return header;
+  }
+
+  /** Some learners seed from a row's text, and a date format is not safe to share by threads. */
+  private static Attribute withOwnFormat(Attribute date) {
+    Attribute copy = new Attribute(date.name(), date.getDateFormat());
+    copy.setWeight(date.weight());
+    return copy;
+  }
+
+  /** A copy of a row for another header, with another class value. It stays sparse or dense. */
+  static Instance relabel(Instance row, Instances header, double label) {
+    Instance copy = (Instance) row.copy();
+    copy.setDataset(header);
+    copy.setClassValue(label);
+    return copy;
+  }
+
+  /** The table with other class labels and values. */
+  public static Instances withClasses(Instances data, String[] labels, double[] classes) {
+    Instances changed = header(data, labels);
+    for (int i = 0; i < classes.length; i++) {
+      changed.add(relabel(data.instance(i), changed, classes[i]));
+    }
+    return changed;
+  }
+
+  /** A SHA-256 of all that a learner can see, with numbers at full precision. */
+  public static byte[] digest(Instances data) throws IOException, NoSuchAlgorithmException {
+    MessageDigest sha = MessageDigest.getInstance("SHA-256");
+    OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), sha);
+    try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(sink))) {
+      write(out, data);
+    }
+    return sha.digest();
+  }
+
+  private static void write(DataOutputStream out, Instances data) throws IOException {
+    out.writeInt(data.classIndex());
+    out.writeInt(data.size());
+    for (int a = 0; a < data.numAttributes(); a++) {
+      write(out, data.attribute(a).toString());
+      out.writeDouble(data.attribute(a).weight());
+    }
+    for (Instance row : data) {
+      out.writeBoolean(row instanceof SparseInstance);
+      out.writeDouble(row.weight());
+      out.writeInt(row.numValues());
+      for (int i = 0; i < row.numValues(); i++) {
+        int a = row.index(i);
+        out.writeInt(a);
+        out.writeDouble(row.valueSparse(i));
+        if (data.attribute(a).isString() && !row.isMissing(a)) {
+          write(out, row.stringValue(a));
+        } else if (data.attribute(a).isRelationValued() && !row.isMissing(a)) {
+          write(out, row.relationalValue(a));
+        }
+      }
+    }
+  }
+
+  private static void write(DataOutputStream out, String text) throws IOException {
+    out.writeInt(text.length());
+    out.write(text.getBytes(StandardCharsets.UTF_8));
+  }
+}

@@ -1,0 +1,126 @@
+package wekaecoc;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weka.classifiers.Classifier;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.Instances;
+import wekaecoc.j48.TunedJ48;
+
+/**
+ * Trains dichotomizers on one training set. Each task's result starts with a report: how it was
+ * trained (0 not at all, 1 by the learner, 2 by the tuned J48), then its training accuracy on each
+ * class, or NaN where that was neither asked for nor free.
+ */
+public final class Trainer {
+  private final Instances train;
+  private final Learner learner;
+  private final TunedJ48 tuned;
+  private final double[] classWeights;
+  private final boolean measure;
+
+  public Trainer(Instances data, int[] rows, double[] weights, Learner learner, boolean stockJ48,
+      boolean measure) throws Exception {
+    this.learner = learner;
+    this.measure = measure;
+    train = Tables.select(data, rows);
+    classWeights = new double[data.numClasses()];
+    for (int i = 0; i < rows.length; i++) {
+      train.instance(i).setWeight(weights[i]);
+      classWeights[(int) train.instance(i).classValue()] += weights[i];
+    }
+    tuned = stockJ48 ? null : TunedJ48.prepare(learner.create(), train);
+  }
+
+  /** Trains the columns, given end to end, into an ensemble. */
+  public Job keep(byte[] columns, boolean ownLabels, Ensemble ensemble, int threads) {
+    return new Job(columns.length / classWeights.length, threads, j -> {
+      double[] report = new double[1 + classWeights.length];
+      ensemble.members[j] = train(column(columns, j), ownLabels, report);
+      return report;
+    });
+  }
+
+  /** Trains the columns and keeps only their outputs on the test rows, after each report. */
+  public Job outputs(byte[] columns, boolean ownLabels, Instances test, int[] rows, int threads) {
+    return new Job(columns.length / classWeights.length, threads, j -> {
+      int at = 1 + classWeights.length;
+      double[] result = new double[at + 2 * rows.length];
+      Dichotomizer dichotomizer = train(column(columns, j), ownLabels, result);
+      Instances header = dichotomizer.headerFor(test);
+      for (int row : rows) {
+        System.arraycopy(dichotomizer.distribution(test.instance(row), header), 0, result, at, 2);
+        at += 2;
+      }
+      return result;
+    });
+  }
+
+  private byte[] column(byte[] columns, int j) {
+    return Arrays.copyOfRange(columns, j * classWeights.length, (j + 1) * classWeights.length);
+  }
+
+  private Dichotomizer train(byte[] sides, boolean ownLabels, double[] report) throws Exception {
+    Instances header = Tables.header(train, labels(sides, ownLabels));
+    double[] right = new double[sides.length];
+    Classifier model = learner.create();
+    if (tuned != null && tuned.covers(sides)) {
+      tuned.grow(model, header, sides, right);
+      report[0] = 2;
+    } else {
+      Instances rows = rowsOf(sides, header);
+      if (rows.isEmpty()) {
+        return new Dichotomizer(null, header);
+      }
+      model.buildClassifier(rows);
+      report[0] = 1;
+      countRight(new Dichotomizer(model, header), sides, right);
+    }
+    for (int c = 0; c < sides.length; c++) {
+      report[1 + c] = classWeights[c] > 0 ? right[c] / classWeights[c] : 0;
+    }
+    return new Dichotomizer(model, header);
+  }
+
+  private Instances rowsOf(byte[] sides, Instances header) {
+    Instances rows = new Instances(header, 0);
+    for (Instance row : train) {
+      byte side = sides[(int) row.classValue()];
+      if (side != 0) {
+        rows.add(Tables.relabel(row, header, side > 0 ? 1 : 0));
+      }
+    }
+    return rows;
+  }
+
+  private void countRight(Dichotomizer dichotomizer, byte[] sides, double[] right)
+      throws Exception {
+    if (!measure) {
+      Arrays.fill(right, Double.NaN);
+      return;
+    }
+    for (Instance row : train) {
+      int c = (int) row.classValue();
+      if (sides[c] != 0
+          && dichotomizer.distribution(row, dichotomizer.header)[1] > 0.5 == sides[c] > 0) {
+        right[c] += row.weight();
+      }
+    }
+  }
+
+  /** The names that WEKA would give the two labels. RandomTree and JRip seed from them. */
+  private String[] labels(byte[] sides, boolean ownLabels) {
+    Attribute classes = train.classAttribute();
+    int[] positive = IntStream.range(0, sides.length).filter(c -> sides[c] > 0).toArray();
+    if (ownLabels) {
+      int negative = IntStream.range(0, sides.length).filter(c -> sides[c] < 0).sum();
+      return new String[] {classes.value(negative), classes.value(positive[0])};
+    }
+    String name = positive.length == 1
+        ? classes.value(positive[0])
+        : Arrays.stream(positive).mapToObj(c -> "" + (c + 1)).collect(Collectors.joining("_"));
+    return new String[] {"neg_" + name, "pos_" + name};
+  }
+}

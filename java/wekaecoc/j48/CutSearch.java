@@ -1,0 +1,143 @@
+package wekaecoc.j48;
+
+import weka.classifiers.trees.j48.Distribution;
+import weka.classifiers.trees.j48.InfoGainSplitCrit;
+import weka.core.ContingencyTables;
+import weka.core.Utils;
+import wekaecoc.Ranks;
+
+/** Finds an attribute's best split from the counts of each label at each rank. One per thread. */
+final class CutSearch {
+  private static final InfoGainSplitCrit INFO_GAIN = new InfoGainSplitCrit();
+  /** J48 never cuts between values this close. */
+  private static final double LEAST_GAP = 1e-5;
+
+  private final double[] nLogN;
+  private final int minRows;
+  private final boolean mdl;
+  /** Per rank, the rows of label 0 and of label 1. All zero between searches. */
+  private final int[] counts;
+  /** The ranks that occur at the node, rising. */
+  private final int[] used;
+  /** A bit per rank, and a bit per word of those, so a small node never walks all the ranks. */
+  private final long[] fine;
+  private final long[] coarse;
+
+  CutSearch(double[] nLogN, int mostRanks, int minRows, boolean mdl) {
+    this.nLogN = nLogN;
+    this.minRows = minRows;
+    this.mdl = mdl;
+    counts = new int[2 * mostRanks];
+    used = new int[mostRanks + 1];
+    fine = new long[(mostRanks >> 6) + 1];
+    coarse = new long[(mostRanks >> 12) + 1];
+  }
+
+  /** Null where J48 would not split on this attribute. */
+  Candidate best(Ranks ranks, NodeRows rows) {
+    return ranks.nominal ? branches(ranks, rows) : cut(ranks, rows);
+  }
+
+  private Candidate branches(Ranks ranks, NodeRows rows) {
+    double[][] table = new double[ranks.values.length][2];
+    for (int entry : rows.entries) {
+      table[ranks.ofRow[entry >> 1]][entry & 1]++;
+    }
+    Distribution distribution = new Distribution(table);
+    if (!distribution.check(minRows)) {
+      return null;
+    }
+    double gain = INFO_GAIN.splitCritValue(distribution, rows.entries.length);
+    return new Candidate(ranks, table, gain, table.length, 0, 0);
+  }
+
+  private int countMany(Ranks ranks, int[] entries) {
+    int[] ofRow = ranks.ofRow;
+    for (int entry : entries) {
+      counts[2 * ofRow[entry >> 1] + (entry & 1)]++;
+    }
+    int found = 0;
+    for (int rank = 0; rank < ranks.values.length; rank++) {
+      used[found] = rank;
+      found += -(counts[2 * rank] | counts[2 * rank + 1]) >>> 31;
+    }
+    return found;
+  }
+
+  private int countFew(Ranks ranks, int[] entries) {
+    int[] ofRow = ranks.ofRow;
+    for (int entry : entries) {
+      int rank = ofRow[entry >> 1];
+      counts[2 * rank + (entry & 1)]++;
+      fine[rank >> 6] |= 1L << rank;
+      coarse[rank >> 12] |= 1L << (rank >> 6);
+    }
+    int found = 0;
+    for (int block = 0; block <= ranks.values.length >> 12; block++) {
+      for (long words = coarse[block]; words != 0; words &= words - 1) {
+        int word = block << 6 | Long.numberOfTrailingZeros(words);
+        for (long bits = fine[word]; bits != 0; bits &= bits - 1) {
+          used[found++] = word << 6 | Long.numberOfTrailingZeros(bits);
+        }
+        fine[word] = 0;
+      }
+      coarse[block] = 0;
+    }
+    return found;
+  }
+
+  /** The fewest rows on either side of a cut: a twentieth of the node, within -M and 25. */
+  private int leastSide(int n) {
+    return n <= 20L * minRows ? minRows : Math.min(25, (n + 19) / 20);
+  }
+
+  /** Sums run in the order that InfoGainSplitCrit uses, so that gains agree to the last bit. */
+  private Candidate cut(Ranks ranks, NodeRows rows) {
+    int n = rows.entries.length;
+    int positives = rows.positives;
+    int negatives = n - positives;
+    int found = ranks.values.length <= 2 * n ? countMany(ranks, rows.entries)
+                                             : countFew(ranks, rows.entries);
+    int least = leastSide(n);
+    double before = (nLogN[n] - (nLogN[negatives] + nLogN[positives])) / ContingencyTables.log2;
+    double bestGain = 0;
+    double bestPurity = Double.NEGATIVE_INFINITY;
+    int best = -1;
+    int bestLeft0 = 0;
+    int bestLeft1 = 0;
+    int tried = 0;
+    int left0 = 0;
+    int left1 = 0;
+    for (int i = 0; i < found; i++) {
+      int rank = used[i];
+      left0 += counts[2 * rank];
+      left1 += counts[2 * rank + 1];
+      counts[2 * rank] = 0;
+      counts[2 * rank + 1] = 0;
+      int left = left0 + left1;
+      if (left < least || n - left < least
+          || !(ranks.values[rank] + LEAST_GAP < ranks.values[used[i + 1]])) {
+        continue;
+      }
+      tried++;
+      double purity = nLogN[left0] + nLogN[left1] - nLogN[left] + nLogN[negatives - left0]
+          + nLogN[positives - left1] - nLogN[n - left];
+      if (purity > bestPurity) {
+        double bits = before + purity / ContingencyTables.log2;
+        if (!Utils.eq(bits, 0) && Utils.gr(bits / n, bestGain)) {
+          bestGain = bits / n;
+          bestPurity = purity;
+          best = i;
+          bestLeft0 = left0;
+          bestLeft1 = left1;
+        }
+      }
+    }
+    double gain = mdl && best >= 0 ? bestGain - Utils.log2(tried) / n : bestGain;
+    if (Utils.smOrEq(gain, 0)) {
+      return null;
+    }
+    double[][] table = {{bestLeft0, bestLeft1}, {negatives - bestLeft0, positives - bestLeft1}};
+    return new Candidate(ranks, table, gain, tried, used[best], used[best + 1]);
+  }
+}

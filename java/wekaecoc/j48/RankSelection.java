@@ -1,0 +1,123 @@
+package wekaecoc.j48;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import weka.classifiers.trees.J48;
+import weka.classifiers.trees.j48.C45ModelSelection;
+import weka.classifiers.trees.j48.ClassifierSplitModel;
+import weka.classifiers.trees.j48.Distribution;
+import weka.classifiers.trees.j48.NoSplit;
+import weka.core.Instances;
+import weka.core.Utils;
+import wekaecoc.Ranks;
+
+/** Chooses each node's split for one tree, as J48 would, from ranks. */
+final class RankSelection extends C45ModelSelection {
+  private static final long serialVersionUID = 1L;
+
+  private final transient Instances fold;
+  private final transient Ranks[] attributes;
+  private final transient CutSearch search;
+  private final NodeRows root;
+  /** Per attribute, the ranks that occur among this tree's rows. Filled when first needed. */
+  private final BitSet[] present;
+  private final boolean allManyValued;
+
+  RankSelection(J48 options, Instances fold, Ranks[] attributes, CutSearch search, NodeRows root) {
+    super(options.getMinNumObj(), null, options.getUseMDLcorrection(),
+        options.getDoNotMakeSplitPointActualValue());
+    this.fold = fold;
+    this.attributes = attributes;
+    this.search = search;
+    this.root = root;
+    present = new BitSet[fold.numAttributes()];
+    allManyValued = Arrays.stream(attributes).allMatch(this::manyValued);
+  }
+
+  /** The same settings as an object of WEKA's own class. */
+  C45ModelSelection plain() {
+    return new C45ModelSelection(
+        m_minNoObj, null, m_useMDLcorrection, m_doNotMakeSplitPointActualValue);
+  }
+
+  private boolean manyValued(Ranks ranks) {
+    return ranks.nominal && !Utils.sm(ranks.values.length, 0.3 * root.entries.length);
+  }
+
+  @Override
+  public ClassifierSplitModel selectModel(Instances data) {
+    NodeRows rows = (NodeRows) data;
+    int n = rows.entries.length;
+    boolean splittable = n >= 2L * m_minNoObj && rows.positives > 0 && rows.positives < n;
+    Candidate chosen = splittable ? choose(rows) : null;
+    if (chosen == null) {
+      return new NoSplit(new Distribution(new double[][] {rows.counts()}));
+    }
+    double threshold = chosen.ranks.nominal ? Double.MAX_VALUE : threshold(chosen);
+    return new RankSplit(chosen, threshold, m_minNoObj, m_useMDLcorrection);
+  }
+
+  /** The best gain ratio among the attributes of about average gain or better. */
+  private Candidate choose(NodeRows rows) {
+    List<Candidate> candidates = new ArrayList<>(attributes.length);
+    double sum = 0;
+    int averaged = 0;
+    for (Ranks ranks : attributes) {
+      Candidate candidate = search.best(ranks, rows);
+      if (candidate != null) {
+        candidates.add(candidate);
+        if (allManyValued || !manyValued(ranks)) {
+          sum += candidate.gain;
+          averaged++;
+        }
+      }
+    }
+    Candidate chosen = null;
+    double bestRatio = 0;
+    for (Candidate candidate : candidates) {
+      if (averaged > 0 && candidate.gain >= sum / averaged - 1e-3) {
+        double ratio = candidate.gainRatio();
+        if (Utils.gr(ratio, bestRatio)) {
+          chosen = candidate;
+          bestRatio = ratio;
+        }
+      }
+    }
+    return chosen;
+  }
+
+  /** The greatest value among this tree's rows that is not above the middle of the cut. */
+  private double threshold(Candidate chosen) {
+    Ranks ranks = chosen.ranks;
+    double below = ranks.values[chosen.below];
+    double above = ranks.values[chosen.above];
+    double middle = (below + above) / 2 < above ? (below + above) / 2 : below;
+    if (m_doNotMakeSplitPointActualValue) {
+      return middle;
+    }
+    int rank = present(ranks).previousSetBit(ranks.atMost(middle));
+    if (ranks.values[rank] != 0) {
+      return ranks.values[rank];
+    }
+    // A zero prints with the sign that it has in the first row that holds it.
+    int at = 0;
+    while (ranks.ofRow[root.entries[at] >> 1] != rank) {
+      at++;
+    }
+    return fold.instance(root.entries[at] >> 1).value(ranks.attribute);
+  }
+
+  private BitSet present(Ranks ranks) {
+    if (present[ranks.attribute] == null) {
+      long[] words = new long[(ranks.values.length >> 6) + 1];
+      for (int entry : root.entries) {
+        int rank = ranks.ofRow[entry >> 1];
+        words[rank >> 6] |= 1L << rank;
+      }
+      present[ranks.attribute] = BitSet.valueOf(words);
+    }
+    return present[ranks.attribute];
+  }
+}

@@ -1,0 +1,145 @@
+package wekaecoc.j48;
+
+import java.util.Arrays;
+import weka.classifiers.Classifier;
+import weka.classifiers.trees.J48;
+import weka.classifiers.trees.j48.C45PruneableClassifierTree;
+import weka.classifiers.trees.j48.ClassifierTree;
+import weka.classifiers.trees.j48.ModelSelection;
+import weka.core.Attribute;
+import weka.core.ContingencyTables;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Version;
+import wekaecoc.Ranks;
+
+/**
+ * Grows the very trees that J48 grows, for all the columns of a fold, from one ranking of its rows.
+ * WEKA's tree class still does the recursion, the collapsing and the pruning.
+ */
+public final class TunedJ48 {
+  /** The release on which the differential tests show the trees to be the same. */
+  private static final String VERIFIED_WEKA = "3.9.7";
+  /** Beyond this, the middle of two values can overflow. */
+  private static final double LARGEST_VALUE = Double.MAX_VALUE / 2;
+
+  private final Instances fold;
+  private final Ranks[] attributes;
+  private final int mostRanks;
+  private final double[] nLogN;
+  private final int[] classOf;
+  private final int[] classSizes;
+  /** Classes with a weighted row or a missing value. Their sums depend on WEKA's sort order. */
+  private final boolean[] unfit;
+
+  private TunedJ48(Instances fold) {
+    this.fold = fold;
+    attributes = Ranks.of(fold);
+    mostRanks = Arrays.stream(attributes).mapToInt(ranks -> ranks.values.length).max().orElse(0);
+    nLogN = new double[fold.size() + 1];
+    Arrays.setAll(nLogN, n -> ContingencyTables.lnFunc(n));
+    classOf = new int[fold.size()];
+    classSizes = new int[fold.numClasses()];
+    unfit = new boolean[fold.numClasses()];
+    for (int i = 0; i < classOf.length; i++) {
+      Instance row = fold.instance(i);
+      classOf[i] = (int) row.classValue();
+      classSizes[classOf[i]]++;
+      boolean fit = row.weight() == 1;
+      for (int v = 0; v < row.numValues(); v++) {
+        fit &= Math.abs(row.valueSparse(v)) < LARGEST_VALUE;
+      }
+      unfit[classOf[i]] |= !fit;
+    }
+  }
+
+  /** Null unless the learner is a J48 whose trees can be matched on such data. */
+  public static TunedJ48 prepare(Classifier learner, Instances fold) {
+    if (learner.getClass() != J48.class || !Version.VERSION.startsWith(VERIFIED_WEKA)
+        || fold.checkForStringAttributes() || fold.checkForAttributeType(Attribute.RELATIONAL)) {
+      return null;
+    }
+    J48 j48 = (J48) learner;
+    if (j48.getBinarySplits() || j48.getReducedErrorPruning() || j48.getSaveInstanceData()
+        || j48.getMinNumObj() < 1) {
+      return null;
+    }
+    try {
+      j48.buildClassifier(new Instances(fold, 0));
+    } catch (Exception refused) {
+      return null; // The stock J48 will refuse these options again, in its own words.
+    }
+    return new TunedJ48(fold);
+  }
+
+  /** Whether this column has rows, and only rows that can be matched exactly. */
+  public boolean covers(byte[] sides) {
+    for (int c = 0; c < sides.length; c++) {
+      if (sides[c] != 0 && unfit[c]) {
+        return false;
+      }
+    }
+    return size(sides) > 0;
+  }
+
+  private int size(byte[] sides) {
+    int rows = 0;
+    for (int c = 0; c < sides.length; c++) {
+      rows += sides[c] == 0 ? 0 : classSizes[c];
+    }
+    return rows;
+  }
+
+  /** Trains an untrained J48 on a column, and counts each class's rightly classified rows. */
+  public void grow(Classifier untrained, Instances header, byte[] sides, double[] right)
+      throws Exception {
+    J48 j48 = (J48) untrained;
+    NodeRows rows = rowsOf(header, sides);
+    CutSearch search =
+        new CutSearch(nLogN, mostRanks, j48.getMinNumObj(), j48.getUseMDLcorrection());
+    RankSelection selection = new RankSelection(j48, fold, attributes, search, rows);
+    C45PruneableClassifierTree tree = new C45PruneableClassifierTree(selection, !j48.getUnpruned(),
+        j48.getConfidenceFactor(), j48.getSubtreeRaising(), true, j48.getCollapseTree());
+    tree.buildTree(rows, true);
+    if (j48.getCollapseTree()) {
+      tree.collapse();
+    }
+    if (!j48.getUnpruned()) {
+      tree.prune();
+    }
+    handOver(tree, selection.plain(), right);
+    tree.cleanup(header);
+    Fields.ROOT.set(j48, tree);
+  }
+
+  private NodeRows rowsOf(Instances header, byte[] sides) {
+    int[] entries = new int[size(sides)];
+    int positives = 0;
+    for (int row = 0, at = 0; at < entries.length; row++) {
+      int side = sides[classOf[row]];
+      int label = (side + 1) >> 1;
+      entries[at] = 2 * row + label;
+      positives += label;
+      at += side & 1;
+    }
+    return new NodeRows(header, entries, positives);
+  }
+
+  /** Leaves only WEKA's own classes in the tree, and reads the accuracy off its leaves. */
+  private void handOver(ClassifierTree node, ModelSelection plain, double[] right)
+      throws ReflectiveOperationException {
+    Fields.SELECTION.set(node, plain);
+    if (node.isLeaf()) {
+      NodeRows rows = (NodeRows) node.getTrainingData();
+      int answer = 2 * rows.positives > rows.entries.length ? 1 : 0;
+      for (int entry : rows.entries) {
+        right[classOf[entry >> 1]] += (entry & 1) == answer ? 1 : 0;
+      }
+      return;
+    }
+    Fields.MODEL.set(node, ((RankSplit) node.getLocalModel()).plain());
+    for (ClassifierTree son : node.getSons()) {
+      handOver(son, plain, right);
+    }
+  }
+}

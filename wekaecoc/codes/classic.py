@@ -1,0 +1,91 @@
+"""The codes that WEKA's MultiClassClassifier has, in its column order."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wekaecoc.arrays import Ints
+from wekaecoc.codes.code import Code
+from wekaecoc.codes.coder import Coder
+from wekaecoc.specs import require
+
+
+class WekaCoder(Coder):
+    """As in WEKA, two classes get one ordinary model whatever the method."""
+
+    def _build(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        if len(labels) == 2:
+            return Code(np.array([[-1], [1]], np.int8), str(self), own_labels=True)
+        return self._build_multiclass(labels, rng)
+
+    def _build_multiclass(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        return super()._build(labels, rng)
+
+
+class OneVsAll(WekaCoder):
+    name = "ova"
+
+    def length(self, classes: int) -> int:
+        return classes
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        return np.where(np.eye(classes, dtype=bool), 1, -1)
+
+
+class OneVsOne(WekaCoder):
+    """Pairs in order, with the lower class on the -1 side."""
+
+    name = "ovo"
+
+    def length(self, classes: int) -> int:
+        return classes * (classes - 1) // 2
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        matrix = np.zeros((classes, self.length(classes)), np.int8)
+        for column, pair in enumerate(itertools.combinations(range(classes), 2)):
+            matrix[pair, column] = -1, 1
+        return matrix
+
+    def _build_multiclass(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        return replace(super()._build_multiclass(labels, rng), own_labels=True)
+
+
+class Exhaustive(WekaCoder):
+    """Every way to split the classes in two (Dietterich and Bakiri, 1995)."""
+
+    name = "exhaustive"
+
+    def length(self, classes: int) -> int:
+        return (1 << classes - 1) - 1
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        with_first_class = np.arange(self.length(classes)) + (1 << classes - 1)
+        return 2 * (with_first_class >> np.arange(classes)[::-1, None] & 1) - 1
+
+
+@dataclass(frozen=True)
+class WekaRandom(WekaCoder):
+    """WEKA's random code. In training, each fold draws its own from WEKA's generator."""
+
+    name = "weka-random"
+    factor: float = 2.0
+
+    def __post_init__(self) -> None:
+        require(0 < self.factor < np.inf, "the width factor must be a positive number")
+
+    def length(self, classes: int) -> int:
+        return max(2, int(classes * self.factor))
+
+    def draw(self, classes: int, uniform: Callable[[], float]) -> Code:
+        """Like WEKA's, this code may give two classes the same codeword."""
+        for _ in range(101):
+            columns = [[uniform() for _ in range(classes)] for _ in range(self.length(classes))]
+            matrix = np.where(np.array(columns).T >= 0.5, 1, -1).astype(np.int8)
+            if np.ptp(matrix, axis=0).all() and np.ptp(matrix, axis=1).all():
+                break
+        return Code(matrix, str(self))
+
+    def _build_multiclass(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        return self.draw(len(labels), rng.random)

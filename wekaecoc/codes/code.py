@@ -1,0 +1,92 @@
+"""A code matrix, and what can be said about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """A k by n matrix over -1, 0 and +1: a codeword per class, a dichotomy per column."""
+
+    matrix: Ints
+    spec: str
+    own_labels: bool = False
+    """Each column sets one class against another, and the learner sees their own labels."""
+
+    @property
+    def classes(self) -> int:
+        return int(self.matrix.shape[0])
+
+    @property
+    def columns(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def distinct(self) -> tuple[Ints, Ints]:
+        """Where each distinct column first appears, and which of those each column is."""
+        seen: dict[bytes, int] = {}
+        which = [seen.setdefault(column.tobytes(), len(seen)) for column in self.matrix.T]
+        return np.unique(which, return_index=True)[1], np.array(which)
+
+    @property
+    def constant(self) -> Flags:
+        """The columns that lack a +1 or a -1."""
+        return np.asarray((self.matrix.max(axis=0) < 1) | (self.matrix.min(axis=0) > -1))
+
+    @property
+    def repeated(self) -> Flags:
+        """The columns that equal an earlier one."""
+        first, which = self.distinct
+        return np.asarray(first[which] != np.arange(self.columns))
+
+    def row_distances(self) -> Floats:
+        """Generalised Hamming distances between codewords: a zero on either side costs a half."""
+        rows = self.matrix.astype(float)
+        return np.asarray((self.columns - rows @ rows.T) / 2 * (1 - np.eye(self.classes)))
+
+    def least_row_distance(self) -> float:
+        return float(self.row_distances()[np.triu_indices(self.classes, 1)].min())
+
+    def least_column_distance(self) -> float | None:
+        """The least distance between two columns, where a column's negation counts as itself."""
+        if self.columns < 2:
+            return None
+        columns = self.matrix.T.astype(np.float32)
+        overlap = 0.0
+        for start in range(0, self.columns, 256):
+            products = np.abs(columns[start : start + 256] @ columns[start:].T)
+            np.fill_diagonal(products, 0)
+            overlap = max(overlap, float(products.max()))
+        return (self.classes - overlap) / 2
+
+
+def flaw(matrix: Ints) -> str | None:
+    """Why this matrix cannot tell its classes apart, if it cannot."""
+    seen: dict[bytes, int] = {}
+    for number, row in enumerate(matrix, 1):
+        if not row.any():
+            return f"row {number} is all zeros"
+        if (first := seen.setdefault(row.tobytes(), number)) != number:
+            return f"rows {first} and {number} are the same"
+    return None
+
+
+def checked(cells: object, classes: int, what: str) -> Ints:
+    """The cells as a matrix, if they are a valid code for this many classes."""
+    matrix = np.asarray(cells)
+    if matrix.ndim != 2 or len(matrix) != classes:
+        raise InputError(f"{what} needs one row for each of the {classes} classes")
+    if not np.isin(matrix, (-1, 0, 1)).all():
+        raise InputError(f"{what} may hold only -1, 0 and 1")
+    if reason := flaw(matrix := matrix.astype(np.int8)):
+        raise InputError(f"{what} is not valid: {reason}")
+    if (matrix >= 0).all():
+        raise InputError(
+            f"{what} has no -1; a 0 leaves a class out, so write -1 for the other side"
+        )
+    return matrix

@@ -1,0 +1,131 @@
+"""The user's own matrix, from a CSV file."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from wekaecoc.arrays import Ints
+from wekaecoc.codes.code import Code, checked
+from wekaecoc.codes.coder import Coder
+from wekaecoc.errors import InputError
+from wekaecoc.specs import require
+
+_CELLS = {"-1": -1, "0": 0, "1": 1, "+1": 1, "-1.0": -1, "0.0": 0, "1.0": 1}
+_FLAGS = ("binary", "constant", "labelled", "unlabelled")
+
+
+@dataclass(frozen=True)
+class File(Coder):
+    """One row per class, in the classes' order unless the first column holds their labels."""
+
+    name = "file"
+    path: str
+    flags: tuple[str, ...] = ()
+
+    @classmethod
+    def _from_text(cls, arguments: str) -> Self:
+        parts = arguments.split(",")
+        flags: list[str] = []
+        while parts[-1] in _FLAGS:
+            flags.insert(0, parts.pop())
+        if not (path := ",".join(parts)):
+            raise ValueError(arguments)
+        return cls(path, tuple(flags))
+
+    @classmethod
+    def usage(cls) -> str:
+        return "file:PATH[,binary]"
+
+    def __str__(self) -> str:
+        return ",".join([f"file:{self.path}", *self.flags])
+
+    def _build(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        rows = self._rows()
+        labelled = self._is_labelled([row[0] for row in rows.values()], labels)
+        matrix = np.array([self._cells(line, row[labelled:]) for line, row in rows.items()])
+        require(
+            len(rows) == len(labels),
+            f"{self.path} has {len(rows)} rows, but there are {len(labels)} classes",
+        )
+        matrix = checked(self._signed(matrix), len(labels), f"the code in {self.path}")
+        if labelled and any(labels):
+            matrix = matrix[self._order([row[0] for row in rows.values()], labels)]
+        code = Code(matrix, str(self))
+        require(
+            "constant" in self.flags or not code.constant.any(),
+            f"{self.path}: column {code.constant.argmax() + 1} of the code lacks a +1 or a -1; "
+            f"remove it, or keep it with {self},constant",
+        )
+        return code
+
+    def _rows(self) -> dict[int, list[str]]:
+        """The rows that hold anything, by line number."""
+        try:
+            with Path(self.path).expanduser().open(encoding="utf-8-sig", newline="") as file:
+                reader = csv.reader(file, skipinitialspace=True)
+                rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+        except OSError as error:
+            raise InputError(f"cannot read the code {self.path}: {error.strerror}") from None
+        except (UnicodeError, csv.Error):
+            raise InputError(f"{self.path} is not UTF-8 text; save it as CSV in UTF-8") from None
+        for row in rows.values():
+            while row and not row[-1]:
+                row.pop()
+        rows = {line: row for line, row in rows.items() if row}
+        require(rows, f"{self.path} is empty")
+        width = len(next(iter(rows.values())))
+        for line, row in rows.items():
+            require(
+                len(row) == width,
+                f"{self.path}, line {line}: {len(row)} cells, where the first row has {width}; "
+                "the file holds the matrix alone, with commas between cells",
+            )
+        require(
+            width > 1 or all(row[0] in _CELLS for row in rows.values()),
+            f"{self.path} has one cell per line; separate the cells with commas",
+        )
+        return rows
+
+    def _is_labelled(self, first_column: list[str], labels: Sequence[str]) -> bool:
+        if "labelled" in self.flags or "unlabelled" in self.flags:
+            return "labelled" in self.flags
+        if any(cell not in _CELLS for cell in first_column):
+            return True
+        require(
+            sorted(first_column) != sorted(labels),
+            f"{self.path}: the first column could be the class labels or part of the code; "
+            f"write {self},labelled or {self},unlabelled",
+        )
+        return False
+
+    def _cells(self, line: int, row: list[str]) -> list[int]:
+        for cell in row:
+            require(
+                cell in _CELLS,
+                f"{self.path}, line {line}: '{cell}' is not -1, 0 or 1; "
+                "the file holds one row per class and no header",
+            )
+        return [_CELLS[cell] for cell in row]
+
+    def _signed(self, matrix: Ints) -> Ints:
+        if "binary" in self.flags:
+            require((matrix >= 0).all(), f"{self.path} holds a -1, so it is not a 0/1 matrix")
+            return 2 * matrix - 1
+        require(
+            (matrix < 0).any(),
+            f"{self.path} has no -1, and a 0 leaves a class out of a column; "
+            f"if it is a 0/1 matrix, write {self},binary",
+        )
+        return matrix
+
+    def _order(self, names: list[str], labels: Sequence[str]) -> list[int]:
+        for label in labels:
+            require(
+                label in names,
+                f"{self.path}: its first column, read as labels, lacks the class '{label}'",
+            )
+        return [names.index(label) for label in labels]

@@ -1,0 +1,53 @@
+"""Park and Fürnkranz's exhaustive ternary codes."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wekaecoc.arrays import Ints
+from wekaecoc.codes.coder import Coder
+from wekaecoc.specs import require
+
+
+@dataclass(frozen=True)
+class Ternary(Coder):
+    """The (k,l)-exhaustive code: every dichotomy of exactly `level` classes."""
+
+    name = "ternary"
+    example = "3"
+    level: int
+
+    def __post_init__(self) -> None:
+        require(self.level >= 2, "a column needs at least 2 classes")
+
+    def length(self, classes: int) -> int:
+        require(
+            self.level <= classes,
+            f"code '{self}' puts {self.level} classes in a column, but there are only {classes}",
+        )
+        return math.comb(classes, self.level) * ((1 << self.level - 1) - 1)
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        signs = np.array(list(itertools.product((1, -1), repeat=self.level - 1))[1:]).T
+        subsets = list(itertools.combinations(range(classes), self.level))
+        matrix = np.zeros((classes, len(subsets), signs.shape[1]), np.int8)
+        for place, (first, *others) in enumerate(subsets):
+            matrix[first, place] = 1
+            matrix[others, place] = signs
+        return matrix.reshape(classes, -1)
+
+
+@dataclass(frozen=True)
+class Cumulative(Ternary):
+    """The (k,2) to (k,l)-exhaustive codes, side by side."""
+
+    name = "cumulative"
+
+    def length(self, classes: int) -> int:
+        widest = super().length(classes)
+        return widest + sum(Ternary(level).length(classes) for level in range(2, self.level))
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        return np.hstack([Ternary(n).matrix(classes, rng) for n in range(2, self.level + 1)])

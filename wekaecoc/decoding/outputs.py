@@ -1,0 +1,38 @@
+"""The seam between training and decoding."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints
+
+Outputs = Callable[[Ints, Ints], Floats]
+"""Answers pairs of row and column with the probabilities of -1 and of +1, in an m by 2 array.
+
+Both are passed on, because WEKA reads the first as it is, not as one minus the second.
+"""
+
+
+def stored(answers: Floats) -> Outputs:
+    """Outputs from a rows by columns by 2 array."""
+    return lambda rows, columns: answers[rows, columns]
+
+
+def every_output(outputs: Outputs, rows: Ints, columns: int) -> Floats:
+    """The rows by columns by 2 array of all that these rows can be asked."""
+    answers = outputs(np.repeat(rows, columns), np.tile(np.arange(columns), len(rows)))
+    return answers.reshape(len(rows), columns, 2)
+
+
+def both_sides(chance: Floats) -> Floats:
+    return np.stack([1 - chance, chance], axis=-1)
+
+
+def positive_chance(answers: Floats) -> Floats:
+    """P, the probability of +1. A learner that gives neither side any has said a half."""
+    negative, positive = answers[..., 0], answers[..., 1]
+    return np.where(negative + positive == 0, 0.5, np.minimum(positive, 1))
+
+
+def hard(chance: Floats) -> Floats:
+    return np.where(chance > 0.5, 1.0, -1.0)

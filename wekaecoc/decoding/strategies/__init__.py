@@ -1,0 +1,5 @@
+"""The built-in strategies. A new one is one file and one line here."""
+
+from wekaecoc.decoding.strategies import batch, full, quick, sample
+
+__all__ = ["batch", "full", "quick", "sample"]

@@ -1,0 +1,1 @@
+"""Cross-validation, metrics, comparisons and curves, and where their training happens."""

@@ -1,0 +1,115 @@
+"""Dichotomizers' outputs on disk, in SQLite."""
+
+import hashlib
+import sqlite3
+import warnings
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.errors import DataWarning, EcocError, InputError
+from wekaecoc.jvm.about import about
+from wekaecoc.jvm.dataset import digest
+from wekaecoc.jvm.folds import Split
+from wekaecoc.jvm.learner import Learner
+
+FORMAT = 1
+FILE = "outputs.sqlite"
+
+_T = TypeVar("_T")
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+def context(split: Split, learner: Learner) -> bytes:
+    """A hash of all that decides a dichotomizer's outputs, but for its dichotomy."""
+    parts = [about()["weka"].encode(), learner.fingerprint()]
+    parts += [digest(split.data), digest(split.test_data), split.weights.astype("<f8").tobytes()]
+    parts += [rows.astype("<i8").tobytes() for rows in (split.train, split.test)]
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+
+
+class Cache:
+    """Records by context and dichotomy. One whose checksum fails counts as absent."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot use {folder} as a cache: {error.strerror}") from None
+        self._open()
+        self._attempt(lambda: None)
+
+    def _open(self) -> None:
+        self._ready = False
+        try:
+            self._db = sqlite3.connect(self._path, timeout=120, isolation_level="IMMEDIATE")
+        except sqlite3.Error as error:
+            raise InputError(f"cannot use {self._path} as a cache: {error}") from None
+
+    def _prepare(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise InputError(
+                f"{self._path} has cache format {version}, from a newer wekaecoc; "
+                "upgrade, or choose another folder"
+            )
+        # Checksums catch what a power cut leaves behind, so commits need not wait for the disk.
+        self._db.execute("PRAGMA synchronous = OFF")
+        if version < FORMAT:
+            self._db.executescript(f"""
+                BEGIN IMMEDIATE;
+                CREATE TABLE IF NOT EXISTS outputs (
+                    key BLOB PRIMARY KEY, record BLOB NOT NULL, checksum INTEGER NOT NULL);
+                PRAGMA user_version = {FORMAT};
+                COMMIT;""")
+        self._ready = True
+
+    def _attempt(self, work: Callable[[], _T], *, mend: bool = True) -> _T:
+        """Runs one transaction. A file that SQLite cannot read is set aside and begun anew."""
+        try:
+            if not self._ready:
+                self._prepare()
+            with self._db:
+                return work()
+        except (sqlite3.Error, UnicodeError) as error:
+            kind = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if not mend or kind not in _DAMAGE:
+                raise EcocError(
+                    f"cannot write to the cache {self._path}: {error}. If the disk is full, "
+                    "free some space and run again; what the cache holds is kept"
+                ) from None
+        self.close()
+        with suppress(OSError):
+            self._path.replace(self._path.with_suffix(".damaged"))
+        warnings.warn(f"{self._path} was damaged, and is begun anew", DataWarning, stacklevel=2)
+        self._open()
+        return self._attempt(work, mend=False)
+
+    def get(self, scope: bytes, dichotomies: Sequence[bytes]) -> dict[bytes, Floats]:
+        def work() -> dict[bytes, Floats]:
+            found = {}
+            self._db.execute("BEGIN")
+            query = "SELECT CAST(record AS BLOB), CAST(checksum AS INT) FROM outputs WHERE key = ?"
+            for dichotomy in dichotomies:
+                record, checksum = self._db.execute(query, [scope + dichotomy]).fetchone() or (0, 0)
+                if record and checksum == zlib.crc32(scope + dichotomy + record):
+                    found[dichotomy] = np.frombuffer(record, "<f8")
+            return found
+
+        return self._attempt(work)
+
+    def put(self, scope: bytes, dichotomies: Sequence[bytes], records: Floats) -> None:
+        rows = []
+        for dichotomy, record in zip(dichotomies, records.astype("<f8"), strict=True):
+            key, content = scope + dichotomy, record.tobytes()
+            rows.append((key, content, zlib.crc32(key + content)))
+        self._attempt(lambda: self._db.executemany("REPLACE INTO outputs VALUES (?, ?, ?)", rows))
+
+    def close(self) -> None:
+        self._db.close()

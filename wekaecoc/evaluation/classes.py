@@ -1,0 +1,43 @@
+"""What the sizes of the classes allow."""
+
+import warnings
+
+import numpy as np
+
+from wekaecoc.errors import DataWarning
+from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.reading.options import listed
+from wekaecoc.specs import require
+
+
+def _sizes(data: Dataset) -> dict[str, int]:
+    counts = np.bincount(data.classes + 1, minlength=len(data.labels) + 1)[1:]
+    return dict(zip(data.labels, counts.tolist(), strict=True))
+
+
+def check_classes(data: Dataset) -> None:
+    used = [label for label, size in _sizes(data).items() if size]
+    require(
+        len(used) > 1,
+        f"{data.name} has rows of {f'only one class, {used[0]}' if used else 'no class'}; "
+        "it needs two or more, so check that -c names the class",
+    )
+    require(
+        len(used) <= max(20, len(data) // 2),
+        f"{data.name}: the class attribute {data.attributes[data.class_index].name} has "
+        f"{len(used)} values in {len(data)} rows, like a measurement or an identifier; "
+        "choose the class with -c",
+    )
+
+
+def warn_of_classes(data: Dataset, folds: int) -> None:
+    sizes, messages = _sizes(data), []
+    if unknown := np.count_nonzero(data.classes < 0):
+        rows = "1 row has" if unknown == 1 else f"{unknown} rows have"
+        messages.append(f"{rows} no class, and will count neither in training nor in results")
+    if empty := [label for label, size in sizes.items() if not size]:
+        messages.append(f"no rows for the class {listed(empty)}; see --drop-empty-classes")
+    if few := [f"{label} ({size})" for label, size in sizes.items() if 0 < size < folds]:
+        messages.append(f"fewer rows than the {folds} folds for the class {listed(few)}")
+    for message in messages:
+        warnings.warn(f"{data.name}: {message}", DataWarning, stacklevel=3)

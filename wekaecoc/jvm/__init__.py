@@ -1,0 +1,5 @@
+"""The only code that touches Java: data, folds, dichotomizers and WEKA's own classifiers."""
+
+from wekaecoc.jvm import coupling
+
+__all__ = ["coupling"]

@@ -1,0 +1,41 @@
+"""The one decoder that runs in Java."""
+
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.codes import Code
+from wekaecoc.decoding import ScoringDecoder, Training
+from wekaecoc.errors import LearnerError
+from wekaecoc.jvm.bridge import doubles, floats_from, ints, java, java_errors
+from wekaecoc.specs import require
+
+
+class WekaCoupling(ScoringDecoder):
+    """Pairwise coupling (Hastie and Tibshirani, 1998), by WEKA's own routine."""
+
+    name = "weka-coupling"
+    stops_early = False
+
+    def cost(self, cell: int, p: Floats) -> Floats:
+        return np.zeros_like(p)
+
+    def check(self, code: Code) -> None:
+        used = code.matrix != 0
+        require(
+            (used.sum(axis=0) == 2).all()
+            and not code.constant.any()
+            and np.unique(used, axis=1).shape == used.shape,
+            f"decoder '{self}' needs columns that are distinct pairs of classes; use --code ovo",
+        )
+
+    def distribution(self, code: Code, training: Training, answers: Floats) -> Floats:
+        if code.classes == 2 and code.own_labels:
+            return answers[:, 0]
+        lower, higher = np.nonzero(code.matrix.T)[1].reshape(-1, 2).T
+        columns = np.arange(code.columns)
+        chances = answers[:, columns, (code.matrix[lower, columns] > 0).astype(np.intp)]
+        with java_errors(lambda why: LearnerError(f"WEKA's pairwise coupling failed: {why}")):
+            couple = java("wekaecoc.Weka").couple
+            weights = doubles(training.column_weights)
+            coupled = couple(code.classes, ints(lower), ints(higher), weights, doubles(chances))
+        return floats_from(coupled).reshape(len(answers), code.classes)

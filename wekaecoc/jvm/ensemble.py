@@ -1,0 +1,118 @@
+"""Training dichotomizers in the JVM, and asking them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints
+from wekaecoc.codes import Code
+from wekaecoc.decoding import Outputs
+from wekaecoc.errors import EcocError, InputError
+from wekaecoc.jvm import bridge
+from wekaecoc.jvm.bridge import Java, doubles, ints, java, java_errors, octets
+from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.jvm.folds import Split
+from wekaecoc.jvm.learner import Learner
+
+STOCK, TUNED = 1, 2
+
+Block = tuple[Ints, Floats]
+"""Places in an order, and a record for each: how it was trained, its accuracy on each class, and
+then both probabilities for each test row, if the dichotomizer was not kept."""
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """Dichotomies to train. It is plain data, so that it can travel to a worker."""
+
+    learner: Learner
+    columns: Ints
+    """One dichotomy per row."""
+    numbers: Ints
+    """Where each stands in its code, for messages."""
+    own_labels: bool
+    stock_j48: bool
+    measure: bool
+    """Whether to measure training accuracy even where it takes time."""
+
+
+def _place(learner: str, title: str, column: int) -> str:
+    return f"{learner} failed on {title}, column {column + 1}"
+
+
+def _train(order: Order, split: Split, start: Callable[[Java, Java], Java]) -> Iterator[Block]:
+    def where(task: int) -> str:
+        return _place(order.learner.short_name, split.title, order.numbers[task])
+
+    with java_errors():
+        trainer = java("wekaecoc.Trainer")(
+            split.data._instances,
+            ints(split.train),
+            doubles(split.weights),
+            order.learner.factory(),
+            order.stock_j48,
+            order.measure,
+        )
+        job = start(trainer, octets(order.columns.astype(np.int8).tobytes()))
+    for tasks, records in bridge.results(job, where):
+        yield tasks, records.reshape(len(tasks), -1)
+
+
+def train_and_test(order: Order, split: Split, threads: int) -> Iterator[Block]:
+    """Trains each dichotomy, records its outputs on all the test rows, and lets it go."""
+
+    def start(trainer: Java, columns: Java) -> Java:
+        test = split.test_data._instances
+        return trainer.outputs(columns, order.own_labels, test, ints(split.test), threads)
+
+    return _train(order, split, start)
+
+
+class Ensemble:
+    """One live dichotomizer for each distinct column of a code."""
+
+    def __init__(self, code: Code, members: Java = None) -> None:
+        self._first, self._member = code.distinct
+        self._members = members or java("wekaecoc.Ensemble")(len(self._first))
+
+    def train(self, order: Order, split: Split, threads: int) -> Iterator[Block]:
+        def start(trainer: Java, columns: Java) -> Java:
+            return trainer.keep(columns, order.own_labels, self._members, threads)
+
+        return _train(order, split, start)
+
+    @property
+    def calls(self) -> int:
+        """The predictions made so far, counted on the Java side."""
+        return int(self._members.calls())
+
+    def describe(self, column: int) -> str:
+        with java_errors():
+            return str(self._members.describe(int(self._member[column])))
+
+    def outputs(self, data: Dataset, test: Ints, threads: int, learner: str, title: str) -> Outputs:
+        def ask(rows: Ints, columns: Ints) -> Floats:
+            def where(task: int) -> str:
+                return _place(learner, title, self._first[batch.busy[task]])
+
+            with java_errors():
+                asked = ints(self._member[columns])
+                batch = self._members.batch(data._instances, ints(test[rows]), asked, threads)
+                for _ in bridge.wait(batch.job, where):
+                    pass
+                return bridge.floats_from(batch.answers).reshape(-1, 2)
+
+        return ask
+
+    def to_bytes(self) -> bytes:
+        with java_errors(lambda why: EcocError(f"the learner's models cannot be saved: {why}")):
+            return bytes(java("wekaecoc.Serial").writeEnsemble(self._members))
+
+    @classmethod
+    def from_bytes(cls, code: Code, serialized: bytes) -> "Ensemble":
+        with java_errors(lambda why: InputError(f"its dichotomizers cannot be loaded: {why}")):
+            members = java("wekaecoc.Serial").readEnsemble(octets(serialized))
+        if members.size() != len(code.distinct[0]):
+            raise InputError("its dichotomizers do not fit its code")
+        return cls(code, members)

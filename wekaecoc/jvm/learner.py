@@ -1,0 +1,138 @@
+"""A WEKA classifier, named by its class and options."""
+
+import difflib
+import hashlib
+import shlex
+import zipfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from wekaecoc.errors import InputError
+from wekaecoc.jvm.bridge import Java, java, java_errors, weka_jars
+from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.specs import require
+
+J48 = "weka.classifiers.trees.J48"
+_GROUPS = ("bayes", "functions", "lazy", "meta", "misc", "rules", "trees")
+
+
+@cache
+def _short_names() -> dict[str, str]:
+    """The classes in WEKA's classifier packages, by their last name."""
+    with zipfile.ZipFile(next(jar for jar in weka_jars() if jar.name == "weka.jar")) as jar:
+        paths = [name.removesuffix(".class").split("/") for name in jar.namelist()]
+    found = {
+        path[3]: ".".join(path)
+        for path in paths
+        if len(path) == 4 and path[1] == "classifiers" and path[2] in _GROUPS and path[3].isalnum()
+    }
+    return {**found, "ModestAdaBoost": "wekaecoc.ModestAdaBoost"}
+
+
+def _is_classifier(class_name: str) -> bool:
+    try:
+        java("wekaecoc.Learner")(class_name, [])
+    except (java("java.lang.Exception"), java("java.lang.LinkageError")):
+        return False
+    return True
+
+
+def _full_name(name: str) -> str:
+    if name == "J48":
+        return J48
+    full = name if "." in name.lstrip(".") else _short_names().get(name.lstrip("."), name)
+    if not _is_classifier(full) and full.startswith("weka."):
+        java("weka.core.WekaPackageManager").loadPackages(False, False, False)
+    if _is_classifier(full):
+        return full
+    choices = sorted(short for short, known in _short_names().items() if _is_classifier(known))
+    near = difflib.get_close_matches(name.rpartition(".")[2].upper(), map(str.upper, choices), 1)
+    hint = "".join(f" (did you mean {_short_names()[c]}?)" for c in choices if [c.upper()] == near)
+    raise InputError(f"unknown learner '{name}'{hint}; choose from {', '.join(choices)}")
+
+
+def split_options(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError:
+        raise InputError(f"a quotation mark is not closed in: {text}") from None
+
+
+@dataclass(frozen=True)
+class Learner:
+    class_name: str
+    options: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, given: object) -> "Learner":
+        """From "J48 -C 0.1", a list of those words, or a python-weka-wrapper3 Classifier."""
+        if isinstance(given, Learner):
+            return given
+        if hasattr(given, "classname"):
+            given = [given.classname, *getattr(given, "options", ())]
+        words = split_options(given) if isinstance(given, str) else given
+        if not isinstance(words, list | tuple) or not words:
+            raise InputError("a learner is a WEKA class name with options, such as 'J48 -C 0.1'")
+        learner = cls(_full_name(str(words[0])), tuple(map(str, words[1:])))
+        learner.create()
+        return learner
+
+    @property
+    def short_name(self) -> str:
+        return self.class_name.rpartition(".")[2]
+
+    def __str__(self) -> str:
+        return shlex.join([self.class_name, *self.options])
+
+    def factory(self) -> Java:
+        return java("wekaecoc.Learner")(_full_name(self.class_name), list(self.options))
+
+    def create(self) -> Java:
+        """A new, untrained classifier."""
+        with java_errors(lambda why: InputError(f"{self.short_name} refuses its options: {why}")):
+            return self.factory().create()
+
+    def canonical(self) -> "Learner":
+        """The same learner with every option spelt out, as WEKA writes them."""
+        return described(self.create())
+
+    def fingerprint(self) -> bytes:
+        """A hash of the class and its options, with the content of any file that they name."""
+        sha = hashlib.sha256(repr((self, self.canonical())).encode())
+        sha.update(bytes(self.factory().classFile()))
+        for word in " ".join(self.options).split() + list(self.options):
+            if len(word) < 255 and Path(word).is_file():
+                sha.update(Path(word).read_bytes())
+        return sha.digest()
+
+    def takes_weights(self) -> bool:
+        return isinstance(self.create(), java("weka.core.WeightedInstancesHandler"))
+
+    def check(self, data: Dataset) -> None:
+        """Refuses data that the learner says it cannot use, before any work starts."""
+        can, instances = self.create().getCapabilities(), data._instances
+        for index, attribute in enumerate(data.attributes):
+            if index == data.class_index:
+                continue
+            require(
+                can.test(instances.attribute(index)),
+                f"{data.name}: {self.short_name} cannot use the {attribute.kind} attribute "
+                f"{attribute.name}; leave it out with --ignore {shlex.quote(attribute.name)}",
+            )
+        kinds = java("weka.core.Capabilities$Capability")
+        require(
+            can.handles(kinds.BINARY_CLASS),
+            f"{self.short_name} does not predict classes; choose a classifier, such as J48",
+        )
+        require(
+            can.handles(kinds.MISSING_VALUES) or not java("wekaecoc.Tables").hasMissing(instances),
+            f"{data.name} has missing values, which {self.short_name} cannot use; "
+            "fill them in, or choose another learner",
+        )
+
+
+def described(classifier: Java) -> Learner:
+    has_options = isinstance(classifier, java("weka.core.OptionHandler"))
+    options = [str(option) for option in classifier.getOptions()] if has_options else []
+    return Learner(str(classifier.getClass().getName()), tuple(filter(None, options)))

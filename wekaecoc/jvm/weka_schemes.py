@@ -1,0 +1,36 @@
+"""WEKA's own multiclass classifiers, run by WEKA."""
+
+from wekaecoc.arrays import Floats
+from wekaecoc.jvm import bridge
+from wekaecoc.jvm.bridge import java, java_errors
+from wekaecoc.jvm.folds import Split
+from wekaecoc.jvm.learner import Learner, described
+from wekaecoc.specs import show_number
+
+MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
+
+
+def distributions(learner: Learner, splits: list[Split], threads: int) -> list[Floats]:
+    """For each fold of one data set, the class distribution of each test row."""
+    data = splits[0].data
+    with java_errors():
+        train = bridge.int_rows([split.train for split in splits])
+        test = bridge.int_rows([split.test for split in splits])
+        run = java("wekaecoc.Weka").crossValidate
+        job = run(learner.factory(), data._instances, train, test, threads)
+    for _ in bridge.wait(job, lambda f: f"{learner.short_name} failed on {splits[f].title}"):
+        pass
+    taken = [job.take(bridge.ints([fold])) for fold in range(len(splits))]
+    return [bridge.floats_from(flat).reshape(-1, len(data.labels)) for flat in taken]
+
+
+def twin(learner: Learner) -> tuple[str, str, Learner] | None:
+    """The code, decoder and learner that equal a MultiClassClassifier at its default seed."""
+    if learner.class_name != MULTICLASS or (weka := learner.create()).getSeed() != 1:
+        return None
+    factor = float(weka.getRandomWidthFactor())
+    random = "weka-random" if factor == 2 else f"weka-random:{show_number(factor)}"
+    summed = "weka-log-loss" if weka.getLogLossDecoding() else "weka-sum"
+    paired = "weka-coupling" if weka.getUsePairwiseCoupling() else "weka-vote"
+    methods = [("ova", "weka-sum"), (random, summed), ("exhaustive", summed), ("ovo", paired)]
+    return *methods[weka.getMethod().getSelectedTag().getID()], described(weka.getClassifier())

@@ -1,0 +1,16 @@
+"""The data sets that ship with the package."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def bundled() -> dict[str, Path]:
+    """The files by name. They are inside the package in a wheel, and beside it in a checkout."""
+    folder = _PACKAGE / "arff" if (_PACKAGE / "arff").is_dir() else _PACKAGE.parent / "arff"
+    return {path.stem: path for path in sorted(folder.glob("*.arff"))}
+
+
+def datasets() -> list[str]:
+    """The names of the bundled data sets."""
+    return list(bundled())

@@ -1,0 +1,73 @@
+"""A data file's text."""
+
+import gzip
+import io
+import zlib
+from pathlib import Path
+
+from wekaecoc.errors import InputError
+from wekaecoc.reading.bundled import bundled
+from wekaecoc.specs import require
+
+MAX_EXPANDED_BYTES = 512 << 20
+
+
+def locate(source: str | Path) -> Path:
+    """The file that DATA names: a path if there is one, else a bundled set."""
+    path = Path(source).expanduser()
+    if path.exists() and not path.is_dir():
+        return path
+    if isinstance(source, str) and source in bundled():
+        return bundled()[source]
+    require(not path.is_dir(), f"{source} is a folder; name a data file")
+    raise InputError(f"no file or data set '{source}'; the bundled sets are {', '.join(bundled())}")
+
+
+def kind_of(path: Path) -> str:
+    """The suffix under any .gz, in lower case."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def name_of(path: Path) -> str:
+    return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
+
+
+def _read_bytes(path: Path) -> bytes:
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    with gzip.open(path) as file:
+        # Seeking expands the stream without keeping it, so an oversized file costs no memory.
+        require(
+            file.seek(MAX_EXPANDED_BYTES + 1) <= MAX_EXPANDED_BYTES,
+            f"{path} expands to more than {MAX_EXPANDED_BYTES >> 20} MB, the limit for "
+            "compressed files; decompress it first",
+        )
+        file.seek(0)
+        return file.read()
+
+
+def read_text(path: Path, encoding: str) -> str:
+    """The text, with plain newlines and no byte-order mark."""
+    try:
+        content = _read_bytes(path)
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path} is not a whole gzip file; it is cut short or misnamed") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except LookupError:
+        raise InputError(f"unknown --encoding '{encoding}'; try latin-1 or utf-16") from None
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{path}, line {line}: the file is not {encoding.upper()} text; "
+            "name its encoding with --encoding, such as latin-1, cp1252 or utf-16"
+        ) from None
+    require(text and not text.isspace(), f"{path}: the file is empty")
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(
+            f"{path}, line {line}: a NUL character; the file is damaged, or is not text, "
+            "or needs --encoding utf-16-le"
+        )
+    return text

@@ -1,0 +1,138 @@
+"""Error-reject curves, and the thresholds that they suggest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.decoding.costs import NO_CLASS
+from wekaecoc.decoding.outputs import hard
+from wekaecoc.reject.rules import Cascade, decode_erasures, hamming
+
+_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Rows of known class, with every dichotomizer's probability of +1."""
+
+    matrix: Ints
+    chance: Floats
+    actual: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """A rule at many thresholds. Rates are shares of all rows, and an unused threshold is NaN."""
+
+    ti: Floats
+    te: Floats
+    rejects: Floats
+    errors: Floats
+
+    def __getitem__(self, chosen: Ints | Flags) -> "Points":
+        return Points(self.ti[chosen], self.te[chosen], self.rejects[chosen], self.errors[chosen])
+
+    def hull(self) -> Ints:
+        """The points on the lower convex hull, by rising reject rate."""
+        order = np.lexsort((self.errors, self.rejects))
+        lowest = order[np.unique(self.rejects[order], return_index=True)[1]]
+        x, y = self.rejects, self.errors
+        kept: list[int] = []
+        for c in lowest.tolist():
+            while len(kept) > 1:
+                a, b = kept[-2:]
+                if (x[b] - x[a]) * (y[c] - y[a]) - (y[b] - y[a]) * (x[c] - x[a]) > 1e-15:
+                    break
+                kept.pop()
+            kept.append(c)
+        return np.array(kept)
+
+    def line(self, plain_error: float) -> tuple[Floats, Floats]:
+        """The curve from rejecting nothing to rejecting all, with straight lines to both ends."""
+        x, y = np.append(self.rejects, 1.0), np.append(self.errors, 0.0)
+        if x.min() > 0:
+            x, y = np.append(x, 0.0), np.append(y, plain_error)
+        order = np.lexsort((-y, x))
+        return x[order], y[order]
+
+    def area(self, plain_error: float) -> float:
+        x, y = self.line(plain_error)
+        return float(np.trapezoid(y, x))
+
+
+def _thinned(values: Floats) -> Floats:
+    """The distinct values or, if there are many, evenly spaced quantiles of them."""
+    distinct = np.unique(values)
+    if len(distinct) <= _STEPS:
+        return distinct
+    return np.unique(np.quantile(distinct, np.linspace(0, 1, _STEPS), method="lower"))
+
+
+def _rates(
+    parts: list[Scored], verdicts: list[tuple[Ints, Floats]], limits: Floats
+) -> tuple[Floats, Floats]:
+    """Reject and error rates, where a row is rejected once its doubt reaches a limit."""
+    classes, doubt = (np.concatenate(arrays) for arrays in zip(*verdicts, strict=True))
+    weights = np.concatenate([part.weights for part in parts])
+    wrong = classes != np.concatenate([part.actual for part in parts])
+    doubt = np.where(classes == NO_CLASS, np.inf, doubt)
+    order = np.argsort(doubt, kind="stable")
+    accepted = np.searchsorted(doubt[order], limits)
+    kept = np.concatenate([[0], np.cumsum(weights[order])])
+    errors = np.concatenate([[0], np.cumsum((weights * wrong)[order])])
+    return (kept[-1] - kept[accepted]) / kept[-1], errors[accepted] / kept[-1]
+
+
+def _limits(verdicts: list[tuple[Ints, Floats]]) -> Floats:
+    return np.append(np.unique(np.concatenate([doubt for _, doubt in verdicts])), np.inf)
+
+
+def external(parts: list[Scored]) -> Points:
+    """A point for each least distance that occurs. The last one rejects nothing."""
+    distances = [hamming(part.matrix, hard(part.chance)) for part in parts]
+    verdicts = [(d.argmin(axis=1), d.min(axis=1)) for d in distances]
+    te = _limits(verdicts)
+    return Points(np.full(len(te), np.nan), te, *_rates(parts, verdicts, te))
+
+
+def margin(parts: list[Scored]) -> Points:
+    """Rejects when the two least linear losses are at most a threshold apart, kept in `te`."""
+    verdicts = []
+    for part in parts:
+        losses = np.round((1 - 2 * part.chance) @ part.matrix.T, 9)
+        two = np.sort(losses, axis=1)[:, :2]
+        verdicts.append((losses.argmin(axis=1), np.round(two[:, 0] - two[:, 1], 9)))
+    limits = np.append(_thinned(_limits(verdicts)[:-1]), np.inf)
+    return Points(np.full(len(limits), np.nan), 0 - limits, *_rates(parts, verdicts, limits))
+
+
+def cascade(parts: list[Scored], like: Points | None = None) -> Points:
+    """Points over a grid of both thresholds, or at those of other points.
+
+    Those with an infinite t_e are the internal rule's.
+    """
+    if like is None:
+        seen = np.concatenate([np.abs(part.chance - 0.5).ravel() for part in parts])
+        grid = np.union1d([0.0], _thinned(np.round(seen, 10)))
+    else:
+        grid = np.unique(like.ti)
+    blocks = []
+    for ti in grid:
+        verdicts = [decode_erasures(part.matrix, part.chance, ti) for part in parts]
+        te = _limits(verdicts) if like is None else like.te[like.ti == ti]
+        blocks.append([np.full(len(te), ti), te, *_rates(parts, verdicts, te)])
+    return Points(*np.hstack(blocks))
+
+
+def internal(of_cascade: Points) -> Points:
+    return of_cascade[np.isinf(of_cascade.te)]
+
+
+def cheapest(parts: list[Scored], cost: float) -> Cascade:
+    """The cascade of least cost on these rows. Among equals, the one that rejects least."""
+    points = cascade(parts)
+    costs = np.round(points.errors + cost * points.rejects, 12)
+    best = np.lexsort((points.ti, points.rejects, costs))[0]
+    return Cascade(float(points.ti[best]), float(points.te[best]))

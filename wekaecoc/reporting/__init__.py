@@ -1,0 +1,1 @@
+"""Tables, figures and reports, and the files that hold them."""

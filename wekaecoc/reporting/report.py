@@ -1,0 +1,97 @@
+"""A report: tables, figures, findings and settings, and the set of files that it becomes."""
+
+import base64
+import html
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wekaecoc.errors import InputError
+from wekaecoc.reporting.figure import Figure
+from wekaecoc.reporting.files import write_whole
+from wekaecoc.reporting.table import Table, wrapped
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:62em;margin:2em auto;padding:0 1em}
+table{border-collapse:collapse;font-variant-numeric:tabular-nums}img{max-width:100%}
+td,th{padding:.15em .7em;border-bottom:1px solid #ddd}th{border-bottom:2px solid #888}
+figure{margin:2em 0}pre{white-space:pre-wrap}"""
+
+
+def json_text(content: object) -> str:
+    return json.dumps(content, indent=2, allow_nan=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What `curve`, `compare` and `replicate` return. It prints as text, and shows as HTML."""
+
+    name: str
+    title: str
+    findings: Sequence[str]
+    tables: Sequence[Table]
+    figures: Sequence[Figure]
+    settings: Mapping[str, object]
+    details: Sequence[Table] = ()
+    """Tables too long to read, which are written as CSV alone."""
+    attachments: Mapping[str, str] = field(default_factory=dict)
+
+    def to_frame(self, table: str | None = None) -> "pd.DataFrame":
+        """A table by its name, by default the first."""
+        tables = {each.name: each for each in [*self.tables, *self.details]}
+        if table is not None and table not in tables:
+            raise InputError(f"unknown table '{table}'; choose from {', '.join(tables)}")
+        return tables[table or next(iter(tables))].to_frame()
+
+    def to_json(self) -> str:
+        tables = {table.name: table.to_records() for table in [*self.tables, *self.details]}
+        return json_text({"findings": self.findings, "tables": tables, "settings": self.settings})
+
+    def __repr__(self) -> str:
+        parts = [f"=== {wrapped(self.title)} ===", *(table.text() for table in self.tables)]
+        return "\n\n".join([*parts, *map(wrapped, self.findings)])
+
+    def _html(self, pictures: Sequence[bytes]) -> str:
+        parts = [f"<h1>{html.escape(self.title)}</h1>"]
+        parts += [f"<p>{html.escape(finding)}</p>" for finding in self.findings]
+        for figure, picture in zip(self.figures, pictures, strict=True):
+            source, caption = base64.b64encode(picture).decode(), html.escape(figure.caption)
+            image = f'<img alt="{caption}" src="data:image/png;base64,{source}">'
+            parts.append(f"<figure>{image}<figcaption>{caption}</figcaption></figure>")
+        parts += [table.html() for table in self.tables]
+        settings = html.escape(json.dumps(self.settings, indent=2, ensure_ascii=False))
+        return "\n".join([*parts, f"<h3>Settings and versions</h3>\n<pre>{settings}</pre>"])
+
+    def _repr_html_(self) -> str:
+        return self._html([figure.render("png") for figure in self.figures])
+
+    def write(self, folder: "str | os.PathLike[str]") -> list[Path]:
+        """Writes CSV, LaTeX and Markdown tables, PNG and PDF figures, and one HTML page.
+
+        Every file's name starts with the report's. The page comes first in the returned list.
+        """
+        pictures = [figure.render("png") for figure in self.figures]
+        head = f'<meta charset="utf-8"><title>{html.escape(self.title)}</title>'
+        page = f'<!doctype html>\n<html lang="en"><head>{head}<style>{_STYLE}</style></head>\n'
+        files: dict[str, bytes | str] = {
+            ".html": f"{page}<body>\n{self._html(pictures)}\n</body></html>\n"
+        }
+        files |= {f"-{table.name}.csv": table.csv() for table in [*self.tables, *self.details]}
+        for table in self.tables:
+            files |= {f"-{table.name}.tex": table.latex(), f"-{table.name}.md": table.markdown()}
+        for figure, picture in zip(self.figures, pictures, strict=True):
+            files |= {f"-{figure.name}.png": picture, f"-{figure.name}.pdf": figure.render("pdf")}
+        files |= {f"-{name}": content for name, content in self.attachments.items()}
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write {folder}: {error.strerror}") from None
+        paths = [Path(folder, self.name + ending) for ending in files]
+        for path, content in zip(paths, files.values(), strict=True):
+            write_whole(path, content)
+        return paths
