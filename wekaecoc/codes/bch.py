@@ -69,4 +69,4 @@ class Bch(Coder):
             messages[message.tobytes()] = message
         generator = generators(self.n)[dimension][1]
         words = np.array([np.convolve(message, generator) for message in messages.values()])
-        return 2 * (words & 1) - 1
+        return np.where(words & 1, 1, -1)

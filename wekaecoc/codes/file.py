@@ -67,7 +67,7 @@ class File(Coder):
         try:
             with Path(self.path).expanduser().open(encoding="utf-8-sig", newline="") as file:
                 reader = csv.reader(file, skipinitialspace=True)
-                rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+                rows = {n: [cell.strip() for cell in row] for n, row in enumerate(reader, 1)}
         except OSError as error:
             raise InputError(f"cannot read the code {self.path}: {error.strerror}") from None
         except (UnicodeError, csv.Error):

@@ -92,7 +92,7 @@ class Costs:
             self._rounded(by_kind[:, live, self.kind[live, i]] * self.weights[live, i]).sum(axis=1)
             for i, live in enumerate(self.live)
         ]
-        return self.floor + np.stack(sums, axis=1)
+        return np.asarray(self.floor + np.stack(sums, axis=1))
 
     def distances(self, totals: Floats) -> Floats:
         return self.decoder.finish(totals, self.sizes)
@@ -124,7 +124,7 @@ class Costs:
         same = self.kind[columns] == self.kind[own][:, None]
         heavier = weights > self.weights[columns]
         difference = np.minimum(span - self.span[columns] + 4 * self.quantum, span)
-        return np.where(same, heavier * difference, span)
+        return np.asarray(np.where(same, heavier * difference, span))
 
     def swing_table(self, favourite: int) -> Floats:
         """The swings of all the favourite's live columns."""

@@ -6,6 +6,8 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.costs import NO_CLASS, Costs
 from wekaecoc.decoding.outputs import Outputs
 
+_COSTS_AT_ONCE = 1 << 18
+
 
 class Race:
     """Some rows, part way through decoding. Strategies number them from zero.
@@ -32,20 +34,25 @@ class Race:
         return np.asarray(np.count_nonzero(~self.open, axis=1))
 
     def evaluate(self, rows: Ints, columns: Ints) -> Floats:
-        """Pays for open cells, given in row order, and returns what each adds to each class."""
+        """Pays for open cells, given in row order, and returns their answers."""
         answers = self._outputs(self._rows[rows], columns)
         self.open[rows, columns] = False
         if self.costs.by_distribution:
             self._answers[rows, columns] = answers
-        excess = added = self.costs.excess(answers, columns)
-        spans = self.costs.span[columns]
+        step = max(1, _COSTS_AT_ONCE // self.costs.code.classes)
+        for start in range(0, len(rows), step):
+            part = slice(start, start + step)
+            self._add(rows[part], columns[part], answers[part])
+        return answers
+
+    def _add(self, rows: Ints, columns: Ints, answers: Floats) -> None:
+        added, spans = self.costs.excess(answers, columns), self.costs.span[columns]
         if (repeats := rows[1:] == rows[:-1]).any():
             starts = np.flatnonzero(np.concatenate([[True], ~repeats]))
-            added, spans = np.add.reduceat(excess, starts), np.add.reduceat(spans, starts)
+            added, spans = np.add.reduceat(added, starts), np.add.reduceat(spans, starts)
             rows = rows[starts]
         self.lower[rows] += added
         self.pending[rows] -= spans
-        return excess
 
     def swings(self, rows: Ints, favourites: Ints) -> Floats:
         """How far the open columns can still move each row's favourite behind each rival."""
@@ -63,19 +70,22 @@ class Race:
         costs, lower, each = self.costs, self.lower[rows], np.arange(len(rows))
         lead = lower - (lower[each, favourites][:, None] + swings)
         beaten = lead > costs.tolerance
-        may_draw = False
+        may_draw: Flags | bool = False
         if ties and not costs.by_distribution:
             may_draw = np.arange(costs.code.classes) > favourites[:, None]
             beaten |= may_draw & (lead >= 0)
         if not costs.plain:
-            upper = self._upper(rows, favourites)
+            upper = self.upper(rows, favourites)
             beaten &= costs.comparable(favourites, upper)
             beaten |= costs.least_distances(lower) > upper[:, None]
             beaten |= may_draw & (costs.distances(lower) >= upper[:, None])
         beaten[each, favourites] = True
         return np.asarray(beaten)
 
-    def _upper(self, rows: Ints, favourites: Ints) -> Floats:
+    def won(self, rows: Ints, favourites: Ints, swings: Floats, *, ties: bool = False) -> Flags:
+        return np.asarray(self.beaten(rows, favourites, swings, ties=ties).all(axis=1))
+
+    def upper(self, rows: Ints, favourites: Ints) -> Floats:
         distances = self.costs.distances(self.lower[rows] + self.pending[rows])
         return distances[np.arange(len(rows)), favourites]
 
@@ -83,7 +93,7 @@ class Race:
         """Ends the rows that are won and clear of the ceiling, or over it. Returns those left."""
         ended = won
         if self.ceiling < np.inf:
-            won = won & (self._upper(rows, favourites) < self.ceiling)
+            won = won & (self.upper(rows, favourites) < self.ceiling)
             ended = won | (self.costs.distances(self.lower[rows]).min(axis=1) >= self.ceiling)
         self.classes[rows[won]] = favourites[won]
         self.running[rows[ended]] = False
@@ -94,9 +104,8 @@ class Race:
         if not len(rows):
             return
         at, columns = np.nonzero(self.open[rows])
-        step = max(1, (1 << 21) // self.costs.code.classes)
-        for start in range(0, len(at), step):
-            self.evaluate(rows[at[start : start + step]], columns[start : start + step])
+        if len(at):
+            self.evaluate(rows[at], columns)
         if self.costs.by_distribution:
             winners = self.costs.decide(self._answers[rows])[0]
         else:

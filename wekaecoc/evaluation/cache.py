@@ -97,7 +97,10 @@ class Cache:
             self._db.execute("BEGIN")
             query = "SELECT CAST(record AS BLOB), CAST(checksum AS INT) FROM outputs WHERE key = ?"
             for dichotomy in dichotomies:
-                record, checksum = self._db.execute(query, [scope + dichotomy]).fetchone() or (0, 0)
+                record, checksum = self._db.execute(query, [scope + dichotomy]).fetchone() or (
+                    b"",
+                    0,
+                )
                 if record and checksum == zlib.crc32(scope + dichotomy + record):
                     found[dichotomy] = np.frombuffer(record, "<f8")
             return found

@@ -2,36 +2,19 @@
 
 import shlex
 import string
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from wekaecoc.evaluation.metrics import Counts
-from wekaecoc.reporting.table import WIDTH, Column, Table, printable
+from wekaecoc.reporting.table import WIDTH, Column, Table, fields, printable
 
 Facts = Mapping[str, Any]
 
 
 def _number(value: float | None, places: int = 4) -> str:
     return "?" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
-
-
-def fields(pairs: Mapping[str, object]) -> str:
-    """Names and values in two columns."""
-    indent = " " * (max(map(len, pairs)) + 3)
-    return "\n".join(
-        textwrap.fill(
-            printable(str(value)),
-            WIDTH,
-            initial_indent=f"{name}:".ljust(len(indent)),
-            subsequent_indent=indent,
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
-        for name, value in pairs.items()
-    )
 
 
 def scheme_fields(settings: Facts, columns: int) -> dict[str, str]:

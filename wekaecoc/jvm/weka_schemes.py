@@ -33,4 +33,5 @@ def twin(learner: Learner) -> tuple[str, str, Learner] | None:
     summed = "weka-log-loss" if weka.getLogLossDecoding() else "weka-sum"
     paired = "weka-coupling" if weka.getUsePairwiseCoupling() else "weka-vote"
     methods = [("ova", "weka-sum"), (random, summed), ("exhaustive", summed), ("ovo", paired)]
-    return *methods[weka.getMethod().getSelectedTag().getID()], described(weka.getClassifier())
+    code, decoder = methods[int(weka.getMethod().getSelectedTag().getID())]
+    return code, decoder, described(weka.getClassifier())

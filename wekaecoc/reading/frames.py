@@ -17,7 +17,7 @@ from wekaecoc.specs import require
 _SOURCE = "the data"
 
 
-def _label(value: object) -> str:
+def label_of(value: object) -> str:
     """pandas turns whole numbers into floats beside a NaN, which must not change their label."""
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
@@ -33,7 +33,7 @@ def _labels(column: pd.Series) -> tuple[str, ...]:
     else:
         values = column.dropna().unique()
         values = sorted(values) if column.dtype.kind in "iufb" else values
-    return tuple(dict.fromkeys(map(_label, values)))
+    return tuple(dict.fromkeys(map(label_of, values)))
 
 
 def _values(column: pd.Series, data: Dataset, index: int, place: str) -> Floats:
@@ -49,7 +49,7 @@ def _values(column: pd.Series, data: Dataset, index: int, place: str) -> Floats:
     which, distinct = pd.factorize(column)
     known = {label: float(number) for number, label in enumerate(attribute.labels)}
     numbers = []
-    for order, text in enumerate(map(_label, distinct)):
+    for order, text in enumerate(map(label_of, distinct)):
         nominal = attribute.kind == "nominal"
         if (
             number := known.get(text) if nominal else dataset.encode_text(data, index, text)
@@ -57,7 +57,7 @@ def _values(column: pd.Series, data: Dataset, index: int, place: str) -> Floats:
             expected = f"the labels {listed(attribute.labels)}" if nominal else "dates"
             raise InputError(
                 f"{place} {column.index[(which == order).argmax()]}: '{text}' does not fit "
-                f"{attribute.name}, which in training had {expected}; correct it, or make it missing"
+                f"{attribute.name}, which in training had {expected}; correct it, or write ?"
             )
         numbers.append(number)
     return np.array([*numbers, np.nan])[which]

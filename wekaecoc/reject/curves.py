@@ -9,8 +9,6 @@ from wekaecoc.decoding.costs import NO_CLASS
 from wekaecoc.decoding.outputs import hard
 from wekaecoc.reject.rules import Cascade, decode_erasures, hamming
 
-_STEPS = 100
-
 
 @dataclass(frozen=True, eq=False)
 class Scored:
@@ -33,6 +31,11 @@ class Points:
 
     def __getitem__(self, chosen: Ints | Flags) -> "Points":
         return Points(self.ti[chosen], self.te[chosen], self.rejects[chosen], self.errors[chosen])
+
+    def at_external(self, te: float) -> "Points":
+        """From a cascade's grid, the point for each t_i that rejects what this t_e would."""
+        reached = self[self.te >= te]
+        return reached[np.unique(reached.ti, return_index=True)[1]]
 
     def hull(self) -> Ints:
         """The points on the lower convex hull, by rising reject rate."""
@@ -62,12 +65,12 @@ class Points:
         return float(np.trapezoid(y, x))
 
 
-def _thinned(values: Floats) -> Floats:
+def thinned(values: Floats, most: int = 100) -> Floats:
     """The distinct values or, if there are many, evenly spaced quantiles of them."""
     distinct = np.unique(values)
-    if len(distinct) <= _STEPS:
+    if len(distinct) <= most:
         return distinct
-    return np.unique(np.quantile(distinct, np.linspace(0, 1, _STEPS), method="lower"))
+    return np.unique(np.quantile(distinct, np.linspace(0, 1, most), method="lower"))
 
 
 def _rates(
@@ -99,12 +102,12 @@ def external(parts: list[Scored]) -> Points:
 
 def margin(parts: list[Scored]) -> Points:
     """Rejects when the two least linear losses are at most a threshold apart, kept in `te`."""
-    verdicts = []
+    verdicts: list[tuple[Ints, Floats]] = []
     for part in parts:
         losses = np.round((1 - 2 * part.chance) @ part.matrix.T, 9)
         two = np.sort(losses, axis=1)[:, :2]
         verdicts.append((losses.argmin(axis=1), np.round(two[:, 0] - two[:, 1], 9)))
-    limits = np.append(_thinned(_limits(verdicts)[:-1]), np.inf)
+    limits = np.append(thinned(_limits(verdicts)[:-1]), np.inf)
     return Points(np.full(len(limits), np.nan), 0 - limits, *_rates(parts, verdicts, limits))
 
 
@@ -115,7 +118,7 @@ def cascade(parts: list[Scored], like: Points | None = None) -> Points:
     """
     if like is None:
         seen = np.concatenate([np.abs(part.chance - 0.5).ravel() for part in parts])
-        grid = np.union1d([0.0], _thinned(np.round(seen, 10)))
+        grid = np.union1d([0.0], thinned(np.round(seen, 10)))
     else:
         grid = np.unique(like.ti)
     blocks = []

@@ -41,7 +41,7 @@ class Decision:
     ) -> "Decision":
         return cls(
             classes,
-            np.zeros(len(classes), int) + evaluations,
+            np.full(len(classes), evaluations),
             _REASONS[np.where(classes == NO_CLASS, reason, 0)],
             np.empty((len(classes), 0)) if scores is None else scores,
         )
@@ -88,7 +88,7 @@ class Decider:
         outputs: Outputs,
         rows: int,
         seed: int,
-        on_rows: Callable[[int], None] = lambda count: None,
+        progress: Callable[[float], None] = lambda share: None,
     ) -> Decision:
         costs = Costs(self.decoder, code, training)
         rng = np.random.default_rng(seed % 2**64)
@@ -105,7 +105,7 @@ class Decider:
                 self.strategy.run(race, rng)
                 reason = EXTERNAL if self.rule else LEARNER
                 parts.append(Decision.of(race.classes, race.evaluations, reason, None))
-            on_rows(len(chunk))
+            progress((start + len(chunk)) / rows)
         return Decision.joined(parts)
 
     def _in_full(self, costs: Costs, answers: Floats) -> Decision:

@@ -2,8 +2,9 @@
 
 import io
 import math
+import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +32,45 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Curves:
+    """A panel of lines."""
+
     title: str
     lines: Sequence[Line]
+
+    @property
+    def height(self) -> float:
+        return 3.8
+
+    def draw(self, axes: Any) -> None:
+        keys = {}
+        for line in (line for line in self.lines if line.faint):
+            keys[line.label] = axes.plot(line.x, line.y, color="0.75", linewidth=0.6)[0]
+        for n, line in enumerate(line for line in self.lines if not line.faint):
+            look = {"color": _COLOURS[n % 7], "linestyle": _DASHES[n % 7], "markersize": 4}
+            marker = _MARKERS[n % 7] if len(line.x) <= 25 else ""
+            keys[line.label] = axes.plot(line.x, line.y, marker=marker, **look)[0]
+        axes.set(ylim=(0, None))
+        axes.legend(keys.values(), map(printable, keys), fontsize="small", frameon=False)
+
+
+@dataclass(frozen=True)
+class Spreads:
+    """A panel of named means, each with a bar of one deviation and a colour by group."""
+
+    title: str
+    points: Mapping[str, tuple[float, float, int]]
+
+    @property
+    def height(self) -> float:
+        return 1.2 + 0.24 * len(self.points)
+
+    def draw(self, axes: Any) -> None:
+        for place, (mean, deviation, group) in enumerate(self.points.values()):
+            look = {"color": _COLOURS[group], "marker": _MARKERS[group], "linewidth": 1}
+            axes.errorbar(mean, -place, xerr=deviation, **look)
+        names = [textwrap.shorten(printable(name), 44, placeholder="...") for name in self.points]
+        axes.set_yticks(range(0, -len(names), -1), names, fontsize="small")
 
 
 def _rendered(figure: "matplotlib.figure.Figure", kind: str) -> bytes:
@@ -50,7 +87,7 @@ class Figure:
     caption: str
     x_label: str
     y_label: str
-    panels: Sequence[Panel]
+    panels: Sequence[Curves | Spreads]
     x_range: tuple[float, float] | None = None
 
     def render(self, kind: str) -> bytes:
@@ -59,25 +96,15 @@ class Figure:
 
         across = min(2, len(self.panels))
         down = math.ceil(len(self.panels) / across)
-        size = (6.4, 4.4) if across == 1 else (10, 3.6 * down)
+        size = (6.4 if across == 1 else 10.5, down * max(panel.height for panel in self.panels))
         with matplotlib.rc_context(_STYLE):
             figure = matplotlib.figure.Figure(size, layout="constrained")
             for place, panel in enumerate(self.panels, 1):
-                self._draw(figure.add_subplot(down, across, place), panel)
+                panel.draw(axes := figure.add_subplot(down, across, place))
+                axes.set(title=printable(panel.title), xlabel=self.x_label, ylabel=self.y_label)
+                axes.set(xlim=self.x_range)
+                axes.grid(alpha=0.25)
             return _rendered(figure, kind)
-
-    def _draw(self, axes: Any, panel: Panel) -> None:
-        keys = {}
-        for line in (line for line in panel.lines if line.faint):
-            keys[line.label] = axes.plot(line.x, line.y, color="0.75", linewidth=0.6)[0]
-        for n, line in enumerate(line for line in panel.lines if not line.faint):
-            look = {"color": _COLOURS[n % 7], "linestyle": _DASHES[n % 7], "markersize": 4}
-            marker = _MARKERS[n % 7] if len(line.x) <= 25 else ""
-            keys[line.label] = axes.plot(line.x, line.y, marker=marker, **look)[0]
-        axes.set(title=printable(panel.title), xlabel=self.x_label, ylabel=self.y_label)
-        axes.set(xlim=self.x_range, ylim=(0, None))
-        axes.grid(alpha=0.25)
-        axes.legend(keys.values(), map(printable, keys), fontsize="small", frameon=False)
 
 
 def matrix_picture(matrix: Ints, title: str, kind: str) -> bytes:

@@ -6,7 +6,7 @@ import io
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -38,6 +38,22 @@ def printable(text: str) -> str:
 
 def wrapped(text: str) -> str:
     return textwrap.fill(printable(text), WIDTH, break_on_hyphens=False)
+
+
+def fields(pairs: Mapping[str, object]) -> str:
+    """Names and values in two columns."""
+    indent = " " * (max(map(len, pairs)) + 3)
+    return "\n".join(
+        textwrap.fill(
+            printable(str(value)),
+            WIDTH,
+            initial_indent=f"{name}:".ljust(len(indent)),
+            subsequent_indent=indent,
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
+        for name, value in pairs.items()
+    )
 
 
 def _is_blank(cell: Cell) -> bool:

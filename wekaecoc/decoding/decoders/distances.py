@@ -22,7 +22,7 @@ class AttenuatedHamming(Decoder):
     name = "attenuated-hamming"
 
     def cost(self, cell: int, p: Floats) -> Floats:
-        return abs(cell) * np.abs(cell - hard(p)) / 2
+        return np.where(cell * hard(p) < 0, 1.0, 0.0)
 
 
 class Euclidean(Decoder):

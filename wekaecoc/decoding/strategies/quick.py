@@ -76,7 +76,7 @@ class Quick(Strategy):
             # From the least bound up, and among equals from the highest class down.
             order = lower.shape[1] - 1 - costs.distances(lower)[:, ::-1].argsort(kind="stable")
             track(favourites := order[:, 0].copy())
-            won = race.beaten(rows, favourites, swings).all(axis=1)
+            won = race.won(rows, favourites, swings)
             if (spent := ~won & (race.pending[rows, favourites] == 0)).any():
                 if costs.by_distribution:
                     race.settle(rows[spent])

@@ -1,0 +1,36 @@
+"""wekaecoc evaluate"""
+
+import wekaecoc
+from wekaecoc.cli import options as flags
+from wekaecoc.cli.output import check_predictions, code_file, show_evaluation
+
+
+def evaluate(
+    source: flags.Source,
+    testing: flags.Testing,
+    training: flags.Training,
+    deciding: flags.Deciding,
+    reading: flags.Reading,
+    machine: flags.Anywhere,
+    options: flags.LearnerOptions,
+    as_json: flags.Json = False,
+    predictions: flags.Predictions = None,
+    scores: flags.Scores = False,
+) -> None:
+    """Cross-validate a scheme, or test it on a file.
+
+    The decoder is hamming and the strategy quick, unless given.
+
+    \b
+    Example:
+      wekaecoc evaluate glass --code ternary:3 -W J48 -- -C 0.1
+    """
+    scheme = training.scheme(options, deciding)
+    check_predictions(predictions, scores, [source.name, testing.test, code_file(scheme.code)])
+    with machine.runner() as runner:
+        data = reading.load(source.name)
+        split = testing.arguments(data, reading)
+        result = wekaecoc.evaluate(
+            data, scheme, **split, seed=training.seed, scores=scores, runner=runner
+        )
+    show_evaluation(result, as_json, predictions)

@@ -1,0 +1,82 @@
+"""wekaecoc train, predict and show"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wekaecoc
+from wekaecoc.cli import options as flags
+from wekaecoc.cli.code import matrix_text
+from wekaecoc.cli.output import check_file, check_predictions, code_file, show_evaluation
+
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model that you trust.")]
+
+
+def train(
+    source: flags.Source,
+    out: Annotated[Path, Option("-o", "--out", metavar="MODEL", help="The model file to write.")],
+    training: flags.Training,
+    deciding: flags.Deciding,
+    reading: flags.Reading,
+    machine: flags.Local,
+    options: flags.LearnerOptions,
+) -> None:
+    """Train a scheme on all the rows, and save the model.
+
+    \b
+    Example:
+      wekaecoc train glass --reject cost:0.3 -o glass.ecoc
+    """
+    scheme = training.scheme(options, deciding)
+    check_file(out, [source.name, code_file(scheme.code)])
+    with machine.runner() as runner:
+        model = wekaecoc.train(reading.load(source.name), scheme, seed=training.seed, runner=runner)
+    model.save(out)
+    print(model)
+
+
+def predict(
+    model: ModelFile,
+    data: Annotated[str, Argument(metavar="DATA", help=f"{flags.DATA} The class may be absent.")],
+    deciding: flags.Deciding,
+    text: flags.Text,
+    machine: flags.Machine,
+    as_json: flags.Json = False,
+    predictions: flags.Predictions = None,
+    scores: flags.Scores = False,
+) -> None:
+    """Predict rows with a saved model.
+
+    The decoder, strategy and reject rule are the model's, unless given. --reject none turns its
+    rule off.
+
+    \b
+    Example:
+      wekaecoc predict glass.ecoc glass --predictions predicted.csv
+    """
+    check_predictions(predictions, scores, [model, data])
+    loaded = wekaecoc.load_model(model)
+    with machine.runner() as runner:
+        rows = text.load_like(data, loaded.header, text.ignore)
+        result = loaded.predict(rows, **flags.given(deciding), scores=scores, runner=runner)
+    show_evaluation(result, as_json, predictions)
+
+
+def show(
+    model: ModelFile,
+    column: Annotated[
+        int | None, Option("--column", metavar="N", help="Also print this column's dichotomizer.")
+    ] = None,
+) -> None:
+    """Print a saved model's scheme, code and trees.
+
+    \b
+    Example:
+      wekaecoc show glass.ecoc --column 3
+    """
+    loaded = wekaecoc.load_model(model)
+    parts = [str(loaded), matrix_text(loaded.code, loaded.header.labels)]
+    if column is not None:
+        parts.append(f"=== Column {column} ===\n\n{loaded.dichotomizer(column)}")
+    print("\n\n".join(parts))

@@ -1,0 +1,217 @@
+"""Flags, each declared once, so that they mean the same in every command."""
+
+import dataclasses
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import wekaecoc
+from wekaecoc.cli.progress import progress_bar
+from wekaecoc.errors import InputError
+
+if TYPE_CHECKING:
+    from wekaecoc import Dataset, Runner, Scheme
+
+LearnerOptions = Annotated[list[str], "what follows --"]
+
+CODES = (
+    "ova, ovo, exhaustive, ternary:L, cumulative:L, random:N,zeros=Z, sampled:N, bch:N, hill:N, "
+    "weka-random or file:PATH"
+)
+DECODERS = (
+    "hamming, attenuated-hamming, euclidean, attenuated-euclidean, linear-loss, exponential-loss, "
+    "loss-weighted, laplacian, beta-density, weka-sum, weka-log-loss, weka-vote or weka-coupling"
+)
+DATA = "An ARFF, CSV or TSV file, or a bundled set."
+
+
+def _text(flag: str, name: str, about: str) -> Any:
+    return Option(*flag.split(), metavar=name, help=about)
+
+
+Decoder = Annotated[str | None, _text("--decoder", "NAME", f"{DECODERS}.")]
+Strategy = Annotated[str | None, _text("--strategy", "SPEC", "quick, full, batch or sample:RISK.")]
+Reject = Annotated[
+    str | None, _text("--reject", "SPEC", "external:TE, internal:TI, cascade:TI,TE or cost:C.")
+]
+Learner = Annotated[
+    str, _text("-W --learner", "CLASS", "A WEKA classifier. Its options follow --.")
+]
+MaxColumns = Annotated[int, _text("--max-columns", "N", "Refuse a longer code.")]
+Seed = Annotated[int, _text("-s --seed", "N", "Seeds the folds and any random code.")]
+Folds = Annotated[int | None, _text("-x --folds", "N", "Cross-validation folds.  [default: 10]")]
+Test = Annotated[str | None, _text("-T --test", "DATA", "Test on these rows, with no folds.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Predictions = Annotated[
+    Path | None, _text("--predictions", "FILE", "Write each row's class as CSV.")
+]
+Scores = Annotated[bool, Option("--scores", help="Add each class's score to the predictions.")]
+Out = Annotated[Path, _text("-o --out", "DIR", "The folder for tables, figures and the report.")]
+MAX_COLUMNS = 100_000
+
+
+@dataclass(kw_only=True)
+class Source:
+    data: Annotated[str | None, Argument(metavar="DATA", help=DATA, show_default=False)] = None
+    train: Annotated[str | None, _text("-t", "DATA", "The same as DATA, as in WEKA.")] = None
+
+    @property
+    def name(self) -> str:
+        if (self.data is None) == (self.train is None):
+            raise InputError(
+                "give one data set, as DATA or with -t; `wekaecoc datasets` lists some"
+            )
+        return self.data or self.train or ""
+
+
+@dataclass(kw_only=True)
+class Text:
+    ignore: Annotated[
+        list[str] | None, _text("--ignore", "ATTRIBUTES", "Leave out names or numbers: id,3,5-7.")
+    ] = None
+    encoding: Annotated[str, _text("--encoding", "NAME", "The files' text encoding.")] = "utf-8"
+    separator: Annotated[
+        str | None, _text("--separator", "CHAR", "A CSV file's separator, such as ';' or tab.")
+    ] = None
+    decimal: Annotated[str, _text("--decimal", "CHAR", "A CSV file's decimal mark.")] = "."
+
+    def load_like(self, source: str, like: "Dataset", ignore: list[str] | None = None) -> "Dataset":
+        return wekaecoc.load(
+            source,
+            like=like,
+            ignore=ignore or (),
+            encoding=self.encoding,
+            separator=self.separator,
+            decimal=self.decimal,
+        )
+
+
+@dataclass(kw_only=True)
+class Reading(Text):
+    target: Annotated[
+        str | None,
+        _text("-c --class", "ATTRIBUTE", "A name, a number, first or last (the default)."),
+    ] = None
+    nominal: Annotated[
+        list[str] | None, _text("--nominal", "ATTRIBUTES", "Read these CSV columns as labels.")
+    ] = None
+    drop_empty_classes: Annotated[
+        bool, Option("--drop-empty-classes", help="Remove class labels that have no rows.")
+    ] = False
+
+    def load(self, source: str) -> "Dataset":
+        return wekaecoc.load(source, **given(self))
+
+
+@dataclass(kw_only=True)
+class Training:
+    code: Annotated[
+        str | None,
+        _text("--code", "SPEC", f"{CODES}.  [default: exhaustive up to 8 classes, then bch:63]"),
+    ] = None
+    learner: Learner = "J48"
+    max_columns: MaxColumns = MAX_COLUMNS
+    seed: Seed = 1
+
+    def scheme(self, options: list[str], deciding: "Deciding | None" = None) -> "Scheme":
+        return wekaecoc.Scheme(
+            self.code,
+            learner=learner_words(self.learner, options),
+            max_columns=self.max_columns,
+            **given(deciding or Deciding()),
+        )
+
+
+@dataclass(kw_only=True)
+class Deciding:
+    decoder: Decoder = None
+    strategy: Strategy = None
+    reject: Reject = None
+
+
+@dataclass(kw_only=True)
+class Testing:
+    test: Test = None
+    folds: Folds = None
+
+    def arguments(self, data: "Dataset", reading: Reading) -> dict[str, Any]:
+        if self.test is None:
+            return {"folds": 10 if self.folds is None else self.folds}
+        if self.folds is not None:
+            raise InputError("-T tests on a file and -x cross-validates; give one of them")
+        return {"test": reading.load_like(self.test, data)}
+
+
+@dataclass(kw_only=True)
+class Machine:
+    jobs: Annotated[int | None, _text("--jobs", "N", "Threads.  [default: all cores]")] = None
+    heap: Annotated[str | None, _text("--heap", "SIZE", "Java's memory limit, such as 8g.")] = None
+
+    def __post_init__(self) -> None:
+        if self.heap is not None:
+            os.environ["WEKAECOC_HEAP"] = self.heap
+
+    @contextmanager
+    def runner(self) -> Iterator["Runner"]:
+        settings = {name: value for name, value in vars(self).items() if name != "heap"}
+        with progress_bar() as progress, wekaecoc.Runner(**settings, progress=progress) as runner:
+            yield runner
+
+
+@dataclass(kw_only=True)
+class Local(Machine):
+    stock_j48: Annotated[bool, Option("--stock-j48", help="Never use the tuned J48.")] = False
+
+
+@dataclass(kw_only=True)
+class Anywhere(Local):
+    cache: Annotated[Path | None, _text("--cache", "DIR", "Keep and reuse outputs here.")] = None
+    scheduler: Annotated[
+        str | None, _text("--scheduler", "ADDRESS", "Train on this Dask cluster.")
+    ] = None
+
+
+def given(group: object) -> dict[str, Any]:
+    """The flags of a group that have a value."""
+    return {name: value for name, value in vars(group).items() if value is not None}
+
+
+def learner_words(learner: str, options: list[str]) -> list[str]:
+    from wekaecoc.jvm.learner import split_options
+
+    return [*split_options(learner), *options]
+
+
+def spread(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer a command's dataclass parameters as their fields, and gathers them again."""
+    declared = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        n: p.annotation for n, p in declared.items() if dataclasses.is_dataclass(p.annotation)
+    }
+    takes_options = [name for name, p in declared.items() if p.annotation is LearnerOptions]
+    flat = [inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)]
+    for name, parameter in declared.items():
+        if name in groups:
+            flat += inspect.signature(groups[name]).parameters.values()
+        elif name not in takes_options:
+            flat.append(parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY))
+
+    @functools.wraps(command)
+    def call(context: typer.Context, **values: Any) -> None:
+        if context.obj and not takes_options:
+            raise InputError(f"{command.__name__} takes no learner options after --")
+        for name, group in groups.items():
+            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
+        command(**values, **dict.fromkeys(takes_options, context.obj))
+
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call

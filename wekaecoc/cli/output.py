@@ -1,0 +1,72 @@
+"""Checking where results will go before the work starts, and sending them there."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wekaecoc.errors import InputError
+
+if TYPE_CHECKING:
+    from wekaecoc import Evaluation, Report
+
+Inputs = Iterable[str | Path | None]
+
+
+def code_file(spec: object) -> str | None:
+    """The file that a code's spec reads, if it reads one."""
+    from wekaecoc.codes import Coder
+
+    return getattr(Coder.parse(str(spec)), "path", None) if spec else None
+
+
+def _input_files(inputs: Inputs) -> list[Path]:
+    from wekaecoc.reading.bundled import bundled
+
+    paths = [Path(name).expanduser() for name in inputs if name]
+    return [path for path in [*paths, *bundled().values()] if path.is_file()]
+
+
+def _spare(output: Path, inputs: Inputs) -> None:
+    if output.exists() and any(map(output.samefile, _input_files(inputs))):
+        raise InputError(f"{output} is an input, and will not be overwritten; choose another path")
+
+
+def check_file(output: Path | None, inputs: Inputs) -> None:
+    from wekaecoc.reporting.files import check_writable
+
+    if output is not None:
+        _spare(output, inputs)
+        check_writable(output)
+
+
+def check_report(folder: Path, name: str, inputs: Inputs) -> None:
+    """A report's files are NAME.html and NAME-*."""
+    from wekaecoc.reporting.files import check_folder
+
+    inputs = list(inputs)
+    check_folder(
+        next(path for path in [folder, *folder.absolute().parents] if path.exists()), folder
+    )
+    for output in [*folder.glob(f"{name}.html"), *folder.glob(f"{name}-*")]:
+        check_file(output, inputs)
+
+
+def check_predictions(path: Path | None, scores: bool, inputs: Inputs) -> None:
+    if scores and path is None:
+        raise InputError("--scores adds to the predictions file; give --predictions FILE too")
+    check_file(path, inputs)
+
+
+def show_evaluation(result: "Evaluation", as_json: bool, predictions: Path | None) -> None:
+    print(result.to_json() if as_json else result, flush=True)
+    if predictions is not None:
+        result.write_predictions(predictions)
+
+
+def show_report(report: "Report", as_json: bool, folder: Path, *, written: bool = False) -> None:
+    print(report.to_json() if as_json else report, flush=True)
+    if not written:
+        report.write(folder)
+    page = folder / f"{report.name}.html"
+    print(f"wekaecoc: wrote {page}, with its tables and figures beside it", file=sys.stderr)

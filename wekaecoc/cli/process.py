@@ -1,0 +1,100 @@
+"""The process: its streams, Ctrl-C, and one line for each error."""
+
+import io
+import os
+import signal
+import socket
+import sys
+import threading
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+import typer
+
+from wekaecoc.cli.app import app
+from wekaecoc.errors import DataWarning, EcocError, InputError
+
+INTERRUPTED = 130
+
+
+def _say(kind: str, message: object) -> None:
+    from wekaecoc.reporting.table import printable
+
+    print(f"wekaecoc: {kind}: {printable(str(message))}", file=sys.stderr)
+
+
+def _report(error: Exception) -> int:
+    if isinstance(error, typer.TyperException):
+        _say("error", " ".join(error.format_message().split()) + " See --help.")
+        return 2
+    if isinstance(error, EcocError):
+        _say("error", error)
+        return 2 if isinstance(error, InputError) else 1
+    if isinstance(error, MemoryError):
+        _say("error", "out of memory; use a shorter code or fewer rows")
+    elif "OutOfMemoryError" in type(error).__name__:
+        _say("error", "Java ran out of memory; allow more with --heap")
+    elif not isinstance(error, BrokenPipeError):
+        _say("error", f"unexpected {type(error).__name__}: {error}; --debug shows where")
+    return 1
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs a command, and returns its exit status. What follows -- is for the learner."""
+    own, learner_options = list(arguments) or ["--help"], []
+    if "--" in own:
+        own, learner_options = own[: own.index("--")], own[own.index("--") + 1 :]
+    debug = "--debug" in own
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", DataWarning)
+        warnings.showwarning = lambda message, *where, **more: _say("warning", message)
+        try:
+            own = [word for word in own if word != "--debug"]
+            return app(own, "wekaecoc", standalone_mode=False, obj=learner_options) or 0
+        except Exception as error:
+            if debug:
+                raise
+            return _report(error)
+
+
+def _exit_when_interrupted() -> None:
+    """Python runs a handler only between its own instructions, so never inside a Java call.
+
+    The signal does write to a socket at once, and a thread waits on that.
+    """
+    listening, signalled = socket.socketpair()
+    signalled.setblocking(False)
+
+    def watch() -> None:
+        with listening, signalled:
+            number = listening.recv(1)[0]
+            if files := sys.modules.get("wekaecoc.reporting.files"):
+                with suppress(AttributeError):  # Still being imported, so it has written nothing.
+                    files.abandon()
+            cursor = b"\r\x1b[2K\x1b[?25h" if os.isatty(2) else b""
+            with suppress(OSError):
+                os.write(2, cursor + b"wekaecoc: interrupted\n")
+            os._exit(INTERRUPTED if number == signal.SIGINT else 128 + number)
+
+    signal.set_wakeup_fd(signalled.fileno())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *received: None)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def main() -> NoReturn:
+    _exit_when_interrupted()
+    # The matrices here are small, and BLAS threads would only compete with the training threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        status = _report(error)
+    sys.stderr.flush()
+    os._exit(status)  # Shutting the JVM down in order takes time and saves nothing.

@@ -1,0 +1,43 @@
+"""wekaecoc replicate"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wekaecoc
+from wekaecoc.cli import options as flags
+from wekaecoc.cli.output import check_report, show_report
+
+_TABLES = "ternary, bch, sparsity, decoders, further-exhaustive or further-random"
+
+
+def replicate(
+    study: Annotated[str, Argument(metavar="STUDY", help="quickecoc or reject.")],
+    machine: flags.Anywhere,
+    data: Annotated[
+        Path | None,
+        Option("--data", metavar="DIR", help="Read NAME.arff from here, not the bundle."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option("--only", metavar="NAME", help="Run this data set. Repeatable.")
+    ] = None,
+    table: Annotated[
+        list[str] | None, Option("--table", metavar="NAME", help=f"Of quickecoc: {_TABLES}.")
+    ] = None,
+    seed: flags.Seed = 1,
+    out: flags.Out = Path("results"),
+    as_json: flags.Json = False,
+) -> None:
+    """Run a paper's study, beside its published results.
+
+    \b
+    Example:
+      wekaecoc replicate quickecoc --only zoo --table ternary
+    """
+    check_report(out, study, [])
+    with machine.runner() as runner:
+        report = wekaecoc.replicate(
+            study, data=data, only=only or (), tables=table or (), seed=seed, out=out, runner=runner
+        )
+    show_report(report, as_json, out, written=True)

@@ -1,0 +1,85 @@
+"""Park and Fürnkranz's QuickECOC study: which cells there are, and running them."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+import wekaecoc
+from wekaecoc.reporting.report import Report
+from wekaecoc.specs import require
+from wekaecoc.studies.quickecoc_report import TITLES, Cell, Outcome, make_report
+from wekaecoc.studies.setup import Setup, chosen
+
+SMALL_SETS = ("vehicle", "dermatology", "autos", "glass", "zoo", "ecoli", "machine")
+RANDOM_LENGTHS = {"yeast": 2850, "vowel": 2880, "soybean": 30080}
+"""The slides give no lengths. These are their counts over their ratios."""
+RANDOM_ZEROS = 0.5
+SPARSITY_LENGTH = 200
+DECODERS = (
+    "hamming",
+    "euclidean",
+    "attenuated-euclidean",
+    "linear-loss",
+    "exponential-loss",
+    "laplacian",
+    "beta-density",
+)
+_LONG = 20_000
+"""Codes with more columns run last, after the rest is written."""
+
+
+def _cells(name: str, classes: int) -> Iterator[Cell]:
+    if name in RANDOM_LENGTHS:
+        length = RANDOM_LENGTHS[name]
+        for code in ("ternary:3", "ternary:4", "cumulative:4"):
+            yield Cell("further-exhaustive", name, code)
+        for code in (f"random:{length},zeros={RANDOM_ZEROS}", f"sampled:{length}"):
+            yield Cell("further-random", name, code)
+        return
+    for level in range(2, classes + 1):
+        yield Cell("ternary", name, f"ternary:{level}")
+    for length in (7, 15, 31, 63, 127, 255):
+        if classes <= length:  # The slides leave length 7 out for eight classes.
+            yield Cell("bch", name, f"bch:{length}")
+    for tenths in range(10):
+        yield Cell("sparsity", name, f"random:{SPARSITY_LENGTH},zeros={tenths / 10:g}")
+    for level in range(2, classes + 1) if name == "ecoli" else ():
+        yield from (Cell("decoders", name, f"cumulative:{level}", decoder) for decoder in DECODERS)
+
+
+def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, Outcome]:
+    quick = [wekaecoc.Scheme(cell.code, cell.decoder, "quick") for cell in cells]
+    full = [replace(scheme, strategy="full") for scheme in quick]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", wekaecoc.DataWarning)  # Small classes are the study's own.
+        results = wekaecoc.evaluate_all(data, quick + full, seed=setup.seed, runner=setup.runner)
+    outcomes = {}
+    for cell, early, whole in zip(cells, results, results[len(cells) :], strict=False):
+        differing = int(np.count_nonzero(early.decision.classes != whole.decision.classes))
+        outcomes[cell] = Outcome(
+            early.code.columns, early.mean_evaluations, early.accuracy, len(data), differing
+        )
+    return outcomes
+
+
+def run(setup: Setup) -> Iterator[Report]:
+    tables = chosen(setup.tables, TITLES, "table")
+    names = chosen(setup.only, [*SMALL_SETS, *RANDOM_LENGTHS], "data set")
+    names = [name for name in names if any(cell.table in tables for cell in _cells(name, 2))]
+    require(names, f"{' and '.join(setup.only)} appear in none of: {', '.join(tables)}")
+    sets = {name: wekaecoc.load(setup.path(name)) for name in names}
+    cells = [c for n in sets for c in _cells(n, len(sets[n].labels)) if c.table in tables]
+    is_long = {c: wekaecoc.make_code(c.code, sets[c.data].labels).columns > _LONG for c in cells}
+    settings = setup.settings({name: len(data) for name, data in sets.items()})
+    settings |= {"folds": 10, "learner": "weka.classifiers.trees.J48", "strategy": "quick"}
+
+    outcomes: dict[Cell, Outcome] = {}
+    for long in (False, True):
+        stage = [cell for cell in cells if is_long[cell] == long]
+        for name, data in sets.items():
+            if own := [cell for cell in stage if cell.data == name]:
+                outcomes |= _run(own, data, setup)
+        if stage:
+            yield make_report({cell: outcomes.get(cell) for cell in cells}, settings)

@@ -1,0 +1,169 @@
+"""The QuickECOC study's tables and figure, with the published values beside ours."""
+
+import csv
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from wekaecoc.reporting import table
+from wekaecoc.reporting.figure import Curves, Figure, Line
+from wekaecoc.reporting.report import Report
+from wekaecoc.reporting.table import Column, Table
+
+TITLES = {
+    "ternary": "Hamming decoding of (k,l)-exhaustive codes",
+    "bch": "BCH codes",
+    "sparsity": "Random codes by sparsity",
+    "decoders": "Seven decoders on ecoli's cumulative codes",
+    "further-exhaustive": "Many classes: exhaustive codes",
+    "further-random": "Many classes: random codes",
+}
+_WITH_COUNTS = ("ternary", "further-exhaustive", "further-random")
+_NOTE = (
+    "{measure} Accuracy is the percent correct. Differ counts the rows on which quick and full "
+    "decoding disagree."
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    table: str
+    data: str
+    code: str
+    decoder: str = "hamming"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    columns: int
+    evaluations: float
+    accuracy: float
+    rows: int
+    differing: int
+
+    @property
+    def ratio(self) -> float:
+        return self.evaluations / self.columns
+
+
+@cache
+def _published() -> dict[Cell, tuple[float, float]]:
+    """The slides' mean evaluations, NaN where they give none, and their ratio to the length."""
+    with Path(__file__).with_name("quickecoc_published.csv").open(encoding="utf-8") as file:
+        rows = list(csv.reader(file))[1:]
+    return {Cell(*row[:4]): (float(row[4] or "nan"), float(row[5])) for row in rows}
+
+
+def _slides(cell: Cell) -> tuple[float, float]:
+    code = cell.code.partition(":")[0] if cell.table == "further-random" else cell.code
+    return _published().get(Cell(cell.table, cell.data, code, cell.decoder), (np.nan, np.nan))
+
+
+def _row(cell: Cell, outcome: Outcome) -> list[table.Cell]:
+    count, ratio = _slides(cell)
+    ours, theirs = (
+        (outcome.evaluations, count) if cell.table in _WITH_COUNTS else (outcome.ratio, ratio)
+    )
+    first = cell.decoder if cell.table == "decoders" else cell.data
+    beside = [] if cell.table == "sparsity" else [theirs, ours - theirs]
+    return [
+        first,
+        cell.code,
+        outcome.columns,
+        ours,
+        *beside,
+        100 * outcome.accuracy,
+        outcome.differing,
+    ]
+
+
+def _table(name: str, outcomes: Mapping[Cell, Outcome]) -> Table:
+    counts = name in _WITH_COUNTS
+    digits = ".2f" if counts else ".3f"
+    beside = (
+        [] if name == "sparsity" else [Column("published", digits), Column("diff", "+" + digits)]
+    )
+    columns = [
+        Column("decoder" if name == "decoders" else "data"),
+        Column("code"),
+        Column("n", "d"),
+    ]
+    columns += [Column("ours", digits), *beside, Column("accuracy", ".1f"), Column("differ", "d")]
+    measure = f"Values are mean evaluations per row{'' if counts else ', over the length n'}."
+    rows = [_row(cell, outcome) for cell, outcome in outcomes.items()]
+    return Table(name, TITLES[name], columns, rows, _NOTE.format(measure=measure))
+
+
+def _every_cell(outcomes: Mapping[Cell, Outcome]) -> Table:
+    names = "columns evaluations published_evaluations ratio published_ratio accuracy rows differ"
+    columns = [
+        *map(Column, ("table", "data", "code", "decoder")),
+        *(Column(n, "g") for n in names.split()),
+    ]
+    rows = []
+    for cell, o in outcomes.items():
+        count, ratio = _slides(cell)
+        values = [o.columns, o.evaluations, count, o.ratio, ratio, o.accuracy, o.rows, o.differing]
+        rows.append([*vars(cell).values(), *values])
+    return Table("cells", "Every cell", columns, rows)
+
+
+def _figure(outcomes: Mapping[Cell, Outcome]) -> Figure:
+    lines = []
+    for data in dict.fromkeys(cell.data for cell in outcomes):
+        own = {
+            float(c.code.rpartition("=")[2]): o.ratio for c, o in outcomes.items() if c.data == data
+        }
+        lines.append(Line(data, np.array(list(own)), np.array(list(own.values()))))
+    length = next(iter(outcomes.values())).columns
+    caption = "QuickECOC on random codes, by sparsity. The slides' own values are not available."
+    panel = Curves(f"Random codes of {length} columns", lines)
+    return Figure("sparsity", caption, "probability of a zero", "evaluations / columns", [panel])
+
+
+def _gaps(name: str, outcomes: Mapping[Cell, Outcome]) -> Iterator[str]:
+    """How far a table is from the slides. Machine stands apart, as its classes are a guess."""
+    for machine, scope in ((False, ""), (True, ", on machine")):
+        own = {c: o for c, o in outcomes.items() if (c.data == "machine") == machine}
+        if name in _WITH_COUNTS:
+            gaps, shown = [abs(o.evaluations / _slides(c)[0] - 1) for c, o in own.items()], ".1%"
+        else:
+            gaps, shown = [abs(o.ratio - _slides(c)[1]) for c, o in own.items()], ".3f"
+        if gaps := [gap for gap in gaps if not np.isnan(gap)]:
+            yield (
+                f"{TITLES[name]}{scope}: {len(gaps)} cells differ from the published ones by "
+                f"{np.mean(gaps):{shown}} on average, and {max(gaps):{shown}} at most."
+            )
+
+
+def make_report(cells: Mapping[Cell, Outcome | None], settings: Mapping[str, object]) -> Report:
+    done = {cell: outcome for cell, outcome in cells.items() if outcome}
+    parts = {name: {c: o for c, o in done.items() if c.table == name} for name in TITLES}
+    parts = {name: part for name, part in parts.items() if part}
+    findings = [
+        f"Disagreements between quick and full decoding: {sum(o.differing for o in done.values())} "
+        f"in {sum(o.rows for o in done.values()):,} rows, over {len(done)} cells."
+    ]
+    findings += [gap for name, part in parts.items() for gap in _gaps(name, part)]
+    if waiting := [f"{cell.data} {cell.code}" for cell in cells if cell not in done]:
+        findings.append(f"Not run yet: {'; '.join(waiting)}.")
+    if any(cell.data == "dermatology" and outcome.rows == 358 for cell, outcome in done.items()):
+        findings.append("This dermatology has 358 of the 366 rows: those with a known age.")
+    if any(cell.data == "machine" for cell in done):
+        findings.append(
+            "The slides do not say how machine got its 8 classes, so theirs may differ."
+        )
+    if "further-random" in parts:
+        findings.append("The slides give no length or zero probability for their random codes.")
+    return Report(
+        "quickecoc",
+        "QuickECOC (Park and Fürnkranz), replicated",
+        findings,
+        [_table(name, part) for name, part in parts.items()],
+        [_figure(parts["sparsity"])] if "sparsity" in parts else [],
+        settings,
+        [_every_cell(done)],
+    )

@@ -1,0 +1,35 @@
+"""What both studies take from the user."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import wekaecoc
+from wekaecoc.evaluation.runner import Runner
+from wekaecoc.reading.bundled import bundled
+from wekaecoc.specs import require
+
+
+def chosen(wanted: Sequence[str], known: Collection[str], what: str) -> list[str]:
+    for name in wanted:
+        require(name in known, f"this study has no {what} '{name}'; choose from {', '.join(known)}")
+    return [name for name in known if name in wanted or not wanted]
+
+
+@dataclass(frozen=True)
+class Setup:
+    folder: Path | None
+    only: Sequence[str]
+    tables: Sequence[str]
+    seed: int
+    runner: Runner
+
+    def path(self, name: str) -> Path:
+        path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
+        require(path.is_file(), f"there is no {path}; add it, or name the other sets with --only")
+        return path
+
+    def settings(self, rows: dict[str, int]) -> dict[str, Any]:
+        data = str(self.folder or "bundled")
+        return {"data": data, "rows": rows, "seed": self.seed, "versions": wekaecoc.about()}
