@@ -1,6 +1,8 @@
 package wekaecoc;
 
+import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -15,22 +17,31 @@ final class Dichotomizer {
     this.header = header;
   }
 
-  /** The header under which to show these rows: string and relational values live in their own. */
-  Instances headerFor(Instances data) {
-    if (!data.checkForStringAttributes()
-        && !data.checkForAttributeType(weka.core.Attribute.RELATIONAL)) {
-      return header;
+  /** A copy, for asking a model that remembers what it is asked. */
+  Dichotomizer copy() throws Exception {
+    return model == null ? this : new Dichotomizer(AbstractClassifier.makeCopy(model), header);
+  }
+
+  /** The same model for these rows, whose string and relational values live in their header. */
+  Dichotomizer facing(Instances data) {
+    if (!data.checkForStringAttributes() && !data.checkForAttributeType(Attribute.RELATIONAL)) {
+      return this;
     }
-    return Tables.header(data, header.classAttribute().value(0), header.classAttribute().value(1));
+    Attribute labels = header.classAttribute();
+    return new Dichotomizer(model, Tables.header(data, labels.value(0), labels.value(1)));
+  }
+
+  /** The row as the model sees it: without its class. */
+  Instance masked(Instance row) {
+    return Tables.relabel(row, header, Utils.missingValue());
   }
 
   /** Both labels' probabilities. Never call it from two threads: many models keep state. */
-  double[] distribution(Instance row, Instances shownAs) throws Exception {
+  double[] distribution(Instance row) throws Exception {
     if (model == null) {
       return new double[] {0.5, 0.5};
     }
-    double[] answer =
-        model.distributionForInstance(Tables.relabel(row, shownAs, Utils.missingValue()));
+    double[] answer = model.distributionForInstance(masked(row));
     if (!Double.isFinite(answer[0] + answer[1])) {
       throw new ArithmeticException("its probabilities are not numbers");
     }

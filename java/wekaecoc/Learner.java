@@ -39,6 +39,10 @@ public final class Learner {
     return classifier;
   }
 
+  public Memory memory() throws Exception {
+    return Memory.of(create());
+  }
+
   /** The learner's compiled class, which tells two builds of one name apart. */
   public byte[] classFile() throws IOException {
     try (InputStream in = type.getResourceAsStream(type.getSimpleName() + ".class")) {

@@ -20,11 +20,13 @@ public final class Trainer {
   private final TunedJ48 tuned;
   private final double[] classWeights;
   private final boolean measure;
+  private final Memory memory;
 
   public Trainer(Instances data, int[] rows, double[] weights, Learner learner, boolean stockJ48,
       boolean measure) throws Exception {
     this.learner = learner;
     this.measure = measure;
+    memory = learner.memory();
     train = Tables.select(data, rows);
     classWeights = new double[data.numClasses()];
     for (int i = 0; i < rows.length; i++) {
@@ -48,10 +50,9 @@ public final class Trainer {
     return new Job(columns.length / classWeights.length, threads, j -> {
       int at = 1 + classWeights.length;
       double[] result = new double[at + 2 * rows.length];
-      Dichotomizer dichotomizer = train(column(columns, j), ownLabels, result);
-      Instances header = dichotomizer.headerFor(test);
+      Dichotomizer dichotomizer = train(column(columns, j), ownLabels, result).facing(test);
       for (int row : rows) {
-        System.arraycopy(dichotomizer.distribution(test.instance(row), header), 0, result, at, 2);
+        System.arraycopy(dichotomizer.distribution(test.instance(row)), 0, result, at, 2);
         at += 2;
       }
       return result;
@@ -101,10 +102,10 @@ public final class Trainer {
       Arrays.fill(right, Double.NaN);
       return;
     }
+    Dichotomizer asked = memory == Memory.OPAQUE ? dichotomizer.copy() : dichotomizer;
     for (Instance row : train) {
       int c = (int) row.classValue();
-      if (sides[c] != 0
-          && dichotomizer.distribution(row, dichotomizer.header)[1] > 0.5 == sides[c] > 0) {
+      if (sides[c] != 0 && asked.distribution(row)[1] > 0.5 == sides[c] > 0) {
         right[c] += row.weight();
       }
     }

@@ -1,5 +1,6 @@
 package wekaecoc;
 
+import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.MultiClassClassifier;
 import weka.core.Instance;
@@ -25,6 +26,11 @@ public final class Weka {
       }
       return answers;
     });
+  }
+
+  /** Java's logarithm, which now and then differs from C's in the last bit. */
+  public static double[] logs(double[] values) {
+    return Arrays.stream(values).map(Math::log).toArray();
   }
 
   /**

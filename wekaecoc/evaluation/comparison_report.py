@@ -1,5 +1,6 @@
 """A comparison's tables, figure, findings and Experimenter file."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -156,7 +157,11 @@ class Comparison:
 def _experimenter_file(folds: Table) -> str:
     import arff
 
-    keys = [[str(cell) for cell in row[: len(_KEYS)]] for row in folds.rows]
+    # liac-arff quotes a label that holds a space, but not one with braces alone, nor a lone ?.
+    keys = [
+        [re.sub(r"^(\?|\S*[{}]\S*)$", r"\1 ", str(cell)) for cell in row[: len(_KEYS)]]
+        for row in folds.rows
+    ]
     labels = [list(dict.fromkeys(column)) for column in zip(*keys, strict=True)]
     kinds = [*labels, *["NUMERIC"] * len(_MEASURES)]
     content = {

@@ -1,7 +1,7 @@
 """A scheme: all the choices that decide a result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
@@ -9,6 +9,7 @@ from wekaecoc.codes.classic import WekaRandom
 from wekaecoc.codes.coder import default_spec
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.jvm.decoders import in_java
 from wekaecoc.jvm.folds import Split
 from wekaecoc.jvm.learner import Learner
 from wekaecoc.reject import Decider, Rule
@@ -49,6 +50,11 @@ def decider_of(scheme: Scheme, scores: bool = False) -> Decider:
     return Decider(Decoder.parse(scheme.decoder), Strategy.parse(scheme.strategy), rule, scores)
 
 
+def for_learner(decider: Decider, learner: Learner) -> Decider:
+    """The decider, as it must be to give WEKA's answers with this learner."""
+    return replace(decider, decoder=in_java(decider.decoder), in_order=learner.needs_every_row())
+
+
 @dataclass(frozen=True)
 class Plan:
     """A scheme that has been checked against a data set."""
@@ -63,9 +69,9 @@ class Plan:
     def of(cls, scheme: Scheme, data: Dataset, seed: int, scores: bool = False) -> "Plan":
         coder = Coder.parse(scheme.code or default_spec(len(data.labels)))
         code = make_code(coder, data.labels, seed=seed, max_columns=scheme.max_columns)
-        decider = decider_of(scheme, scores)
-        decider.decoder.check(code)
         learner = Learner.parse(scheme.learner)
+        decider = for_learner(decider_of(scheme, scores), learner)
+        decider.decoder.check(code)
         learner.check(data)
         return cls(coder, code, decider, learner, seed)
 

@@ -67,8 +67,7 @@ class Workshop:
         for places, block in ensemble.train(order, split, threads):
             records[places] = block
             self._progress((done := done + len(places)) / len(records))
-        name = self._learner.short_name
-        outputs = ensemble.outputs(split.test_data, split.test, threads, name, split.title)
+        outputs = ensemble.outputs(self._learner, split.test_data, split.test, threads, split.title)
         return self._fitted(code, records, outputs, time.perf_counter() - start), ensemble
 
     @cached_property

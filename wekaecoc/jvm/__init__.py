@@ -1,5 +1,5 @@
 """The only code that touches Java: data, folds, dichotomizers and WEKA's own classifiers."""
 
-from wekaecoc.jvm import coupling
+from wekaecoc.jvm import decoders
 
-__all__ = ["coupling"]
+__all__ = ["decoders"]

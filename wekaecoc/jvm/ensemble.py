@@ -91,14 +91,21 @@ class Ensemble:
         with java_errors():
             return str(self._members.describe(int(self._member[column])))
 
-    def outputs(self, data: Dataset, test: Ints, threads: int, learner: str, title: str) -> Outputs:
+    def outputs(
+        self, learner: Learner, data: Dataset, test: Ints, threads: int, title: str
+    ) -> Outputs:
+        """Asking leaves the dichotomizers as they were, so each call of this starts afresh."""
+        memory = learner.factory().memory()
+        predictor = java("wekaecoc.Predictor")(
+            self._members, memory, data._instances, ints(test), threads
+        )
+
         def ask(rows: Ints, columns: Ints) -> Floats:
             def where(task: int) -> str:
-                return _place(learner, title, self._first[batch.busy[task]])
+                return _place(learner.short_name, title, self._first[batch.busy[task]])
 
             with java_errors():
-                asked = ints(self._member[columns])
-                batch = self._members.batch(data._instances, ints(test[rows]), asked, threads)
+                batch = predictor.ask(ints(rows), ints(self._member[columns]))
                 for _ in bridge.wait(batch.job, where):
                     pass
                 return bridge.floats_from(batch.answers).reshape(-1, 2)

@@ -37,7 +37,10 @@ class Split:
         weight are resampled for a learner that cannot take weights."""
         known = self.data.classes[self.train] >= 0
         train, weights = self.train[known], self.weights[known]
-        require(weights.any(), f"{self.data.name}: no row of {self.title} has a class and a weight")
+        require(
+            weights.any(),
+            f"{self.data.name}: no row of {self.title} has a class and a weight above zero",
+        )
         if np.ptp(weights) > 0 and not learner.takes_weights():
             with java_errors():
                 train = ints_from(

@@ -109,6 +109,10 @@ class Learner:
     def takes_weights(self) -> bool:
         return isinstance(self.create(), java("weka.core.WeightedInstancesHandler"))
 
+    def needs_every_row(self) -> bool:
+        """Whether its answers depend on the rows that it was asked before, beyond our control."""
+        return str(self.factory().memory().name()) == "OPAQUE"
+
     def check(self, data: Dataset) -> None:
         """Refuses data that the learner says it cannot use, before any work starts."""
         can, instances = self.create().getCapabilities(), data._instances
@@ -120,6 +124,9 @@ class Learner:
                 f"{data.name}: {self.short_name} cannot use the {attribute.kind} attribute "
                 f"{attribute.name}; leave it out with --ignore {shlex.quote(attribute.name)}",
             )
+        if self.class_name == J48:  # It checks how its options combine only once it trains.
+            with java_errors(lambda why: InputError(f"J48 refuses its options: {why}")):
+                self.create().buildClassifier(java("weka.core.Instances")(instances, 0))
         kinds = java("weka.core.Capabilities$Capability")
         require(
             can.handles(kinds.BINARY_CLASS),

@@ -50,7 +50,7 @@ class Contents:
         return Learner(self.settings["learner"], tuple(self.settings["learner_options"]))
 
     def check_outputs(self) -> Floats:
-        return outputs_on(self.check_rows, self.header, self.code, self.ensemble)
+        return outputs_on(self.check_rows, self.header, self.code, self.ensemble, self.learner)
 
 
 def pack(contents: Contents) -> bytes:

@@ -7,6 +7,7 @@ from wekaecoc.codes import Code
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.dataset import Dataset, append_rows, without_rows
 from wekaecoc.jvm.ensemble import Ensemble
+from wekaecoc.jvm.learner import Learner
 
 _ROWS = 24
 _MOST_COLUMNS = 256
@@ -23,9 +24,11 @@ def synthetic_rows(data: Dataset) -> Floats:
     return rows
 
 
-def outputs_on(rows: Floats, header: Dataset, code: Code, ensemble: Ensemble) -> Floats:
+def outputs_on(
+    rows: Floats, header: Dataset, code: Code, ensemble: Ensemble, learner: Learner
+) -> Floats:
     """The probability of +1 for each row, from the code's first columns."""
     data = append_rows(without_rows(header, "check"), list(rows.T))
     numbers = np.arange(len(rows))
-    outputs = ensemble.outputs(data, numbers, 1, "the learner", "the model's check rows")
+    outputs = ensemble.outputs(learner, data, numbers, 1, "the model's check rows")
     return every_output(outputs, numbers, min(code.columns, _MOST_COLUMNS))[..., 1]

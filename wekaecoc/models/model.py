@@ -15,7 +15,7 @@ from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.crossvalidation import choose_cascade
 from wekaecoc.evaluation.result import Evaluation
 from wekaecoc.evaluation.runner import Runner
-from wekaecoc.evaluation.scheme import Plan, Scheme, describe
+from wekaecoc.evaluation.scheme import Plan, Scheme, describe, for_learner
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.workshop import Workshop
 from wekaecoc.jvm.about import about
@@ -71,7 +71,8 @@ class Model:
             f"rule '{rule}' picks its thresholds in training; train with it, or give a cascade",
         )
         chosen = Decoder.parse(decoder or self._decoder or own["decoder"])
-        return Decider(chosen, Strategy.parse(strategy or own["strategy"]), rule, scores)
+        decider = Decider(chosen, Strategy.parse(strategy or own["strategy"]), rule, scores)
+        return for_learner(decider, self._contents.learner)
 
     def predict(
         self,
@@ -89,9 +90,7 @@ class Model:
         rows, start = as_dataset(data, like=own.header), time.perf_counter()
         learner, seed = own.learner, own.settings["seed"]
         everything = np.arange(len(rows))
-        outputs = own.ensemble.outputs(
-            rows, everything, runner._threads, learner.short_name, rows.name
-        )
+        outputs = own.ensemble.outputs(learner, rows, everything, runner._threads, rows.name)
 
         def report(share: float) -> None:
             runner._report(rows.name, share)
@@ -103,7 +102,7 @@ class Model:
             own.code,
             decider,
             decision,
-            folds=np.ones(len(rows), np.int8),
+            folds=np.ones(len(rows), int),
             seconds={"train": 0.0, "predict": time.perf_counter() - start},
             settings={**own.settings, **test, **describe(own.code, decider, learner, seed)},
             sources={},

@@ -60,7 +60,7 @@ def _values(column: pd.Series, data: Dataset, index: int, place: str) -> Floats:
                 f"{attribute.name}, which in training had {expected}; correct it, or write ?"
             )
         numbers.append(number)
-    return np.array([*numbers, np.nan])[which]
+    return np.asarray(np.take([*numbers, np.nan], which))
 
 
 def _filled(data: Dataset, frame: pd.DataFrame, place: str, weights: Floats | None) -> Dataset:

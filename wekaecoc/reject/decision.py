@@ -61,6 +61,8 @@ class Decider:
     strategy: Strategy
     rule: Rule | None = None
     scores: bool = False
+    in_order: bool = False
+    """Whether every dichotomizer must be asked about every row, in order."""
 
     def __post_init__(self) -> None:
         require(
@@ -77,6 +79,8 @@ class Decider:
             return "scores need them all"
         if self.rule and (isinstance(self.rule, Cost) or self.rule.thresholds()[0] is not None):
             return "the internal reject rule needs them all"
+        if self.in_order:
+            return "this learner remembers the rows that it predicts"
         if not self.decoder.stops_early:
             return f"{self.decoder} cannot stop early"
         return "there is only one" if code.columns == 1 else None

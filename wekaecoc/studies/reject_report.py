@@ -25,7 +25,10 @@ def _errors(sweep: Sweep, rule: str, low: float = 0.0, high: float = 0.5) -> Flo
 
 
 def _equally_well(sweep: Sweep) -> Claim:
-    external, internal = (_errors(sweep, rule).mean() for rule in ("external", "internal"))
+    # Past its last point, the external rule can only reject everything.
+    rejects = sweep.rules["external"].rejects
+    reach = rejects[rejects < 1].max()
+    external, internal = (_errors(sweep, r, high=reach).mean() for r in ("external", "internal"))
     holds = abs(external - internal) <= _EQUAL_WITHIN * max(external, internal)
     return "external about equals internal", holds, f"{external:.4f} against {internal:.4f}"
 
@@ -69,7 +72,8 @@ def make_report(by_data: Mapping[str, Sweep], settings: Mapping[str, object]) ->
     ]
     note = (
         "The figures are mean errors over reject rates from 0 to 0.5, or over the range that the "
-        f"claim names. About equal means within {_EQUAL_WITHIN:.0%}. In brackets: the rows on "
+        f"claim names. About equal means within {_EQUAL_WITHIN:.0%}, as far as the external rule "
+        "reaches. In brackets: the rows on "
         "which the cascade's thresholds were picked. The paper picks them on the test rows."
     )
     failed = [

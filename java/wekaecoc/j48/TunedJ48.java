@@ -98,8 +98,9 @@ public final class TunedJ48 {
     CutSearch search =
         new CutSearch(nLogN, mostRanks, j48.getMinNumObj(), j48.getUseMDLcorrection());
     RankSelection selection = new RankSelection(j48, fold, attributes, search, rows);
+    // With its own clean-up off, the tree keeps each node's rows, which handOver reads.
     C45PruneableClassifierTree tree = new C45PruneableClassifierTree(selection, !j48.getUnpruned(),
-        j48.getConfidenceFactor(), j48.getSubtreeRaising(), true, j48.getCollapseTree());
+        j48.getConfidenceFactor(), j48.getSubtreeRaising(), false, j48.getCollapseTree());
     tree.buildTree(rows, true);
     if (j48.getCollapseTree()) {
       tree.collapse();

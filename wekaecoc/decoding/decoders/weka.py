@@ -1,5 +1,7 @@
 """The rules of WEKA's MultiClassClassifier. Sums run in its order, so that ties fall as there."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wekaecoc.arrays import Floats
@@ -58,11 +60,11 @@ class WekaLogLoss(WekaDecoder):
 
     name = "weka-log-loss"
 
-    def gains(self, answers: Floats) -> Floats:
-        from scipy.special import xlogy
+    def __init__(self, log: Callable[[Floats], Floats] = np.log) -> None:
+        self._log = log
 
-        # xlogy calls the C library's logarithm, which agrees with Java's more often than NumPy's.
-        return np.asarray(xlogy(1, _SMALL + (1 - 2 * _SMALL) * answers))
+    def gains(self, answers: Floats) -> Floats:
+        return self._log(_SMALL + (1 - 2 * _SMALL) * answers)
 
     def scores(self, terms: list[Floats]) -> Floats:
         # WEKA starts each sum at one, which decides how it rounds.

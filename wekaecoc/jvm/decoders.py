@@ -1,13 +1,24 @@
-"""The one decoder that runs in Java."""
+"""The parts of decoding that need WEKA's or Java's own arithmetic."""
 
 import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
-from wekaecoc.decoding import ScoringDecoder, Training
+from wekaecoc.decoding import Decoder, ScoringDecoder, Training
+from wekaecoc.decoding.decoders.weka import WekaLogLoss
 from wekaecoc.errors import LearnerError
 from wekaecoc.jvm.bridge import doubles, floats_from, ints, java, java_errors
 from wekaecoc.specs import require
+
+
+def _log(values: Floats) -> Floats:
+    with java_errors():
+        return floats_from(java("wekaecoc.Weka").logs(doubles(values))).reshape(values.shape)
+
+
+def in_java(decoder: Decoder) -> Decoder:
+    """The last bit of a logarithm can decide a tie, so beside WEKA it is Java's."""
+    return WekaLogLoss(_log) if type(decoder) is WekaLogLoss else decoder
 
 
 class WekaCoupling(ScoringDecoder):

@@ -1,0 +1,102 @@
+package wekaecoc;
+
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import weka.classifiers.lazy.IBk;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** An ensemble facing one list of test rows. It answers batches of (row, member) questions. */
+public final class Predictor {
+  /** Below this much work, handing a batch to other threads costs more than it saves. */
+  private static final double INLINE_NANOSECONDS = 300_000;
+
+  private static final double[] NOTHING = {};
+
+  private final Ensemble ensemble;
+  private final Memory memory;
+  private final Instances data;
+  private final int[] test;
+  private final int threads;
+  private final Dichotomizer[] ready;
+  private final LongAdder nanoseconds = new LongAdder();
+  private long asked;
+
+  public Predictor(Ensemble ensemble, Memory memory, Instances data, int[] test, int threads) {
+    this.ensemble = ensemble;
+    this.memory = memory;
+    this.data = data;
+    this.test = test;
+    this.threads = threads;
+    ready = new Dichotomizer[ensemble.size()];
+  }
+
+  /** Starts asking members[q] about the test row in place rows[q], for every q. */
+  public Batch ask(int[] rows, int[] members) {
+    return new Batch(rows, members);
+  }
+
+  private Instance row(int place) {
+    return data.instance(test[place]);
+  }
+
+  private Dichotomizer member(int m) throws Exception {
+    if (ready[m] == null) {
+      Dichotomizer trained = ensemble.members[m];
+      ready[m] = (memory == Memory.OPAQUE ? trained.copy() : trained).facing(data);
+    }
+    return ready[m];
+  }
+
+  /** Questions in progress. Each member's go to one thread, in the order asked. */
+  public final class Batch {
+    /** Two probabilities per question, complete once the job has ended. */
+    public final double[] answers;
+    /** The member that each of the job's tasks asks. */
+    public final int[] busy;
+
+    public final Job job;
+    private final int[] rows;
+    /** Chains of questions, counted from 1: a member's first, and the one after each. */
+    private final int[] first;
+
+    private final int[] after;
+
+    private Batch(int[] rows, int[] members) {
+      this.rows = rows;
+      answers = new double[2 * rows.length];
+      first = new int[ready.length];
+      after = new int[rows.length];
+      for (int q = rows.length - 1; q >= 0; q--) {
+        after[q] = first[members[q]];
+        first[members[q]] = q + 1;
+      }
+      busy = IntStream.range(0, ready.length).filter(m -> first[m] > 0).toArray();
+      boolean small = (double) nanoseconds.sum() * rows.length < INLINE_NANOSECONDS * asked;
+      asked += rows.length;
+      job = new Job(busy.length, small ? 0 : threads, task -> {
+        long start = System.nanoTime();
+        synchronized (ensemble.members[busy[task]]) {
+          answer(member(busy[task]), first[busy[task]]);
+        }
+        nanoseconds.add(System.nanoTime() - start);
+        return NOTHING;
+      });
+    }
+
+    private void answer(Dichotomizer member, int firstQuestion) throws Exception {
+      boolean replayed = memory == Memory.RANGES && member.model != null;
+      int count = 0;
+      try (Replay replay =
+               replayed ? new Replay((IBk) member.model, at -> member.masked(row(at))) : null) {
+        for (int q = firstQuestion - 1; q >= 0; q = after[q] - 1, count++) {
+          if (replayed) {
+            replay.upTo(rows[q]);
+          }
+          System.arraycopy(member.distribution(row(rows[q])), 0, answers, 2 * q, 2);
+        }
+      }
+      ensemble.calls.add(count);
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import doctest
+import importlib
+import json
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import spawn
+
+import wekaecoc
+from wekaecoc import InputError, Scheme, evaluate, load, train
+from wekaecoc.reject import decision
+
+FRAME = pd.DataFrame(
+    {
+        "size": [1.5, np.nan, 3, 4],
+        "count": pd.array([1, 2, None, 4], "Int64"),
+        "grade": pd.Categorical(["low", "high", None, "low"], ["high", "low", "unused"]),
+        "word": ["b", "a", "b", None],
+        "flag": [True, False, True, True],
+        "y": [2.0, 1, np.nan, 2],
+    }
+)
+
+
+@pytest.mark.parametrize("name", [*wekaecoc.__all__, "sklearn.ECOCClassifier"])
+def test_each_export_exists_and_its_example_runs(name):
+    module, _, last = f"wekaecoc.{name}".rpartition(".")
+    export = getattr(importlib.import_module(module), last)
+    names = {n: getattr(wekaecoc, n) for n in wekaecoc.__all__} | {"np": np, last: export}
+    assert export.__doc__
+    for example in doctest.DocTestFinder(recurse=False).find(export, globs=names):
+        assert doctest.DocTestRunner().run(example).failed == 0
+
+
+def test_a_frame():
+    data = load(FRAME)
+    labels = [(), (), ("high", "low", "unused"), ("b", "a"), ("False", "True"), ("1", "2")]
+    assert [attribute.labels for attribute in data.attributes] == labels
+    assert data.classes.tolist() == [1, 0, -1, 1]
+    assert [np.isnan(data.column(i)).sum() for i in range(5)] == [1, 1, 1, 1, 0]
+
+
+def test_y_goes_by_position_whatever_its_index():
+    y = pd.Series(["a", "b", "b", "a"], index=[3, 9, 1, 0])
+    assert load(FRAME.drop(columns="y"), y).classes.tolist() == [0, 1, 1, 0]
+
+
+def test_arrays_give_the_files_result():
+    glass = load("glass")
+    X = np.column_stack([glass.column(i) for i in range(9)])
+    data = load(X, pd.Categorical.from_codes(glass.classes, glass.labels))
+    assert evaluate(data).predicted == evaluate(glass).predicted
+    assert train(glass).predict(X).predicted == train(data).predict(data).predicted
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "words"),
+    [
+        ([1, 2, 3], {}, "2-D array"),
+        (np.ones((3, 2)), {"y": [1, 2]}, "3 labels"),
+        (np.ones((3, 2)) / 3, {}, "fractions"),
+        (np.ones((3, 2)), {"weights": [1, -1, 1]}, "zero or more"),
+        ("glass", {"y": [1]}, "go with an array"),
+        (FRAME.assign(size=pd.Timestamp(0)), {}, "turn them into numbers"),
+    ],
+)
+def test_bad_data(source, options, words):
+    with pytest.raises(InputError, match=words):
+        load(source, **options)
+
+
+def test_results_give_frames_json_and_html():
+    result = evaluate("zoo", Scheme(reject="external:5"))
+    assert result.to_frame()["predicted"].isna().sum() == result.rejected > 0
+    assert json.loads(result.to_json())["correct"] == result.correct
+    assert "&lt;-- classified as" in result._repr_html_()
+
+
+class Neighbours(wekaecoc.Coder):
+    def matrix(self, classes, rng):
+        return np.where(np.arange(classes)[:, None] > np.arange(classes - 1), 1, -1)
+
+
+class Hinge(wekaecoc.Decoder):
+    def cost(self, cell, p):
+        return np.maximum(0, 1 - cell * (2 * p - 1))
+
+
+def test_a_users_code_and_decoder_get_early_stopping_reject_and_models(tmp_path):
+    quick, full = (evaluate("glass", Scheme(Neighbours(), Hinge(), s)) for s in ("quick", "full"))
+    assert quick.predicted == full.predicted
+    assert quick.mean_evaluations < full.mean_evaluations == 6
+    assert "Hinge" in str(quick)
+    assert evaluate("glass", Scheme(Neighbours(), reject="external:1")).rejected > 0
+    (model := train("glass", Scheme(Neighbours(), Hinge()))).save(tmp_path / "m")
+    again = wekaecoc.load_model(tmp_path / "m").predict("glass", decoder=Hinge())
+    assert again.predicted == model.predict("glass").predicted
+
+
+def test_chunks_do_not_change_a_result(monkeypatch):
+    model = train("glass")
+    whole = model.predict("glass").to_frame()
+    monkeypatch.setattr(decision, "_CELLS_AT_ONCE", 63 * 50)
+    assert model.predict("glass").to_frame().equals(whole)
+
+
+def test_a_thread_can_start_the_jvm_and_the_process_still_ends():
+    program = (
+        "import threading, wekaecoc\n"
+        "threading.Thread(target=lambda: print(wekaecoc.evaluate('zoo').instances)).start()"
+    )
+    assert spawn(sys.executable, "-c", program).stdout == "101\n"

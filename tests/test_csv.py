@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from support import CLEAN, saved
+
+from wekaecoc import DataWarning, InputError, load
+
+ROWS = CLEAN.read_text().split("@data\n")[1]
+CSV = "girth,knots,soil,lean,kind\n" + ROWS
+EUROPEAN = CSV.replace(",", ";").replace(".", ",")
+
+
+def content(data):
+    return data.attributes, [data.column(i).tolist() for i in range(len(data.attributes))]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "options"),
+    [
+        ("\ufeff" + CSV.replace("\n", "\r\n"), "d.csv", {}),
+        (CSV.replace("\n", "\r"), "D.CSV", {}),
+        (CSV.replace(",", "\t"), "d.tsv", {}),
+        (CSV.replace(",", "\t"), "d.txt", {"separator": "tab"}),
+        (CSV.replace(",", " , "), "d.csv", {}),
+        (CSV.replace("\n", ",,\n"), "d.csv", {}),
+        ("\n,,,,\n" + CSV.replace("\n", "\n\n,,,,\n"), "d.csv", {}),
+        ('"' + CSV.strip().replace(",", '","').replace("\n", '"\n"') + '"', "d.csv", {}),
+        (EUROPEAN, "d.csv", {"separator": ";", "decimal": ","}),
+        (
+            "".join(f"{n or ''},{line}\n" for n, line in enumerate(CSV.split())),
+            "d.csv",
+            {"ignore": 1},
+        ),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, text, name, options):
+    clean = load(saved(tmp_path, CSV, "clean.csv"))
+    assert content(load(saved(tmp_path, text, name), **options)) == content(clean)
+
+
+def test_a_csv_gives_the_arffs_result(cli, tmp_path):
+    results = [
+        cli("evaluate", path, "--json").json for path in (CLEAN, saved(tmp_path, CSV, "d.csv"))
+    ]
+    assert results[0]["confusion"] == results[1]["confusion"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (EUROPEAN, {}, "--separator ';'"),
+        (CSV.replace(",", "\t"), {}, "--separator tab"),
+        (EUROPEAN, {"separator": ";"}, "line 2: '2,65'.*--decimal ,"),
+        (CSV, {"decimal": ","}, "line 2: '2.65'.*--decimal \\."),
+        (CSV.replace("5.14", '"5,14"'), {}, "line 3: '5,14'.*--decimal ,"),
+        (CSV.replace("5.14", "5,14"), {}, "line 3: too many values"),
+        (CSV.replace("5.14,", ""), {}, "line 3: too few values"),
+        (CSV.replace("5.14", "five"), {}, "line 3: 'five' is not a number.*--nominal girth"),
+        (CSV.replace("5.14", "NA"), {}, "line 3: 'NA' is not a number"),
+        (CSV.replace("loam", '"lo\nam"', 1).replace("5.14", "x"), {}, "line 4: 'x'"),
+        ("x,y\nNA,a\nNA,b\nNA,a\n1,b\n", {}, "line 2: 'NA'"),
+        (CSV + CSV, {}, "line 47: 'girth' is not a number"),
+        ("Trees\n" + CSV, {}, "line 1.*title"),
+        ("Trees,,,,\n\n" + CSV, {}, "line 1.*title"),
+        ("Trees, measured in 2020\n" + CSV, {}, "title"),
+        ("sep=,\n" + CSV, {}, "line 1: remove it"),
+        (ROWS, {}, "add a header"),
+        (CSV.replace("knots", "girth"), {}, "repeats the name"),
+        (CSV.replace("knots", ""), {}, "column 2 has no name.*--ignore 2"),
+        (CSV.replace("5.14", '"5.14'), {}, "line 3: a quoted cell"),
+        ("girth,kind\n", {}, "no rows"),
+        ("0,1,2\n1,2,a\n", {"target": "1"}, "name:1 or number:1"),
+    ],
+)
+def test_what_is_ambiguous_names_its_cause(tmp_path, text, options, words):
+    with pytest.raises(InputError, match=words):
+        load(saved(tmp_path, text, "d.csv"), **options)
+
+
+def test_labels_stay_as_typed_and_blanks_are_missing(tmp_path):
+    text = "x,z,y\n0.1,NA,01\n,None,1\n?,,NA\n1e3,?,None\n-.5,NA,\n"
+    data = load(saved(tmp_path, text, "d.csv"))
+    assert data.labels == ("01", "1", "NA", "None")
+    assert data.attributes[1].labels == ("NA", "None")
+    assert data.classes.tolist() == [0, 1, 2, 3, -1]
+    np.testing.assert_array_equal(data.column(0), [0.1, np.nan, np.nan, 1000, -0.5])
+
+
+def test_words_with_a_few_numbers_are_labels_but_not_in_silence(tmp_path):
+    path = saved(tmp_path, "doors,y\ntwo,a\nmany,b\nfew,a\n4,b\n", "d.csv")
+    with pytest.warns(DataWarning, match="--nominal doors"):
+        assert load(path).attributes[0].labels == ("two", "many", "few", "4")
+
+
+def test_a_test_csv_is_matched_by_name(cli, tmp_path):
+    backwards = "".join(",".join(line.split(",")[::-1]) + "\n" for line in CSV.split())
+    test = saved(tmp_path, backwards, "t.csv")
+    results = [cli("evaluate", CLEAN, "-T", path, "--json").json for path in (CLEAN, test)]
+    assert results[0]["confusion"] == results[1]["confusion"]
+    for old, new, words in [
+        ("knots", "nots", "lacks the attribute knots"),
+        ("kind", "Kind", "the column Kind"),
+        ("birch", "beech", "line 3: 'beech' does not fit kind"),
+    ]:
+        saved(tmp_path, backwards.replace(old, new), "t.csv")
+        cli("evaluate", CLEAN, "-T", test).refused(words)
+
+
+def test_a_measurement_is_not_taken_for_the_class(cli, tmp_path):
+    cli("evaluate", saved(tmp_path, CSV, "d.csv"), "-c", "lean").refused("lean has", "-c")

@@ -1,0 +1,120 @@
+"""The checks that every registered code, decoder and strategy goes through."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import random_chances, random_code, random_training
+
+import wekaecoc.jvm
+from wekaecoc import Coder, Decoder, InputError, make_code
+from wekaecoc.codes.code import flaw
+from wekaecoc.decoding import Strategy
+from wekaecoc.decoding.outputs import both_sides, stored
+from wekaecoc.reject import Decider, Rule
+
+
+class SoftEuclidean(Decoder):
+    """A user's decoder: not monotone in p, with live zero cells and a finish."""
+
+    def cost(self, cell, p):
+        return (cell - (2 * p - 1)) ** 2
+
+    def finish(self, totals, sizes):
+        return np.sqrt(totals / sizes)
+
+
+class Plateaus(Decoder):
+    """A user's decoder whose finish ties unequal totals."""
+
+    def cost(self, cell, p):
+        return (cell * (p - 0.5) < 0) * 1.0
+
+    def finish(self, totals, sizes):
+        return totals // 3
+
+
+def spec(member):
+    return f"{member.name}:{member.example}" if member.example else member.name
+
+
+CODES = [spec(coder) for name, coder in Coder.members.items() if name != "file"]
+STRATEGIES = [spec(strategy) for strategy in Strategy.members.values()]
+DECODERS = [d() for d in [*Decoder.members.values(), SoftEuclidean, Plateaus] if d.stops_early]
+
+
+def decided(decoder, strategy, code, training, answers, rule=None):
+    """The decision, after checking that it paid for exactly the cells that it asked for."""
+    asked = np.zeros(answers.shape[:2], int)
+
+    def outputs(rows, columns):
+        np.add.at(asked, (rows, columns), 1)
+        return answers[rows, columns]
+
+    decider = Decider(decoder, Strategy.parse(strategy), rule)
+    decision = decider.decide(code, training, outputs, len(answers), 1)
+    assert asked.max() <= 1
+    assert (asked.sum(axis=1) == decision.evaluations).all()
+    return decision
+
+
+@pytest.mark.parametrize("name", CODES)
+def test_a_code_is_valid_repeatable_and_as_long_as_it_says(name):
+    code, coder = make_code(name, 5, seed=3), Coder.parse(name)
+    assert flaw(code.matrix) is None
+    assert coder.length(5) in (None, code.columns)
+    assert (make_code(code.spec, 5, seed=3).matrix == code.matrix).all()
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("decoder", DECODERS, ids=str)
+@settings(max_examples=12)
+@given(st.integers(0, 2**32), st.integers(2, 8), st.integers(4, 30), st.sampled_from([0, 0.3, 0.7]))
+def test_a_strategy_gives_the_class_of_full_decoding(decoder, strategy, seed, k, n, zeros):
+    rng = np.random.default_rng(seed)
+    code = random_code(rng, k, n, zeros)
+    training, answers = random_training(rng, code), both_sides(random_chances(rng, code, 80))
+    answers[rng.random(answers.shape[:2]) < 0.02] = 0  # Some learners give neither side anything.
+    full = decided(decoder, "full", code, training, answers)
+    assert (decided(decoder, strategy, code, training, answers).classes == full.classes).all()
+
+
+@pytest.mark.parametrize("name", CODES)
+@pytest.mark.parametrize("strategy", [s for s in STRATEGIES if Strategy.parse(s).stops_early])
+def test_every_code_works_with_every_decoder_and_saves_evaluations(name, strategy):
+    rng, code = np.random.default_rng(0), make_code(name, 5)
+    training, answers = random_training(rng, code), both_sides(random_chances(rng, code, 60))
+    for decoder in DECODERS:
+        early = decided(decoder, strategy, code, training, answers)
+        assert (early.classes == decided(decoder, "full", code, training, answers).classes).all()
+        if decoder.name == "hamming" and name != "ova":
+            assert early.evaluations.mean() < code.columns
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@settings(max_examples=30)
+@given(st.integers(0, 2**32), st.integers(0, 24), st.sampled_from([0, 0.4]))
+def test_a_strategy_rejects_the_rows_that_full_decoding_rejects(strategy, seed, halves, zeros):
+    rng = np.random.default_rng(seed)
+    code = random_code(rng, 5, 20, zeros)
+    training, answers = random_training(rng, code), both_sides(random_chances(rng, code, 80))
+    rule, hamming = Rule.parse(f"external:{halves / 2}"), Decoder.parse("hamming")
+    full, early = (decided(hamming, s, code, training, answers, rule) for s in ("full", strategy))
+    assert (early.classes == full.classes).all()
+    assert (early.rejected_by == full.rejected_by).all()
+
+
+@pytest.mark.parametrize("decoder", DECODERS, ids=str)
+def test_a_decoder_scores_its_winner_highest_and_knows_a_codeword(decoder):
+    code = make_code("exhaustive", 5)
+    training = wekaecoc.decoding.Training.of(code, np.arange(5), np.ones(5), np.ones((5, 15)))
+    outputs = stored(both_sides((code.matrix + 1) / 2))
+    decision = Decider(decoder, Strategy.parse("full"), scores=True).decide(
+        code, training, outputs, 5, 1
+    )
+    assert decision.classes.tolist() == decision.scores.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
+
+
+def test_a_built_in_name_cannot_be_taken():
+    with pytest.raises(InputError, match="already"):
+        type("Mine", (Decoder,), {"name": "hamming"})

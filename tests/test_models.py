@@ -1,0 +1,169 @@
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from support import CLEAN, COMMAND, DATA, INPUTS, random_arff, read_csv, saved, spawn
+
+from wekaecoc import InputError, Scheme, evaluate, load_model, train
+from wekaecoc.jvm.bridge import java
+
+FIRST = DATA / "model-v1.ecoc"
+
+
+def altered(folder, name, change):
+    with zipfile.ZipFile(FIRST) as old, zipfile.ZipFile(folder / "m.ecoc", "w") as new:
+        for part in old.namelist():
+            new.writestr(part, change(old.read(part)) if part == name else old.read(part))
+    return folder / "m.ecoc"
+
+
+def test_the_first_format_still_loads_whole():
+    model = load_model(FIRST)
+    assert model.header.labels == ("alder", "birch", "cedar")
+    assert model.settings["reject_chosen_by"] == "cost:0.3"
+    result = model.predict(INPUTS / "string_attr.arff")
+    assert (result.correct, result.rejected) == (45, 0)
+    assert model.predict(CLEAN, decoder="loss-weighted", reject="none").correct == 45
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        ["--reject", "cost:0.2"],
+        ["--code", "ternary:3", "--reject", "cascade:0.1,5", "-W", "RandomForest", "--", "-I", "5"],
+        ["--code", "weka-random", "--reject", "external:1", "-W", "ModestAdaBoost"],
+    ],
+)
+def test_a_new_process_predicts_as_evaluate_does(cli, tmp_path, scheme):
+    data = saved(tmp_path, random_arff(1, weights=True, missing=0.05))
+    test = saved(tmp_path, random_arff(2), "t.arff")
+    assert cli("train", data, "-o", "m.ecoc", *scheme).status == 0
+    cli("evaluate", data, "-T", test, "--predictions", "a.csv", *scheme)
+    ran = spawn(*COMMAND, "predict", "m.ecoc", test, "--predictions", "b.csv", cwd=tmp_path)
+    assert "UnClassified Instances" in ran.stdout, ran.stderr
+    assert read_csv("a.csv") == read_csv("b.csv")
+    assert "?" in {row["predicted"] for row in read_csv("b.csv")}
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        "SMO",
+        "NaiveBayes",
+        "Logistic",
+        "IBk",
+        "JRip",
+        "PART",
+        "BayesNet",
+        "KStar",
+        "SimpleLogistic",
+        "AdaBoostM1",
+        "Bagging",
+        "FilteredClassifier",
+        "DecisionTable",
+        "MultilayerPerceptron -N 5",
+    ],
+)
+def test_other_learners_pass_the_filter(learner):
+    model = train(CLEAN, Scheme("ovo", "linear-loss", learner=learner))
+    before, after = (
+        m.predict(CLEAN, scores=True) for m in (model, pickle.loads(pickle.dumps(model)))
+    )
+    assert (before.decision.scores == after.decision.scores).all()
+
+
+@pytest.mark.parametrize(
+    "override",
+    [
+        {"decoder": "loss-weighted"},
+        {"decoder": "weka-coupling"},
+        {"strategy": "batch"},
+        {"reject": "internal:0.2"},
+    ],
+)
+def test_overrides_need_no_training(tmp_path, override):
+    train("glass", Scheme("ovo")).save(tmp_path / "m")
+    direct = evaluate("glass", Scheme("ovo", **override), test="glass")
+    assert (
+        load_model(tmp_path / "m").predict("glass", **override).to_frame().equals(direct.to_frame())
+    )
+
+
+@pytest.mark.parametrize("strategy", ["full", "quick", "batch", "sample:0.05"])
+def test_java_makes_no_more_calls_than_are_counted(strategy):
+    model = train("glass", Scheme("ternary:4", strategy=strategy))
+    counted = model.predict("glass").decision.evaluations.sum()
+    assert model._contents.ensemble.calls == counted
+    assert (counted == 214 * 245) == (strategy == "full")
+
+
+def test_rows_without_a_class(cli, tmp_path):
+    head, rows = CLEAN.read_text().split("@data\n")
+    bare = [row.rpartition(",")[0] for row in rows.split()]
+    files = {
+        "a.arff": f"{head}@data\n" + "".join(f"{row},?\n" for row in bare),
+        "b.arff": head[: head.index("@attribute kind")] + "@data\n" + "\n".join(bare),
+        "c.csv": "\n".join(["girth,knots,soil,lean", *bare]),
+    }
+    for name, text in files.items():
+        shown = cli("predict", FIRST, saved(tmp_path, text, name), "--predictions", "p.csv").out
+        assert "Rows predicted" in shown
+        assert [r["predicted"] for r in read_csv("p.csv")] == [
+            r.split(",")[-1] for r in rows.split()
+        ]
+
+
+def test_what_predict_refuses(cli):
+    cli("predict", FIRST, CLEAN, "--reject", "cost:0.1").refused("training")
+    cli("predict", FIRST, CLEAN, "--decoder", "laplacian").refused("Hamming")
+    cli("predict", FIRST, INPUTS / "class_one_row.arff").refused("'damson' for label 4")
+    cli("predict", CLEAN, CLEAN).refused("not a wekaecoc model")
+    cli("predict", "none.ecoc", CLEAN).refused("cannot read")
+    cli("show", FIRST, "--column", 9).refused("columns 1 to 3")
+
+
+def test_show(cli):
+    shown = cli("show", FIRST, "--column", 2).out
+    assert all(part in shown for part in ("cascade:", "birch - - +", "J48 pruned tree", "pos_1_3"))
+
+
+def test_a_cut_or_damaged_file_is_refused_or_unharmed(tmp_path):
+    rng, whole, refused = np.random.default_rng(0), FIRST.read_bytes(), 0
+    variants = [whole[:end] for end in range(0, len(whole), 97)]
+    for at in rng.integers(len(whole), size=250):
+        variants.append(whole[:at] + bytes([whole[at] ^ 1 << rng.integers(8)]) + whole[at + 1 :])
+    for content in variants:
+        (tmp_path / "m").write_bytes(content)
+        try:
+            assert load_model(tmp_path / "m").predict(CLEAN).correct == 45
+        except InputError:
+            refused += 1
+    assert refused > 200
+
+
+def test_a_newer_format_is_named(cli, tmp_path):
+    path = altered(tmp_path, "manifest.json", lambda old: json.dumps({"format": 2}))
+    cli("show", path).refused("format 2", "upgrade")
+
+
+def test_the_check_notices_other_predictions(cli, tmp_path):
+    def shifted(old):
+        check = json.loads(old)
+        check["outputs"][3][1] += 1e-6
+        return json.dumps(check)
+
+    cli("show", altered(tmp_path, "check.json", shifted)).refused("predicts differently")
+
+
+def test_a_foreign_class_is_not_loaded(tmp_path):
+    foreign = bytes(java("wekaecoc.Serial").write(java("java.awt.Point")(1, 2)))
+    with pytest.raises(InputError, match=r"holds a java\.awt\.Point"):
+        load_model(altered(tmp_path, "dichotomizers.ser", lambda old: foreign))
+
+
+def test_a_huge_declared_array_is_not_allocated(tmp_path):
+    empty = bytes(java("wekaecoc.Serial").write(java("java.lang.Object")[0]))
+    with pytest.raises(InputError, match="too large an array"):
+        load_model(altered(tmp_path, "dichotomizers.ser", lambda old: empty[:-4] + b"\x7f\0\0\0"))

@@ -1,0 +1,161 @@
+"""Real processes: killed runs, Ctrl-C, shared caches and Dask workers on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+from support import CLEAN, COMMAND, ROOT, read_csv, spawn
+
+pytestmark = pytest.mark.slow
+
+JOB = ["evaluate", "vehicle", "--code", "cumulative:4", "--stock-j48", "--json"]
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def launch(*words, **variables):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [str(word) for word in words]
+        started.append(
+            subprocess.Popen(command, cwd=tmp_path, env=os.environ | variables, **streams)
+        )
+        return started[-1]
+
+    yield launch
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def entries(folder):
+    try:
+        with closing(sqlite3.connect(f"file:{folder}/outputs.sqlite?mode=ro", uri=True)) as db:
+            return db.execute("SELECT count(*) FROM outputs").fetchone()[0]
+    except sqlite3.Error:
+        return 0
+
+
+@pytest.fixture
+def local(cli):
+    assert cli(*JOB, "--predictions", "local.csv").status == 0
+    return read_csv("local.csv")
+
+
+def test_a_killed_run_resumes_and_two_runs_share_the_folder(start, local, tmp_path):
+    killed = start(*COMMAND, *JOB, "--cache", "c", "--predictions", "killed.csv")
+    wait_until(lambda: entries(tmp_path / "c") > 0)
+    killed.kill()
+    killed.wait()
+    assert not (tmp_path / "killed.csv").exists()
+    runs = {name: start(*COMMAND, *JOB, "--cache", "c", "--predictions", name) for name in "ab"}
+    for name, process in runs.items():
+        assert json.loads(process.communicate()[0])["dichotomizers"]["cached"] > 0
+        assert read_csv(name) == local
+
+
+def test_ctrl_c_ends_a_java_call_that_would_take_hours(start, tmp_path):
+    learner = ["-W", "MultilayerPerceptron", "--", "-N", "1000000000", "-output-debug-info"]
+    process = start(*COMMAND, "evaluate", "glass", "--predictions", "p.csv", *learner)
+    while "warning" in process.stderr.readline():  # The learner prints once it is at work.
+        pass
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+    assert list(tmp_path.iterdir()) == []
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@pytest.fixture
+def cluster(start):
+    """A scheduler's address, and a function that adds a worker to it."""
+    from distributed import Client
+
+    port, quiet = free_port(), {"DASK_LOGGING__DISTRIBUTED": "critical"}
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-P", "-m", "dask"]
+    own = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    start(*dask, "scheduler", "--port", port, *own, **quiet)
+    with Client(address, timeout=60, set_as_default=False) as client:
+
+        def add_worker(**variables):
+            count = len(client.nthreads())
+            worker = start(
+                *dask, "worker", address, "--nthreads=1", "--no-nanny", *own, **quiet, **variables
+            )
+            client.wait_for_workers(count + 1, timeout=60)
+            return worker
+
+        yield address, add_worker
+
+
+def test_two_workers_give_the_local_predictions_even_if_one_dies(
+    cli, start, cluster, local, tmp_path
+):
+    address, add_worker = cluster
+    doomed, _ = add_worker(), add_worker()
+    assert cli(*JOB, "--scheduler", address, "--predictions", "both.csv").status == 0
+    assert read_csv("both.csv") == local
+
+    run = start(*COMMAND, *JOB, "--scheduler", address, "--cache", "c", "--predictions", "one.csv")
+    wait_until(lambda: entries(tmp_path / "c") > 0)
+    doomed.kill()
+    assert run.poll() is None
+    assert (run.communicate()[1], run.returncode) == ("", 0)
+    assert read_csv("one.csv") == local
+
+    failing = cli(
+        "evaluate", "ecoli", "--code", "ovo", "-W", "REPTree -N 20", "--scheduler", address
+    )
+    failing.refused("REPTree failed on fold", "column", status=1)
+
+
+def test_a_worker_of_another_version_is_named(cli, cluster, tmp_path):
+    address, add_worker = cluster
+    (record := tmp_path / "other" / "wekaecoc-0.0.1.dist-info").mkdir(parents=True)
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: wekaecoc\nVersion: 0.0.1\n")
+    add_worker(PYTHONPATH=str(record.parent))
+    cli("evaluate", CLEAN, "--scheduler", address).refused("wekaecoc 0.0.1", status=1)
+
+
+def test_an_unreachable_scheduler():
+    with socket.socket() as held:  # Bound but not listening, so nothing else can be there.
+        held.bind(("127.0.0.1", 0))
+        ran = spawn(
+            *COMMAND, "evaluate", CLEAN, "--scheduler", f"127.0.0.1:{held.getsockname()[1]}"
+        )
+    assert (ran.returncode, ran.stderr.count("\n")) == (2, 1)
+    assert "no Dask scheduler answers" in ran.stderr
+
+
+def test_the_wheel_runs_outside_the_checkout(tmp_path):
+    pip = [sys.executable, "-m", "pip"]
+    copy = shutil.copytree(
+        ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns(".v*", "*.jar", "results")
+    )
+    built = spawn(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, copy)
+    assert built.returncode == 0, built.stderr
+    spawn(*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
+    program = "import wekaecoc as w; print(w.__file__, w.evaluate('glass').correct)"
+    ran = spawn(sys.executable, "-c", program, cwd=tmp_path / "site")
+    assert ran.stdout == f"{tmp_path}/site/wekaecoc/__init__.py 154\n", ran.stderr
+    assert len(list((tmp_path / "site" / "wekaecoc" / "arff").glob("*.arff"))) == 11

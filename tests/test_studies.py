@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import read_csv
+
+from wekaecoc import Runner, load, replicate
+from wekaecoc.evaluation.holdout import three_way
+from wekaecoc.studies import quickecoc
+from wekaecoc.studies.quickecoc_report import _published, _slides
+
+
+def test_every_published_value_has_a_cell():
+    names = [*quickecoc.SMALL_SETS, *quickecoc.RANDOM_LENGTHS]
+    cells = [cell for name in names for cell in quickecoc._cells(name, len(load(name).labels))]
+    beside = [cell for cell in cells if cell.table != "sparsity"]
+    assert len(beside) == len(_published()) == 144
+    assert not np.isnan([_slides(cell)[1] for cell in beside]).any()
+
+
+def test_quickecoc_on_one_set(cli):
+    ran = cli(
+        "replicate", "quickecoc", "--only", "zoo", "--table", "ternary", "--table", "sparsity"
+    )
+    assert "quick and full decoding: 0 in 1,616 rows" in ran.out
+    assert max(map(len, ran.out.splitlines())) <= 80
+    first = read_csv("results/quickecoc-ternary.csv")[0]
+    figures = [float(first[name]) for name in ("ours", "published", "diff", "accuracy")]
+    assert figures == pytest.approx([9.28, 9.48, -0.2, 9200 / 101], abs=0.005)
+    assert Path("results/quickecoc-sparsity.pdf").read_bytes().startswith(b"%PDF")
+    assert "data:image/png;base64" in Path("results/quickecoc.html").read_text("utf-8")
+
+
+def test_the_long_codes_run_after_a_first_report(tmp_path, monkeypatch):
+    monkeypatch.setattr(quickecoc, "_LONG", 10)
+    seen = []
+
+    def progress(title, share):
+        seen.extend("Not run yet" in page.read_text("utf-8") for page in tmp_path.glob("*.html"))
+
+    runner = Runner(progress=progress)
+    report = replicate("quickecoc", only="vehicle", tables="ternary", out=tmp_path, runner=runner)
+    assert seen
+    assert all(seen)
+    assert len(report.to_frame()) == len(read_csv(tmp_path / "quickecoc-ternary.csv")) == 3
+
+
+def test_the_split_is_stratified_70_15_15():
+    data = load("vehicle")
+    parts = three_way(data, 3)
+    assert sorted(np.concatenate(parts)) == list(range(846))
+    for rows, share in zip(parts, (0.7, 0.15, 0.15), strict=True):
+        assert np.bincount(data.classes[rows]) == pytest.approx(
+            share * np.bincount(data.classes), abs=2
+        )
+
+
+@pytest.mark.slow
+def test_reject_on_glass(tmp_path):
+    report = replicate("reject", only="glass", out=tmp_path)
+    assert 0.2 < report.to_frame("errors")["error"][0] < 0.4
+    claims = report.to_frame("claims").set_index("claim")["holds"]
+    assert claims["internal rejects at t_i = 0"] == "yes"
+    assert sum("does not hold" in finding for finding in report.findings) == (claims == "no").sum()
+    areas = report.to_frame("areas").set_index("rule")["area"]
+    assert areas["cascade hull"] <= min(areas["cascade, validated"], areas["internal"])
+    assert len(list(tmp_path.glob("*.png"))) == 2

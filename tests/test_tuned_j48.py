@@ -1,0 +1,112 @@
+"""The tuned path grows the very trees that the stock J48 grows."""
+
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import INPUTS
+
+import wekaecoc
+from wekaecoc import Runner, Scheme, evaluate, load, make_code, train
+from wekaecoc.decoding.outputs import every_output
+from wekaecoc.evaluation.workshop import Workshop
+from wekaecoc.jvm.folds import Split
+from wekaecoc.jvm.learner import Learner
+
+OPTIONS = ["", "-U", "-S", "-A", "-C 0.05", "-C 0.5 -M 1", "-M 1 -U -O", "-M 7", "-M 30", "-J -M 1"]
+OPTIONS += ["-J -O -A", "-doNotMakeSplitPointActualValue -M 1"]
+
+
+def assert_same_trees(data, code, options, test=None):
+    """Returns how many trees took the tuned path."""
+    learner, test = Learner.parse(f"J48 {options}"), test or data
+    found = []
+    for stock in (False, True):
+        shop = Workshop(Split.whole(data, test), learner, Runner(stock_j48=stock))
+        fitted, ensemble = shop.live(code, measure=True)
+        answers = every_output(fitted.outputs, np.arange(len(test)), code.columns)
+        trees = [ensemble.describe(column) for column in range(code.columns)]
+        found.append((trees, answers.tobytes(), fitted.training.accuracy.tobytes(), fitted.sources))
+    assert found[0][:3] == found[1][:3]
+    assert found[1][3]["tuned"] == 0
+    return found[0][3]["tuned"]
+
+
+def awkward_frame(rng):
+    n = int(rng.choice([2, 3, 5, 9, 20, 41, 120, 640]))
+    y = rng.integers(rng.choice([1, 2, 5, 5]), size=n)
+    signal = y + rng.integers(3, size=n)
+    many = max(2, int(n * rng.choice([0.1, 0.3, 1])))
+    columns = {
+        "tied": signal % 3,
+        "repeated": signal % 3,
+        "mirrored": -(signal % 3),
+        "constant": np.ones(n),
+        "close": signal * rng.choice([0.4e-5, 1e-5, 1.1e-5]),
+        "huge": (signal - 3) * rng.choice([1e17, 1e300, 2e307]),
+        "adjacent": 2.0**53 + 2 * (y + rng.integers(2, size=n)),
+        "zeros": np.where(signal % 2, rng.choice([0.0, -0.0], n), rng.choice([-1, 1, 1, 1], n)),
+        "smooth": rng.normal(y, 2),
+        "rounded": rng.normal(y % 2, 1).round(1),
+        "few": pd.Categorical(signal % 4, range(5)),
+        "many": pd.Categorical((y + 5 * rng.integers(many, size=n)) % many, range(many)),
+    }
+    names = rng.permutation(list(columns))[: rng.integers(1, 8)]
+    return pd.DataFrame({name: columns[name] for name in names}), pd.Categorical(y, range(5))
+
+
+@pytest.mark.parametrize("block", range(4))
+def test_awkward_data(block):
+    rng, code, trees = np.random.default_rng(block), make_code("sampled:20", 5, seed=block), 0
+    for round_ in range(72):
+        frame, y = awkward_frame(rng)
+        data = load(frame, y)
+        with_gaps = load(frame.mask(rng.random(frame.shape) < 0.2), like=data)
+        trees += assert_same_trees(data, code, OPTIONS[round_ % len(OPTIONS)], with_gaps)
+    assert trees > 1000
+
+
+@pytest.mark.parametrize("name", wekaecoc.datasets())
+def test_bundled_sets(name):
+    data = load(name)
+    code = make_code("random:6,zeros=0.7", data.labels)
+    trees = sum(assert_same_trees(data, code, options) for options in ("", "-U -M 1"))
+    assert trees or name in ("autos", "soybean")
+
+
+def test_many_distinct_values():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=9000)
+    assert assert_same_trees(load(rng.normal(y, 1, (2, 9000)).T, y), make_code("ova", 3), "-J") == 3
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "ran"),
+    [
+        ("glass", [], "tuned"),
+        ("glass", ["--stock-j48"], "stock"),
+        ("glass", ["--", "-B"], "stock"),
+        ("glass", ["-W", "OneR"], None),
+        (INPUTS / "weights.arff", [], "stock"),
+        ("soybean", ["--code", "ovo"], "mixed"),
+    ],
+)
+def test_json_says_which_ran(cli, data, options, ran):
+    assert cli("evaluate", data, "-x", 2, "--json", *options).json["j48"] == ran
+
+
+def test_values_whose_middle_would_overflow_go_to_the_stock_j48():
+    X, y = np.array([[1.0], [2.0], [np.inf]] * 4), [0, 1, 1] * 4
+    assert evaluate(load(X, y), folds=2).to_dict()["j48"] == "stock"
+
+
+def test_options_that_j48_refuses_are_still_refused(cli):
+    cli("evaluate", "glass", "--", "-C", "1.5").refused("onfidence")
+
+
+def test_a_saved_tree_holds_only_wekas_classes(tmp_path):
+    train("glass", Scheme("ova")).save(tmp_path / "m")
+    serialized = zipfile.ZipFile(tmp_path / "m").read("dichotomizers.ser")
+    assert b"C45Split" in serialized
+    assert b"wekaecoc" not in serialized
