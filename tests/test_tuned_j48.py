@@ -24,7 +24,7 @@ def assert_same_trees(data, code, options, test=None):
     found = []
     for stock in (False, True):
         shop = Workshop(Split.whole(data, test), learner, Runner(stock_j48=stock))
-        fitted, ensemble = shop.live(code, measure=True)
+        fitted, ensemble = shop.live(code, measure=True)()
         answers = every_output(fitted.outputs, np.arange(len(test)), code.columns)
         trees = [ensemble.describe(column) for column in range(code.columns)]
         found.append((trees, answers.tobytes(), fitted.training.accuracy.tobytes(), fitted.sources))

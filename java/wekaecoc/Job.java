@@ -34,6 +34,8 @@ public final class Job {
   private final AtomicInteger next = new AtomicInteger();
   private final Queue<Integer> finished = new ConcurrentLinkedQueue<>();
   private final CountDownLatch running;
+  private final long began = System.nanoTime();
+  private volatile long lastActive = began;
   private Throwable failure;
   private int failedTask = Integer.MAX_VALUE;
 
@@ -61,6 +63,7 @@ public final class Job {
     } catch (Throwable thrown) {
       fail(index, thrown);
     } finally {
+      lastActive = System.nanoTime();
       running.countDown();
     }
   }
@@ -82,6 +85,11 @@ public final class Job {
   /** Waits a while, and tells whether the job has ended. */
   public boolean ended(int milliseconds) throws InterruptedException {
     return running.await(milliseconds, TimeUnit.MILLISECONDS);
+  }
+
+  /** How long the job took, once it has ended. */
+  public double seconds() {
+    return (lastActive - began) / 1e9;
   }
 
   public synchronized Throwable failure() {

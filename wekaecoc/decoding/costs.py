@@ -49,6 +49,7 @@ class Costs:
         self.floor: Floats = self.least_cost.sum(axis=0)
         self.span = self._rounded(self.weights * (self.most - self.least)[self.kind])
 
+        self._unweighted = all(len(set(self.span[self.kind == n].tolist())) < 2 for n in range(3))
         whole = not (probed * 64 % 1).any() and not (self.weights % 1).any()
         self.tolerance = 0.0 if whole else 2 * code.columns * self.quantum
         """Totals this close are tied: rounding cannot tell them apart."""
@@ -82,8 +83,10 @@ class Costs:
     def excess(self, answers: Floats, columns: Ints) -> Floats:
         """What each answer adds to each class, above the least that it could have."""
         by_kind = self._excess_by_kind(answers)
-        chosen = by_kind[np.arange(len(columns))[:, None], self.kind[columns]]
-        return self._rounded(chosen * self.weights[columns])
+        chosen = by_kind.take(
+            self.kind.take(columns, axis=0) + 3 * np.arange(len(columns))[:, None]
+        )
+        return self._rounded(chosen * self.weights.take(columns, axis=0))
 
     def totals(self, answers: Floats) -> Floats:
         """Rows by classes, from all the answers: rows by columns by 2."""
@@ -120,9 +123,11 @@ class Costs:
     def swing(self, favourites: Ints | int, columns: Ints) -> Floats:
         """The most by which a column's excess for the favourite can exceed that for each rival."""
         own = (columns, favourites)
-        span, weights = self.span[own][:, None], self.weights[own][:, None]
-        same = self.kind[columns] == self.kind[own][:, None]
-        heavier = weights > self.weights[columns]
+        span = self.span[own][:, None]
+        same = self.kind.take(columns, axis=0) == self.kind[own][:, None]
+        if self._unweighted:
+            return np.asarray(~same * span)
+        heavier = self.weights[own][:, None] > self.weights[columns]
         difference = np.minimum(span - self.span[columns] + 4 * self.quantum, span)
         return np.asarray(np.where(same, heavier * difference, span))
 

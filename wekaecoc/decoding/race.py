@@ -1,5 +1,7 @@
 """The state that all early-stopping strategies share: bounds on every class's distance."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
@@ -7,6 +9,14 @@ from wekaecoc.decoding.costs import NO_CLASS, Costs
 from wekaecoc.decoding.outputs import Outputs
 
 _COSTS_AT_ONCE = 1 << 18
+
+
+def runs(classes: Ints) -> Iterator[tuple[int, slice]]:
+    """Each class in a sorted array, with the slice that it fills."""
+    start = 0
+    for value, count in enumerate(np.bincount(classes).tolist()):
+        if count:
+            yield value, slice(start, start := start + count)
 
 
 class Race:
@@ -46,7 +56,7 @@ class Race:
         return answers
 
     def _add(self, rows: Ints, columns: Ints, answers: Floats) -> None:
-        added, spans = self.costs.excess(answers, columns), self.costs.span[columns]
+        added, spans = self.costs.excess(answers, columns), self.costs.span.take(columns, axis=0)
         if (repeats := rows[1:] == rows[:-1]).any():
             starts = np.flatnonzero(np.concatenate([[True], ~repeats]))
             added, spans = np.add.reduceat(added, starts), np.add.reduceat(spans, starts)
@@ -56,10 +66,11 @@ class Race:
 
     def swings(self, rows: Ints, favourites: Ints) -> Floats:
         """How far the open columns can still move each row's favourite behind each rival."""
-        swings = np.empty((len(rows), self.costs.code.classes))
-        for favourite in np.unique(favourites).tolist():
-            own, live = favourites == favourite, self.costs.live[favourite]
-            swings[own] = self.open[rows[own]][:, live] @ self.costs.swing_table(favourite)
+        swings, order = np.empty((len(rows), self.costs.code.classes)), favourites.argsort()
+        open_ = self.open[rows[order]]
+        for favourite, part in runs(favourites[order]):
+            live = open_[part].take(self.costs.live[favourite], axis=1).astype(float)
+            swings[order[part]] = np.dot(live, self.costs.swing_table(favourite))
         return swings
 
     def beaten(self, rows: Ints, favourites: Ints, swings: Floats, *, ties: bool = False) -> Flags:

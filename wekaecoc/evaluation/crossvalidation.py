@@ -1,8 +1,10 @@
 """The main job: train on each split, decide its test rows, and pool them."""
 
+import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -66,6 +68,13 @@ class _Tally:
     predict_seconds: float = 0.0
     error: EcocError | None = None
 
+    @contextmanager
+    def keeping_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except LearnerError as error:
+            self.error = error
+
     def add(self, fitted: Fitted, split: Split, runner: Runner) -> None:
         plan, code, outputs, rows = self.plan, fitted.code, fitted.outputs, len(split.test)
         decider, start = plan.decider, time.perf_counter()
@@ -101,18 +110,40 @@ class _Tally:
         )
 
 
-def each_split(
-    splits: Sequence[Split], runner: Runner
-) -> Iterator[tuple[Split, Callable[[float], None]]]:
-    """Each split, with a callback that reports progress within it."""
-    name = splits[0].data.name
-    for done, split in enumerate(splits):
+def progress_of(splits: Sequence[Split], split: Split, runner: Runner) -> Callable[[float], None]:
+    """A callback for the share of one split's training that is done."""
+    title, done = f"{split.data.name}, {split.title}", splits.index(split)
+    return lambda share: runner._report(title, (done + share) / len(splits))
 
-        def report(share: float, done: int = done, title: str = split.title) -> None:
-            runner._report(f"{name}, {title}", (done + share) / len(splits))
 
-        report(0.0)
-        yield split, report
+def _run_live(tally: _Tally, splits: Sequence[Split], runner: Runner) -> None:
+    """Decoding keeps one core busy, so the next split trains meanwhile, if there are others."""
+    plan = tally.plan
+
+    def start(split: Split) -> Callable[[], tuple[Fitted, object]]:
+        shop = Workshop(split, plan.learner, runner, progress_of(splits, split, runner))
+        return shop.live(plan.code_for(shop.split), plan.decider.decoder.needs_accuracy)
+
+    ahead = None
+    for split, following in itertools.zip_longest(splits, splits[1:]):
+        fitted = (ahead or start(split))()[0]
+        ahead = start(following) if following and runner._threads > 1 else None
+        tally.add(fitted, split, runner)
+        del fitted  # At most two splits' dichotomizers are alive at once.
+
+
+def _run_stored(tallies: Sequence[_Tally], splits: Sequence[Split], runner: Runner) -> None:
+    measured = {t.plan.learner for t in tallies if t.plan.decider.decoder.needs_accuracy}
+    for split in splits:
+        shops: dict[Learner, Workshop] = {}
+        for tally in (tally for tally in tallies if tally.error is None):
+            if (learner := tally.plan.learner) not in shops:
+                shops[learner] = Workshop(
+                    split, learner, runner, progress_of(splits, split, runner)
+                )
+            with tally.keeping_failure():
+                code = tally.plan.code_for(shops[learner].split)
+                tally.add(shops[learner].stored(code, learner in measured), split, runner)
 
 
 def run_plans(
@@ -120,23 +151,12 @@ def run_plans(
 ) -> list[Evaluation | EcocError]:
     """A plan whose learner fails gets that error for its result, and the others go on."""
     tallies = [_Tally(plan) for plan in plans]
-    live = len(plans) == 1 and runner.cache is None and runner.scheduler is None
-    measured = {plan.learner for plan in plans if plan.decider.decoder.needs_accuracy}
     with runner:
-        for split, report in each_split(splits, runner):
-            shops: dict[Learner, Workshop] = {}
-            for tally in (tally for tally in tallies if tally.error is None):
-                learner = tally.plan.learner
-                if learner not in shops:
-                    shops[learner] = Workshop(split, learner, runner, report)
-                shop, measure = shops[learner], learner in measured
-                code = tally.plan.code_for(shop.split)
-                try:
-                    fitted = shop.live(code, measure)[0] if live else shop.stored(code, measure)
-                    tally.add(fitted, split, runner)
-                    del fitted  # Frees this fold's dichotomizers before the next fold's are made.
-                except LearnerError as error:
-                    tally.error = error
+        if len(plans) == 1 and runner.cache is None and runner.scheduler is None:
+            with tallies[0].keeping_failure():
+                _run_live(tallies[0], splits, runner)
+        else:
+            _run_stored(tallies, splits, runner)
     return [tally.error or tally.pooled(splits) for tally in tallies]
 
 

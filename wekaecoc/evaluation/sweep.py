@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.crossvalidation import each_split, make_splits, split_settings
+from wekaecoc.evaluation.crossvalidation import make_splits, progress_of, split_settings
 from wekaecoc.evaluation.runner import Runner
 from wekaecoc.evaluation.scheme import Plan, Scheme, describe
 from wekaecoc.evaluation.workshop import Workshop
@@ -133,8 +133,8 @@ def curve(
     warn_of_classes(dataset, len(splits))
     parts = []
     with runner or Runner() as opened:
-        for split, report in each_split(splits, opened):
-            shop = Workshop(split, plan.learner, opened, report)
+        for split in splits:
+            shop = Workshop(split, plan.learner, opened, progress_of(splits, split, opened))
             parts.append(shop.scored(plan.code_for(shop.split)))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
     sweep = Sweep.of(parts)

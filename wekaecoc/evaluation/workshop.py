@@ -59,16 +59,26 @@ class Workshop:
         sources = Counter({name: int((records[:, 0] == n).sum()) for n, name in _SOURCES.items()})
         return Fitted(code, training, outputs, seconds, sources)
 
-    def live(self, code: Code, measure: bool) -> tuple[Fitted, Ensemble]:
-        """Keeps the dichotomizers, which then predict only what a strategy asks."""
-        start, split, threads = time.perf_counter(), self.split, self._runner._threads
+    def live(self, code: Code, measure: bool) -> Callable[[], tuple[Fitted, Ensemble]]:
+        """Starts on dichotomizers that are kept, and then predict only what a strategy asks.
+
+        The function that it returns waits for them.
+        """
+        split, threads = self.split, self._runner._threads
         ensemble, order = Ensemble(code), self._order(code, code.distinct[0], measure)
-        records, done = np.empty((len(order.numbers), 1 + code.classes)), 0
-        for places, block in ensemble.train(order, split, threads):
-            records[places] = block
-            self._progress((done := done + len(places)) / len(records))
-        outputs = ensemble.outputs(self._learner, split.test_data, split.test, threads, split.title)
-        return self._fitted(code, records, outputs, time.perf_counter() - start), ensemble
+        running = ensemble.train(order, split, threads)
+
+        def wait() -> tuple[Fitted, Ensemble]:
+            records, done = np.empty((len(order.numbers), 1 + code.classes)), 0
+            for places, block in running:
+                records[places] = block
+                self._progress((done := done + len(places)) / len(records))
+            outputs = ensemble.outputs(
+                self._learner, split.test_data, split.test, threads, split.title
+            )
+            return self._fitted(code, records, outputs, running.seconds), ensemble
+
+        return wait
 
     @cached_property
     def _scope(self) -> bytes:
@@ -84,6 +94,7 @@ class Workshop:
             for key, record in store.get(self._scope, wanted).items():
                 self._records[key] = np.concatenate([[_CACHED], record])
         missing = [place for place, key in enumerate(keys) if not self._has(key, measure)]
+        self._progress(0.0)
         if missing:
             order = self._order(code, first[missing], measure or store is not None)
             self._train(order, [keys[place] for place in missing])

@@ -109,20 +109,25 @@ def java(name: str) -> Java:
     return jpype.JClass(name)
 
 
+@cache
+def _array(kind: Java, dimensions: int = 1) -> Java:
+    return jpype.JArray(kind, dimensions)
+
+
 def ints(values: ArrayLike) -> Java:
-    return jpype.JArray(jpype.JInt)(np.ascontiguousarray(values, np.int32))
+    return _array(jpype.JInt)(np.ascontiguousarray(values, np.int32))
 
 
 def int_rows(rows: list[Ints]) -> Java:
-    return jpype.JArray(jpype.JInt, 2)([ints(row) for row in rows])
+    return _array(jpype.JInt, 2)([ints(row) for row in rows])
 
 
 def doubles(values: ArrayLike) -> Java:
-    return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(values, float).ravel())
+    return _array(jpype.JDouble)(np.ascontiguousarray(values, float).ravel())
 
 
 def octets(data: bytes) -> Java:
-    return jpype.JArray(jpype.JByte)(np.frombuffer(data, np.int8))
+    return _array(jpype.JByte)(np.frombuffer(data, np.int8))
 
 
 def floats_from(array: Java) -> Floats:
@@ -161,9 +166,13 @@ def java_errors(make_error: Callable[[str], EcocError] = EcocError) -> Iterator[
 
 
 def wait(job: Java, where: Callable[[int], str]) -> Iterator[None]:
-    """Yields now and then until a job has ended, and once after. `where` names a failed task."""
+    """Yields at once, now and then while a job runs, and once after. Leaving early cancels it.
+
+    `where` names a failed task.
+    """
     ended = False
     try:
+        yield
         while not ended:
             ended = job.ended(200)
             yield
@@ -176,8 +185,9 @@ def wait(job: Java, where: Callable[[int], str]) -> Iterator[None]:
 
 
 def results(job: Java, where: Callable[[int], str]) -> Iterator[tuple[Ints, Floats]]:
-    """A job's finished tasks and their results, end to end, as they come."""
+    """At each of `wait`'s turns, the tasks that have finished and their results, end to end."""
     for _ in wait(job, where):
-        if len(tasks := job.drain()):
-            with java_errors():
-                yield ints_from(tasks), floats_from(job.take(tasks))
+        with java_errors():
+            tasks = job.drain()
+            finished = ints_from(tasks), floats_from(job.take(tasks))
+        yield finished

@@ -1,5 +1,7 @@
 """Training dichotomizers in the JVM, and asking them."""
 
+import itertools
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -41,22 +43,36 @@ def _place(learner: str, title: str, column: int) -> str:
     return f"{learner} failed on {title}, column {column + 1}"
 
 
-def _train(order: Order, split: Split, start: Callable[[Java, Java], Java]) -> Iterator[Block]:
-    def where(task: int) -> str:
-        return _place(order.learner.short_name, split.title, order.numbers[task])
+class Running:
+    """Training that has begun on other threads. Iterate for its blocks; dropping it cancels it."""
 
-    with java_errors():
-        trainer = java("wekaecoc.Trainer")(
-            split.data._instances,
-            ints(split.train),
-            doubles(split.weights),
-            order.learner.factory(),
-            order.stock_j48,
-            order.measure,
-        )
-        job = start(trainer, octets(order.columns.astype(np.int8).tobytes()))
-    for tasks, records in bridge.results(job, where):
-        yield tasks, records.reshape(len(tasks), -1)
+    def __init__(self, order: Order, split: Split, start: Callable[[Java, Java], Java]) -> None:
+        def where(task: int) -> str:
+            return _place(order.learner.short_name, split.title, order.numbers[task])
+
+        began = time.perf_counter()
+        with java_errors():
+            trainer = java("wekaecoc.Trainer")(
+                split.data._instances,
+                ints(split.train),
+                doubles(split.weights),
+                order.learner.factory(),
+                order.stock_j48,
+                order.measure,
+            )
+            self._set_up = time.perf_counter() - began
+            self._job = start(trainer, octets(order.columns.astype(np.int8).tobytes()))
+        results = bridge.results(self._job, where)
+        self._results = itertools.chain([next(results)], results)
+
+    def __iter__(self) -> Iterator[Block]:
+        for tasks, records in self._results:
+            if len(tasks):
+                yield tasks, records.reshape(len(tasks), -1)
+
+    @property
+    def seconds(self) -> float:
+        return self._set_up + float(self._job.seconds())
 
 
 def train_and_test(order: Order, split: Split, threads: int) -> Iterator[Block]:
@@ -66,7 +82,7 @@ def train_and_test(order: Order, split: Split, threads: int) -> Iterator[Block]:
         test = split.test_data._instances
         return trainer.outputs(columns, order.own_labels, test, ints(split.test), threads)
 
-    return _train(order, split, start)
+    return iter(Running(order, split, start))
 
 
 class Ensemble:
@@ -76,11 +92,11 @@ class Ensemble:
         self._first, self._member = code.distinct
         self._members = members or java("wekaecoc.Ensemble")(len(self._first))
 
-    def train(self, order: Order, split: Split, threads: int) -> Iterator[Block]:
+    def train(self, order: Order, split: Split, threads: int) -> Running:
         def start(trainer: Java, columns: Java) -> Java:
             return trainer.keep(columns, order.own_labels, self._members, threads)
 
-        return _train(order, split, start)
+        return Running(order, split, start)
 
     @property
     def calls(self) -> int:

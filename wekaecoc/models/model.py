@@ -154,7 +154,7 @@ def train(
             split, plan.learner, opened, lambda done: opened._report(dataset.name, done)
         )
         code = plan.code_for(shop.split)
-        fitted, ensemble = shop.live(code, measure=True)
+        fitted, ensemble = shop.live(code, measure=True)()
         if isinstance(cost := decider.rule, Cost):
             decider = replace(decider, rule=choose_cascade(plan, cost, code, split, opened))
             chosen_by = str(cost)

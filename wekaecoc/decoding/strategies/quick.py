@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
-from wekaecoc.decoding.race import Race
+from wekaecoc.decoding.race import Race, runs
 from wekaecoc.decoding.strategy import Strategy
 
 _TAKEN = np.float32(-np.inf)
@@ -20,7 +20,9 @@ class _Selection:
         rows, classes = race.lower.shape
         widest = max(map(len, self._costs.live))
         self._columns = np.array([np.resize(live, widest) for live in self._costs.live])
+        self._is_live = np.arange(widest) < np.array([[len(live)] for live in self._costs.live])
         self._scores = np.empty((rows, widest), np.float32)
+        self._scratch = np.empty((rows, widest), np.float32)
         self._taken = np.empty((rows, widest), np.float32)
         self._order = np.full((rows, classes), -1)
         self._favourites = np.full(rows, -1)
@@ -36,20 +38,27 @@ class _Selection:
         moved = favourites != self._favourites[rows]
         stale = np.flatnonzero(moved | (order != self._order[rows]).any(axis=1))
         self._favourites[rows], self._order[rows] = favourites, order
-        for favourite in set(favourites[moved].tolist()):
-            own, live = rows[moved & (favourites == favourite)], self._costs.live[favourite]
-            self._taken[own, : len(live)] = np.where(self._race.open[own][:, live], 0, _TAKEN)
-            self._taken[own, len(live) :] = _TAKEN
-        ranks = (order.shape[1] - order[stale].argsort(axis=1)).astype(np.float32)
-        for favourite in set((leaders := favourites[stale]).tolist()):
-            own = rows[stale[group := leaders == favourite]]
-            scores = ranks[group] @ self._opposed(favourite)
-            scores += self._taken[own]
-            self._scores[own] = scores
+        if moved.any():
+            own, new = rows[moved], favourites[moved]
+            usable = self._race.open.take(
+                self._columns[new] + self._costs.code.columns * own[:, None]
+            )
+            self._taken[own] = np.where(usable & self._is_live[new], np.float32(0), _TAKEN)
+        if len(stale):
+            stale = stale[favourites[stale].argsort()]
+            self._score(rows[stale], favourites[stale], order[stale])
         few = 2 * len(rows) < len(self._scores)
         best = self._scores[rows].argmax(axis=1) if few else self._scores.argmax(axis=1)[rows]
         self._scores[rows, best] = self._taken[rows, best] = _TAKEN
         return np.asarray(self._columns[favourites, best])
+
+    def _score(self, rows: Ints, favourites: Ints, order: Ints) -> None:
+        ranks = (order.shape[1] - order.argsort(axis=1)).astype(np.float32)
+        scores = self._scratch[: len(rows)]
+        for favourite, part in runs(favourites):
+            np.dot(ranks[part], self._opposed(favourite), out=scores[part])
+        scores += self._taken[rows]
+        self._scores[rows] = scores
 
 
 class Quick(Strategy):
