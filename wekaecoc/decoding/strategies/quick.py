@@ -6,31 +6,41 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.race import Race, runs
 from wekaecoc.decoding.strategy import Strategy
 
-_TAKEN = np.float32(-np.inf)
-
 
 class _Selection:
     """Picks the favourite's open column that opposes the highest-ranked classes.
 
-    A row's scores cover its favourite's live columns, and are kept until its ranking changes.
+    A row has a slot for each of its favourite's live columns, and keeps their scores until its
+    ranking changes. On a long code that happens in most rounds, and reading the tables is the
+    main cost. So where a score fits a byte, three share the 24 exact bits of a float, and every
+    fourth slot stays empty.
     """
 
     def __init__(self, race: Race) -> None:
         self._race, self._costs = race, race.costs
         rows, classes = race.lower.shape
+        packed = classes * (classes + 1) // 2 < 256
+        self._score_type = np.dtype("u1" if packed else "<i4")
         widest = max(map(len, self._costs.live))
-        self._columns = np.array([np.resize(live, widest) for live in self._costs.live])
-        self._is_live = np.arange(widest) < np.array([[len(live)] for live in self._costs.live])
-        self._scores = np.empty((rows, widest), np.float32)
-        self._scratch = np.empty((rows, widest), np.float32)
-        self._taken = np.empty((rows, widest), np.float32)
+        slots = 4 * -(-widest // 3) if packed else widest
+        places = np.flatnonzero(np.arange(slots) % 4 < 3) if packed else np.arange(slots)
+        self._columns = np.zeros((classes, slots), np.intp)
+        self._filled = np.zeros((classes, slots), bool)
+        for favourite, live in enumerate(self._costs.live):
+            self._columns[favourite, places[: len(live)]] = live
+            self._filled[favourite, places[: len(live)]] = True
+        self._scores = np.empty((rows, slots), self._score_type)
+        self._usable = np.empty((rows, slots), self._score_type)
         self._order = np.full((rows, classes), -1)
         self._favourites = np.full(rows, -1)
 
     def _opposed(self, favourite: int) -> Floats:
         def make() -> Floats:
             cells = self._costs.code.matrix[:, self._columns[favourite]]
-            return np.ascontiguousarray(cells * cells[favourite] < 0, np.float32)
+            opposed = cells * cells[favourite] < 0
+            opposed[favourite] = True  # Lifts every score above the 0 of a taken column.
+            counted = np.ascontiguousarray(opposed & self._filled[favourite], self._score_type)
+            return counted.view("<i4").astype(np.float32)
 
         return self._costs.table("opposed", favourite, make)
 
@@ -40,24 +50,23 @@ class _Selection:
         self._favourites[rows], self._order[rows] = favourites, order
         if moved.any():
             own, new = rows[moved], favourites[moved]
-            usable = self._race.open.take(
-                self._columns[new] + self._costs.code.columns * own[:, None]
-            )
-            self._taken[own] = np.where(usable & self._is_live[new], np.float32(0), _TAKEN)
+            cells = self._columns[new] + self._costs.code.columns * own[:, None]
+            self._usable[own] = self._race.open.take(cells) & self._filled[new]
         if len(stale):
             stale = stale[favourites[stale].argsort()]
             self._score(rows[stale], favourites[stale], order[stale])
         few = 2 * len(rows) < len(self._scores)
         best = self._scores[rows].argmax(axis=1) if few else self._scores.argmax(axis=1)[rows]
-        self._scores[rows, best] = self._taken[rows, best] = _TAKEN
+        self._scores[rows, best] = self._usable[rows, best] = 0
         return np.asarray(self._columns[favourites, best])
 
     def _score(self, rows: Ints, favourites: Ints, order: Ints) -> None:
         ranks = (order.shape[1] - order.argsort(axis=1)).astype(np.float32)
-        scores = self._scratch[: len(rows)]
+        scores = np.empty((len(rows), self._scores.shape[1]), self._score_type)
+        words = scores.view("<i4")
         for favourite, part in runs(favourites):
-            np.dot(ranks[part], self._opposed(favourite), out=scores[part])
-        scores += self._taken[rows]
+            words[part] = np.dot(ranks[part], self._opposed(favourite))
+        scores *= self._usable[rows]
         self._scores[rows] = scores
 
 
