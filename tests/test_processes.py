@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import signal
 import socket
@@ -71,10 +72,11 @@ def test_a_killed_run_resumes_and_two_runs_share_the_folder(start, local, tmp_pa
 
 
 def test_ctrl_c_ends_a_java_call_that_would_take_hours(start, tmp_path):
-    learner = ["-W", "MultilayerPerceptron", "--", "-N", "1000000000", "-output-debug-info"]
-    process = start(*COMMAND, "evaluate", "glass", "--predictions", "p.csv", *learner)
-    while "warning" in process.stderr.readline():  # The learner prints once it is at work.
-        pass
+    learner = "AdaBoostM1 -output-debug-info -W weka.classifiers.functions.MultilayerPerceptron"
+    learner += " -- -N 1000000000"
+    process = start(*COMMAND, "evaluate", CLEAN, "--predictions", "p.csv", "-W", learner)
+    assert select.select([process.stderr], [], [], 60)[0]  # The learner prints once it is at work.
+    assert "Training classifier" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
