@@ -7,6 +7,7 @@ import pytest
 from support import CLEAN, COMMAND, INPUTS, random_arff, read_csv, saved, spawn
 
 import wekaecoc
+from wekaecoc import Decoder
 from wekaecoc.cli import options
 from wekaecoc.cli.app import app
 from wekaecoc.codes import MAX_COLUMNS
@@ -36,6 +37,18 @@ def test_help_has_an_example_and_fits(cli, command):
     shown = cli(command, "--help").out
     assert f"Example:\n    wekaecoc {command}" in shown
     assert max(map(len, shown.splitlines())) <= 80
+
+
+def test_help_lists_every_registered_member(cli, monkeypatch):
+    monkeypatch.setattr(Decoder, "members", dict(Decoder.members))
+    type("Mine", (Decoder,), {"name": "brand_new"})
+    shown = cli("evaluate", "--help").out
+    assert all(name in shown for name in ("brand_new", "bch:N", "sample:RISK"))
+
+
+def test_the_code_that_compare_calls_default_can_be_named(cli):
+    assert cli("evaluate", "glass", "--code", "default", "--json").json["correct"] == 154
+    assert cli("code", "default", "-k", 9, "--json").json["columns"] == 63
 
 
 def test_help_states_the_real_limit():

@@ -57,8 +57,7 @@ class Named:
             return spec
         name, _, arguments = str(spec).strip().partition(":")
         if name not in cls.members:
-            choices = ", ".join(member.usage() for member in cls.members.values())
-            raise InputError(f"unknown {cls.family} '{name}'; choose from {choices}")
+            raise InputError(f"unknown {cls.family} '{name}'; choose from {cls.choices()}")
         member: type[Self] = cls.members[name]
         try:
             return member._from_text(arguments)
@@ -66,6 +65,10 @@ class Named:
             raise InputError(f"{cls.family} '{spec}': {error}") from None
         except (ValueError, TypeError, KeyError, IndexError):
             raise InputError(f"cannot read {cls.family} '{spec}'; write {member.usage()}") from None
+
+    @classmethod
+    def choices(cls) -> str:
+        return ", ".join(member.usage() for member in cls.members.values())
 
     @classmethod
     def _fields(cls) -> tuple[dataclasses.Field[Any], ...]:

@@ -1,9 +1,27 @@
 """The commands, gathered."""
 
+from typing import Any
+
 import typer
+from typer.core import TyperCommand
 
 from wekaecoc.cli import about, code, compare, curve, evaluate, models, replicate
 from wekaecoc.cli.options import spread
+
+
+class _Command(TyperCommand):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        import wekaecoc.jvm  # noqa: F401  It registers the decoder that needs Java.
+        from wekaecoc.codes import Coder
+        from wekaecoc.decoding import Decoder, Strategy
+
+        families = {"codes": Coder, "decoders": Decoder, "strategies": Strategy}
+        choices = {name: family.choices() for name, family in families.items()}
+        for parameter in self.params:
+            if text := getattr(parameter, "help", None):
+                vars(parameter)["help"] = text.format(**choices)
+        super().format_help(ctx, formatter)
+
 
 app = typer.Typer(
     help="Error-correcting output codes over WEKA's learners, with QuickECOC and reject rules."
@@ -26,4 +44,4 @@ for command in (
     about.datasets,
     about.about,
 ):
-    app.command()(spread(command))
+    app.command(cls=_Command)(spread(command))

@@ -22,14 +22,8 @@ if TYPE_CHECKING:
 
 LearnerOptions = Annotated[list[str], "what follows --"]
 
-CODES = (
-    "ova, ovo, exhaustive, ternary:L, cumulative:L, random:N,zeros=Z, sampled:N, bch:N, hill:N, "
-    "weka-random or file:PATH"
-)
-DECODERS = (
-    "hamming, attenuated-hamming, euclidean, attenuated-euclidean, linear-loss, exponential-loss, "
-    "loss-weighted, laplacian, beta-density, weka-sum, weka-log-loss, weka-vote or weka-coupling"
-)
+CODES, DECODERS, STRATEGIES = "{codes}", "{decoders}", "{strategies}"
+"""Filled in from the registries when a command's help is shown."""
 DATA = "An ARFF, CSV or TSV file, or a bundled set."
 
 
@@ -38,7 +32,7 @@ def _text(flag: str, name: str, about: str) -> Any:
 
 
 Decoder = Annotated[str | None, _text("--decoder", "NAME", f"{DECODERS}.")]
-Strategy = Annotated[str | None, _text("--strategy", "SPEC", "quick, full, batch or sample:RISK.")]
+Strategy = Annotated[str | None, _text("--strategy", "SPEC", f"{STRATEGIES}.")]
 Reject = Annotated[
     str | None, _text("--reject", "SPEC", "external:TE, internal:TI, cascade:TI,TE or cost:C.")
 ]

@@ -34,11 +34,13 @@ class Coder(Named):
         return Code(checked(cells, len(labels), f"code '{self}'"), str(self))
 
 
-def default_spec(classes: int) -> str:
+def coder_for(spec: str | Coder | None, classes: int) -> Coder:
+    if spec and spec != "default":
+        return Coder.parse(spec)
     if classes <= 8:
-        return "exhaustive"
+        return Coder.parse("exhaustive")
     # Up to 2^m classes fit the simplex-like code of length 2^m - 1, whose rows are far apart.
-    return f"bch:{min(255, max(63, 2 ** (classes - 1).bit_length() - 1))}"
+    return Coder.parse(f"bch:{min(255, max(63, 2 ** (classes - 1).bit_length() - 1))}")
 
 
 def check_length(spec: str, length: int | None, classes: int, max_columns: int) -> None:
@@ -65,7 +67,7 @@ def make_code(
     """
     k = int(classes) if isinstance(classes, int | np.integer) else len(classes)
     require(k >= 2, "a code needs at least 2 classes")
-    coder = Coder.parse(spec or default_spec(k))
+    coder = coder_for(spec, k)
     check_length(str(coder), coder.length(k), k, max_columns)
     numbered = isinstance(classes, int | np.integer)
     labels = [""] * k if numbered else list(classes)  # type: ignore[arg-type]

@@ -6,7 +6,7 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.classic import WekaRandom
-from wekaecoc.codes.coder import default_spec
+from wekaecoc.codes.coder import coder_for
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.jvm.decoders import in_java
@@ -34,8 +34,7 @@ class Scheme:
     max_columns: int = MAX_COLUMNS
 
     def __post_init__(self) -> None:
-        if self.code:
-            Coder.parse(self.code)
+        coder_for(self.code, 2)
         decider_of(self)
 
     def __str__(self) -> str:
@@ -67,7 +66,7 @@ class Plan:
 
     @classmethod
     def of(cls, scheme: Scheme, data: Dataset, seed: int, scores: bool = False) -> "Plan":
-        coder = Coder.parse(scheme.code or default_spec(len(data.labels)))
+        coder = coder_for(scheme.code, len(data.labels))
         code = make_code(coder, data.labels, seed=seed, max_columns=scheme.max_columns)
         learner = Learner.parse(scheme.learner)
         decider = for_learner(decider_of(scheme, scores), learner)
