@@ -121,6 +121,7 @@ def test_an_impossible_code_is_refused(spec, classes, words):
         ("\ufeff+1, -1,\r\n\r\n-1,1,\r\n-1,-1,\r\n,,\r\n", ""),
         ('c,-1,-1\n"a",1,-1\nb,-1,1', ""),
         ("1,0\n0,1\n0,0\n", ",binary"),
+        ("1.000e+00,-1.000e+00\n-1.00,1E+00\n-1.0,-1.\n", ""),
     ],
 )
 def test_a_code_file(tmp_path, text, flags):
@@ -135,6 +136,8 @@ def test_a_code_file(tmp_path, text, flags):
         ("1,-1\n-1,1\n-1,1\n", "abc", "rows 2 and 3"),
         ("1,-1\n-1,1\n0,0\n", "abc", "row 3 is all zeros"),
         ("1,-1\n-1,2\n1,1\n", "abc", "line 2"),
+        ("1,-1\n-1,0.5\n1,1\n", "abc", "line 2"),
+        ("1,-1\n-1,nan\n1,1\n", "abc", "line 2"),
         ("1,-1\n-1\n1,1\n", "abc", "line 2"),
         ("1;-1\n-1;1\n1;1\n", "abc", "commas"),
         ("x,y\n1,-1\n-1,1\n1,1\n", "abc", "header"),

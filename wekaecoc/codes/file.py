@@ -14,8 +14,14 @@ from wekaecoc.codes.coder import Coder
 from wekaecoc.errors import InputError
 from wekaecoc.specs import require
 
-_CELLS = {"-1": -1, "0": 0, "1": 1, "+1": 1, "-1.0": -1, "0.0": 0, "1.0": 1}
 _FLAGS = ("binary", "constant", "labelled", "unlabelled")
+
+
+def _is_entry(cell: str) -> bool:
+    try:
+        return float(cell) in (-1, 0, 1)
+    except ValueError:
+        return False
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class File(Coder):
                 "the file holds the matrix alone, with commas between cells",
             )
         require(
-            width > 1 or all(row[0] in _CELLS for row in rows.values()),
+            width > 1 or all(_is_entry(row[0]) for row in rows.values()),
             f"{self.path} has one cell per line; separate the cells with commas",
         )
         return rows
@@ -93,7 +99,7 @@ class File(Coder):
     def _is_labelled(self, first_column: list[str], labels: Sequence[str]) -> bool:
         if "labelled" in self.flags or "unlabelled" in self.flags:
             return "labelled" in self.flags
-        if any(cell not in _CELLS for cell in first_column):
+        if not all(map(_is_entry, first_column)):
             return True
         require(
             sorted(first_column) != sorted(labels),
@@ -105,11 +111,11 @@ class File(Coder):
     def _cells(self, line: int, row: list[str]) -> list[int]:
         for cell in row:
             require(
-                cell in _CELLS,
+                _is_entry(cell),
                 f"{self.path}, line {line}: '{cell}' is not -1, 0 or 1; "
                 "the file holds one row per class and no header",
             )
-        return [_CELLS[cell] for cell in row]
+        return [int(float(cell)) for cell in row]
 
     def _signed(self, matrix: Ints) -> Ints:
         if "binary" in self.flags:
