@@ -43,6 +43,23 @@ def test_files_that_load(cli, name, options, counts, warning):
 
 
 @pytest.mark.parametrize(
+    ("one", "other", "warned"),
+    [
+        ("plum", "Plum", True),
+        ("red plum", "red  plum", True),
+        ("caf\u00e9", "cafe\u0301", True),
+        ("a", "A", False),
+        ("plum", "plums", False),
+    ],
+)
+def test_labels_that_look_alike_stay_apart_with_a_warning(cli, tmp_path, one, other, warned):
+    head = f"@relation r\n@attribute x numeric\n@attribute y {{'{one}','{other}'}}\n@data\n"
+    ran = cli("evaluate", saved(tmp_path, head + f"1,'{one}'\n2,'{other}'\n" * 10), "--json")
+    assert ran.json["confusion"] == [[10, 0], [0, 10]]
+    assert ("look alike" in ran.err) == warned
+
+
+@pytest.mark.parametrize(
     ("name", "options", "words"),
     [
         ("latin1_labels", [], ["not UTF-8", "--encoding"]),

@@ -1,6 +1,9 @@
-"""What the sizes of the classes allow."""
+"""Classes that cannot be evaluated, or that deserve a warning."""
 
+import unicodedata
 import warnings
+from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,6 +16,15 @@ from wekaecoc.specs import require
 def _sizes(data: Dataset) -> dict[str, int]:
     counts = np.bincount(data.classes + 1, minlength=len(data.labels) + 1)[1:]
     return dict(zip(data.labels, counts.tolist(), strict=True))
+
+
+def _look_alikes(labels: Iterable[str]) -> list[list[str]]:
+    """Groups that differ only in case, spacing or Unicode form. 'A' and 'a' are unlike."""
+    groups = defaultdict(list)
+    for label in labels:
+        plain = " ".join(unicodedata.normalize("NFKC", label).split())
+        groups[plain.casefold() if len(plain) > 1 else plain].append(label)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def check_classes(data: Dataset) -> None:
@@ -39,5 +51,7 @@ def warn_of_classes(data: Dataset, folds: int) -> None:
         messages.append(f"no rows for the class {listed(empty)}; see --drop-empty-classes")
     if few := [f"{label} ({size})" for label, size in sizes.items() if 0 < size < folds]:
         messages.append(f"fewer rows than the {folds} folds for the class {listed(few)}")
+    for group in _look_alikes(label for label, size in sizes.items() if size):
+        messages.append(f"{' and '.join(map(ascii, group))} look alike, but are separate classes")
     for message in messages:
         warnings.warn(f"{data.name}: {message}", DataWarning, stacklevel=3)
