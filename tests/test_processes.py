@@ -122,7 +122,9 @@ def test_two_workers_give_the_local_predictions_even_if_one_dies(
     wait_until(lambda: entries(tmp_path / "c") > 0)
     doomed.kill()
     assert run.poll() is None
-    assert (run.communicate()[1], run.returncode) == ("", 0)
+    # Dask says so when the worker dies holding a finished block, which depends on timing.
+    said = [line for line in run.communicate()[1].splitlines() if "Couldn't gather" not in line]
+    assert (said, run.returncode) == ([], 0)
     assert read_csv("one.csv") == local
 
     failing = cli(
