@@ -24,9 +24,10 @@ def awkward(tmp_path):
     return saved(tmp_path, text, "$_^{a&b <i> [red]%#.arff")
 
 
-def test_help_imports_nothing_heavy():
+@pytest.mark.parametrize("words", [["--help"], ["show", "--help"]])
+def test_help_imports_nothing_heavy(words):
     program = (
-        "import sys; from wekaecoc.cli.process import run; run(['--help']);"
+        f"import sys; from wekaecoc.cli.process import run; run({words});"
         "print({'jpype', 'numpy', 'pandas', 'rich'} & set(sys.modules))"
     )
     assert spawn(sys.executable, "-c", program).stdout.endswith("set()\n")

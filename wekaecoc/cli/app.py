@@ -9,17 +9,21 @@ from wekaecoc.cli import about, code, compare, curve, evaluate, models, replicat
 from wekaecoc.cli.options import spread
 
 
+def _with_choices(text: str) -> str:
+    import wekaecoc.jvm  # noqa: F401  It registers the decoder that needs Java.
+    from wekaecoc.codes import Coder
+    from wekaecoc.decoding import Decoder, Strategy
+
+    return text.format(
+        codes=Coder.choices(), decoders=Decoder.choices(), strategies=Strategy.choices()
+    )
+
+
 class _Command(TyperCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        import wekaecoc.jvm  # noqa: F401  It registers the decoder that needs Java.
-        from wekaecoc.codes import Coder
-        from wekaecoc.decoding import Decoder, Strategy
-
-        families = {"codes": Coder, "decoders": Decoder, "strategies": Strategy}
-        choices = {name: family.choices() for name, family in families.items()}
         for parameter in self.params:
-            if text := getattr(parameter, "help", None):
-                vars(parameter)["help"] = text.format(**choices)
+            if "{" in (text := getattr(parameter, "help", None) or ""):
+                vars(parameter)["help"] = _with_choices(text)
         super().format_help(ctx, formatter)
 
 
