@@ -15,9 +15,9 @@ Inputs = Iterable[str | Path | None]
 
 def code_file(spec: object) -> str | None:
     """The file that a code's spec reads, if it reads one."""
-    from wekaecoc.codes.coder import coder_for
+    from wekaecoc.codes.coder import named_coder
 
-    return getattr(coder_for(str(spec), 2), "path", None) if spec else None
+    return getattr(named_coder(str(spec)), "path", None) if spec else None
 
 
 def _input_files(inputs: Inputs) -> list[Path]:

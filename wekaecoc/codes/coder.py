@@ -34,9 +34,14 @@ class Coder(Named):
         return Code(checked(cells, len(labels), f"code '{self}'"), str(self))
 
 
+def named_coder(spec: str | Coder | None) -> Coder | None:
+    """None for the default code, which depends on the number of classes."""
+    return Coder.parse(spec) if spec and spec != "default" else None
+
+
 def coder_for(spec: str | Coder | None, classes: int) -> Coder:
-    if spec and spec != "default":
-        return Coder.parse(spec)
+    if coder := named_coder(spec):
+        return coder
     if classes <= 8:
         return Coder.parse("exhaustive")
     # Up to 2^m classes fit the simplex-like code of length 2^m - 1, whose rows are far apart.

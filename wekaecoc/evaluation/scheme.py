@@ -6,7 +6,7 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.classic import WekaRandom
-from wekaecoc.codes.coder import coder_for
+from wekaecoc.codes.coder import coder_for, named_coder
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.jvm.decoders import in_java
@@ -34,7 +34,7 @@ class Scheme:
     max_columns: int = MAX_COLUMNS
 
     def __post_init__(self) -> None:
-        coder_for(self.code, 2)
+        named_coder(self.code)
         decider_of(self)
 
     def __str__(self) -> str:
