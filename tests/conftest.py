@@ -21,9 +21,15 @@ class Ran:
         assert self.status == 0, self.err
         return json.loads(self.out)
 
+    @property
+    def messages(self):
+        from support import messages
+
+        return messages(self.err)
+
     def refused(self, *words, status=2):
         """The command failed with one line, which holds these words and no Java."""
-        errors = [line for line in self.err.splitlines() if "warning:" not in line]
+        errors = [line for line in self.messages if "warning:" not in line]
         assert (self.status, len(errors)) == (status, 1), self.err
         assert not any(leak in errors[0] for leak in ("java.", "Exception", "unexpected"))
         for word in words:

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,12 @@ def spawn(*command, cwd=None, **variables):
     return subprocess.run(
         words, capture_output=True, encoding="utf-8", env=environment, cwd=cwd, timeout=500
     )
+
+
+def messages(stderr):
+    """Its lines but those of progress, which any run prints if the machine is slow enough."""
+    progress = re.compile(r"wekaecoc: (?!error:|warning:).* \(\d+%\)")
+    return [line for line in stderr.splitlines() if not progress.fullmatch(line)]
 
 
 def weka_reads(text):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CLEAN, COMMAND, INPUTS, read_csv, saved, spawn, weka_reads
+from support import CLEAN, COMMAND, INPUTS, messages, read_csv, saved, spawn, weka_reads
 
 import arff
 from wekaecoc import InputError, load
@@ -39,7 +39,7 @@ HEAD = "@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n1,a\n"
 def test_files_that_load(cli, name, options, counts, warning):
     ran = cli("evaluate", INPUTS / name, *TWIN, *options, "--json")
     assert (ran.json["instances"], ran.json["correct"]) == counts
-    assert warning in ran.err if warning else not ran.err
+    assert warning in ran.err if warning else not ran.messages
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,8 @@ def test_too_little_heap_names_the_flag(tmp_path):
     path = saved(tmp_path, HEAD + "2.5,b\n" * 1_500_000)
     ran = spawn(*COMMAND, "evaluate", path, "--heap", "48m")
     assert ran.returncode == 1
-    assert re.fullmatch(r"wekaecoc: error: Java ran out of .* --heap .*\n", ran.stderr)
+    (line,) = messages(ran.stderr)
+    assert re.fullmatch(r"wekaecoc: error: Java ran out of .* --heap .*", line)
 
 
 def values(data):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import CLEAN, COMMAND, INPUTS, random_arff, read_csv, saved, spawn
+from support import CLEAN, COMMAND, INPUTS, messages, random_arff, read_csv, saved, spawn
 
 import wekaecoc
 from wekaecoc import Decoder
@@ -202,8 +202,18 @@ def test_about_and_datasets(cli):
 
 def test_the_jvm_starts_quietly_and_json_stands_alone(tmp_path):
     learner = ["-W", "Logistic", "--", "-output-debug-info"]
-    assert spawn(*COMMAND, "evaluate", CLEAN, "-W", "Logistic").stderr == ""
+    assert messages(spawn(*COMMAND, "evaluate", CLEAN, "-W", "Logistic").stderr) == []
     assert spawn(*COMMAND, "evaluate", CLEAN, "-x", 2, "--json", *learner).stdout.startswith("{")
+
+
+def test_a_long_run_logs_its_progress_apart_from_its_result(cli, monkeypatch):
+    monkeypatch.setattr("wekaecoc.cli.progress._LOG_SECONDS", -1)
+    ran = cli("evaluate", "glass", "--json")
+    assert ran.json["correct"] == 154
+    first, *_, last = (line for line in ran.err.splitlines() if "warning:" not in line)
+    assert first.startswith("wekaecoc: glass, fold 1 (")
+    assert last == "wekaecoc: glass, fold 10 (100%)"
+    assert [line.split(": ")[1] for line in ran.messages] == ["warning", "warning"]
 
 
 def test_without_java_one_line_says_how_to_get_it():

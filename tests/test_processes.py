@@ -13,7 +13,7 @@ import time
 from contextlib import closing
 
 import pytest
-from support import CLEAN, COMMAND, ROOT, read_csv, spawn
+from support import CLEAN, COMMAND, ROOT, messages, read_csv, spawn
 
 pytestmark = pytest.mark.slow
 
@@ -76,7 +76,7 @@ def test_ctrl_c_ends_a_java_call_that_would_take_hours(start, tmp_path):
     learner += " -- -N 1000000000"
     process = start(*COMMAND, "evaluate", CLEAN, "--predictions", "p.csv", "-W", learner)
     assert select.select([process.stderr], [], [], 60)[0]  # The learner prints once it is at work.
-    assert "Training classifier" in process.stderr.readline()
+    assert "Training classifier" in next(filter(messages, process.stderr))
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
@@ -123,7 +123,7 @@ def test_two_workers_give_the_local_predictions_even_if_one_dies(
     doomed.kill()
     assert run.poll() is None
     # Dask says so when the worker dies holding a finished block, which depends on timing.
-    said = [line for line in run.communicate()[1].splitlines() if "Couldn't gather" not in line]
+    said = [line for line in messages(run.communicate()[1]) if "Couldn't gather" not in line]
     assert (said, run.returncode) == ([], 0)
     assert read_csv("one.csv") == local
 
