@@ -216,6 +216,20 @@ def test_a_long_run_logs_its_progress_apart_from_its_result(cli, monkeypatch):
     assert [line.split(": ")[1] for line in ran.messages] == ["warning", "warning"]
 
 
+def test_a_full_heap_prints_no_trace_from_threads_that_hold_no_result():
+    program = (
+        "import wekaecoc; from wekaecoc.jvm.bridge import java\n"
+        "wekaecoc.evaluate('glass', runner=wekaecoc.Runner(jobs=2))\n"
+        "threads = {t.getName(): t for t in java('java.lang.Thread').getAllStackTraces()}\n"
+        "for thread in threads['Python Reference Queue'], threads['wekaecoc']:\n"
+        "    for kind in 'OutOfMemoryError', 'InternalError':\n"
+        "        error = java('java.lang.' + kind)()\n"
+        "        thread.getUncaughtExceptionHandler().uncaughtException(thread, error)"
+    )
+    said = spawn(sys.executable, "-c", program).stderr
+    assert (said.count("OutOfMemoryError"), said.count("InternalError")) == (0, 2), said
+
+
 def test_without_java_one_line_says_how_to_get_it():
     program = (
         "import jpype, sys; from wekaecoc.cli import main\n"

@@ -26,6 +26,7 @@ public final class Job {
   private static final ExecutorService POOL = Executors.newCachedThreadPool(work -> {
     Thread thread = new Thread(null, work, "wekaecoc", STACK_BYTES);
     thread.setDaemon(true);
+    Bystander.mark(thread); // A job keeps its tasks' failures, so only an idle thread can die.
     return thread;
   });
 
