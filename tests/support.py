@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from wekaecoc.codes import Code
 from wekaecoc.codes.code import flaw
@@ -29,6 +30,20 @@ TWINS = {
     "-M 3": ("ovo", "weka-vote"),
     "-M 3 -P": ("ovo", "weka-coupling"),
 }
+
+
+def assert_holds(new, old, where="the result"):
+    """All that was there still is. A mapping may have gained keys."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert key in new, f"{where} lost {key}"
+            assert_holds(new[key], value, f"{where}, {key}")
+    elif isinstance(old, list):
+        assert len(new) == len(old), where
+        for place, pair in enumerate(zip(new, old, strict=True)):
+            assert_holds(*pair, f"{where}, {place}")
+    else:
+        assert new == (pytest.approx(old, nan_ok=True) if isinstance(old, float) else old), where
 
 
 def read_csv(path):

@@ -11,26 +11,12 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from support import CLEAN, DATA, ROOT, spawn
+from support import CLEAN, DATA, ROOT, assert_holds, spawn
 
 from wekaecoc import Runner, Scheme, evaluate, load, load_model
 
 STORED = DATA / "release-1"
 PREDICTED = json.loads((STORED / "predictions.json").read_text())
-
-
-def assert_holds(new, old, where="the result"):
-    """All that was there still is. A mapping may have gained keys."""
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert key in new, f"{where} lost {key}"
-            assert_holds(new[key], value, f"{where}, {key}")
-    elif isinstance(old, list):
-        assert len(new) == len(old), where
-        for place, pair in enumerate(zip(new, old, strict=True)):
-            assert_holds(*pair, f"{where}, {place}")
-    else:
-        assert new == (pytest.approx(old, nan_ok=True) if isinstance(old, float) else old), where
 
 
 def predictions(model):
