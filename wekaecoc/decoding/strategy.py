@@ -4,6 +4,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from wekaecoc.arrays import Ints
+from wekaecoc.decoding.cell_costs import CellCosts
+from wekaecoc.decoding.outputs import Outputs
 from wekaecoc.decoding.race import Race
 from wekaecoc.specs import Named
 
@@ -40,3 +43,16 @@ class Strategy(Named):
             The only source of chance that a strategy may use.
         """
         raise NotImplementedError
+
+    def decode(
+        self,
+        costs: CellCosts,
+        outputs: Outputs,
+        rows: Ints,
+        ceiling: float,
+        rng: np.random.Generator,
+    ) -> tuple[Ints, Ints]:
+        """Each row's class and its count of evaluations. The arguments are those of a `Race`."""
+        race = Race(costs, outputs, rows, ceiling)
+        self.run(race, rng)
+        return race.predicted_classes, race.evaluations

@@ -4,7 +4,6 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 
-from wekaecoc.decoding.overhead import Overhead
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups
@@ -47,11 +46,11 @@ class _Fold:
         """Returns once the dichotomizers are ready to answer about the test rows."""
         self._fitted.dichotomizers.outputs(self._split.test)
 
-    def test(self, overhead: Overhead) -> FoldResult:
+    def test(self) -> FoldResult:
         fitted, rows = self._fitted, self._split.test
         outputs = fitted.dichotomizers.outputs(rows)
         effort, start = fitted.dichotomizers.effort(), time.perf_counter()
-        decision = fitted.decide(outputs, len(rows), overhead)
+        decision = fitted.decide(outputs, len(rows))
         seconds = {
             "train": self._fit_seconds + effort.seconds,
             "predict": time.perf_counter() - start,
@@ -74,16 +73,15 @@ def _run_live(one: WekaPlan, splits: Splits, executor: Executor) -> list[FoldRes
     """
     results: list[FoldResult] = []
     untested: list[_Fold] = []
-    overhead = Overhead(len(splits))
     try:
         for split, progress in with_progress(splits, executor):
             learner = WekaLearner(one.classifier, executor, live=True, progress=progress)
             untested.append(_Fold(one.plan, split, learner, accuracy=False))
             if len(untested) > 1 or executor.threads == 1:
-                results.append(untested.pop(0).test(overhead))
+                results.append(untested.pop(0).test())
             if untested:
                 untested[0].wait()
-        return results + [fold.test(overhead) for fold in untested]
+        return results + [fold.test() for fold in untested]
     finally:
         untested.clear()  # After an error, letting go of the next fold stops its training.
 
@@ -93,7 +91,6 @@ def _run_stored(
 ) -> list[list[FoldResult] | EcocError]:
     """Split by split, so that schemes with the same learner share that split's dichotomizers."""
     results: list[list[FoldResult] | EcocError] = [[] for _ in plans]
-    overheads = [Overhead(len(splits)) for _ in plans]
     measured = {one.classifier for one in plans if one.plan.decider.decoder.needs_accuracy}
     for split, progress in with_progress(splits, executor):
         learners: dict[WekaClassifier, WekaLearner] = {
@@ -104,7 +101,7 @@ def _run_stored(
             if isinstance(folds, list):
                 learner, accuracy = learners[one.classifier], one.classifier in measured
                 try:
-                    folds.append(_Fold(one.plan, split, learner, accuracy).test(overheads[place]))
+                    folds.append(_Fold(one.plan, split, learner, accuracy).test())
                 except (LearnerError, InputError) as error:
                     results[place] = error
     return results

@@ -7,10 +7,9 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, seeded
 from wekaecoc.codes import Code
-from wekaecoc.decoding import Decoder, Outputs, Race, Strategy, TrainingSummary
+from wekaecoc.decoding import Decoder, Outputs, Strategy, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
-from wekaecoc.decoding.overhead import Overhead
 from wekaecoc.errors import argument
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.reject import Rule
@@ -93,14 +92,8 @@ class Decider:
         rows: int,
         seed: int,
         progress: Callable[[float], None] = lambda share: None,
-        overhead: Overhead | None = None,
     ) -> Decision:
-        """Decides the rows from 0 up to `rows`, asking `outputs` for what it needs.
-
-        The folds of one job share an `overhead`, so that it can judge the whole job's time.
-        """
-        overhead = overhead or Overhead()
-        overhead.start_fold(rows)
+        """Decides the rows from 0 up to `rows`, asking `outputs` for what it needs."""
         code, rng = scorer.code, seeded(seed)
         nothing_to_race = len(scorer.candidates) < 2 or not scorer.cell_costs.span.any()
         in_full = nothing_to_race or self.why_every_column(code)
@@ -111,8 +104,7 @@ class Decider:
             if in_full:
                 parts.append(self._in_full(scorer, every_output(outputs, chunk, code.columns)))
             else:
-                timed = overhead.timed(outputs, len(chunk), code.columns)
-                parts.append(self._stopping_early(scorer, timed, chunk, rng))
+                parts.append(self._stopping_early(scorer, outputs, chunk, rng))
             progress((start + len(chunk)) / rows)
         return Decision.joined(parts)
 
@@ -120,11 +112,11 @@ class Decider:
         self, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
     ) -> Decision:
         ceiling = self.rule.ceiling if self.rule else None
-        race = Race(scorer.cell_costs, outputs, rows, np.inf if ceiling is None else ceiling)
-        self.strategy.run(race, rng)
-        classes = scorer.class_numbers(race.predicted_classes)
+        places, evaluations = self.strategy.decode(
+            scorer.cell_costs, outputs, rows, np.inf if ceiling is None else ceiling, rng
+        )
         why = self.rule.name if self.rule else _NO_ANSWER
-        return Decision.of(classes, race.evaluations, why, None)
+        return Decision.of(scorer.class_numbers(places), evaluations, why, None)
 
     def _in_full(self, scorer: Scorer, answers: Floats) -> Decision:
         decoded = self.decode(scorer, answers)

@@ -11,7 +11,6 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
-from wekaecoc.decoding.overhead import Overhead
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.probabilities import best_temperature
@@ -44,9 +43,9 @@ class Fitted:
     def scorer(self) -> Scorer:
         return Scorer(self.decider.decoder, self.code, self.training())
 
-    def decide(self, outputs: Outputs, rows: int, overhead: Overhead | None = None) -> Decision:
+    def decide(self, outputs: Outputs, rows: int) -> Decision:
         """What becomes of some rows, given the dichotomizers' `outputs` for them."""
-        return self.decider.decide_by(self.scorer, outputs, rows, self.seed, overhead=overhead)
+        return self.decider.decide_by(self.scorer, outputs, rows, self.seed)
 
     def held_out(self, rows: Rows) -> HeldOut:
         """Every output on rows that it was not trained on, decoded, where they have a class."""
