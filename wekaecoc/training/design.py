@@ -70,4 +70,4 @@ class FoldTrainingSet:
             trained = self._preparation.again(train).train(code, accuracy=False, trial=True)
             answers = every_output(trained.outputs(test), np.arange(len(test)), code.columns)
             chance[rows.places_of(test.numbers)] = positive_chance(answers)
-        return chance[origins]
+        return chance[rows.places_of(rows.numbers[origins])]  # Copies of a row share a place.

@@ -8,9 +8,13 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Outputs
+from wekaecoc.errors import InputError
 from wekaecoc.specs import require
 from wekaecoc.training.learner import Dichotomizers, Effort, Filtered, Filters, Learner
 from wekaecoc.training.rows import Rows
+
+_Fingerprint = tuple[int, bytes]
+"""A row's class, and its values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +82,7 @@ class Preparation:
         """
         if self._filtered is None:
             return np.arange(len(self.rows))
-        sources = _fingerprints(self._filtered.apply(self.unfiltered), self.unfiltered.true_classes)
-        results = _fingerprints(self.rows, self.rows.true_classes)
+        sources, results = self._fingerprints
         if results == sources:
             return np.arange(len(self.rows))
         places = {fingerprint: place for place, fingerprint in enumerate(sources)}
@@ -90,7 +93,32 @@ class Preparation:
         )
         return np.array([places[fingerprint] for fingerprint in results])
 
+    def changes_labels(self) -> bool:
+        """Whether a filter gave some rows another class, as one that adds label noise does."""
+        if self._filtered is None:
+            return False
+        try:
+            sources, results = self._fingerprints
+        except InputError:  # It takes rows out of any set, so they cannot be followed through it.
+            return False
+        values_before, values_after = ([row for _, row in rows] for rows in (sources, results))
+        if values_after == values_before:
+            return results != sources
+        return set(values_after) <= set(values_before) and not set(results) <= set(sources)
 
-def _fingerprints(rows: Rows, classes: Ints) -> list[tuple[int, bytes]]:
-    values = np.nan_to_num(rows.features(), nan=np.inf) + 0.0  # One form of NaN, and of zero.
-    return [(int(c), row.tobytes()) for c, row in zip(classes, values, strict=True)]
+    @cached_property
+    def _fingerprints(self) -> tuple[list[_Fingerprint], list[_Fingerprint]]:
+        """Those of the unfiltered rows, filtered as test rows would be, and those of `rows`."""
+        assert self._filtered
+        as_test_rows = self._filtered.apply(self.unfiltered)
+        return (
+            _fingerprints(as_test_rows, self.unfiltered.true_classes),
+            _fingerprints(self.rows, self.rows.true_classes),
+        )
+
+
+def _fingerprints(rows: Rows, classes: Ints) -> list[_Fingerprint]:
+    X = rows.sparse_features()
+    cells = np.column_stack([X.indices, np.nan_to_num(X.data, nan=np.inf)])  # One form of NaN.
+    by_row = np.split(cells, X.indptr[1:-1])
+    return [(int(c), row.tobytes()) for c, row in zip(classes, by_row, strict=True)]

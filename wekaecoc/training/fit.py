@@ -1,5 +1,6 @@
 """The one step that learns. It sees training rows alone, and inner folds call it again."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
+from wekaecoc.errors import DataWarning
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.probabilities import best_temperature
@@ -86,6 +88,9 @@ def fit(
     class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.table.labels)).astype(
         float
     )
+    if plan.filters and not trial and (plan.calibrate or (rule and rule.needs_fit)):
+        _warn_of_clean_labels(plan, Preparation(given, plan.filters, learner))
+
     if rule and rule.needs_fit and rule.holds_back:
         rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
         fitted = fit(_without_rule(plan), rows, learner, accuracy=accuracy, trial=trial)
@@ -105,6 +110,19 @@ def fit(
 
     decider = replace(decider, in_order=dichotomizers.in_order)
     return Fitted(code, dichotomizers, summary, decider, class_weights, plan.seed)
+
+
+def _warn_of_clean_labels(plan: Plan, preparation: Preparation) -> None:
+    """Held-out rows pass through a filter as test rows do, and so keep their own classes."""
+    if preparation.changes_labels():
+        names = ", ".join(words[0].rpartition(".")[2] for words in plan.filters)
+        tuned = "the temperature" if plan.calibrate else f"rule '{plan.decider.rule}'"
+        warnings.warn(
+            f"filtering by {names} changes training labels, but {tuned} is tuned on the clean "
+            "ones, which flatters a study of label noise; change the labels in the data instead",
+            DataWarning,
+            stacklevel=2,
+        )
 
 
 def _without_rule(plan: Plan) -> Plan:

@@ -9,17 +9,25 @@ from wekaecoc.training.rows import Rows, Split
 
 
 def hold_back(rows: Rows, seed: int, purpose: str) -> Split:
-    """Three quarters to train on, and independent rows from the stratified rest.
+    """Three quarters to train on, and independent rows from the rest.
 
-    Rows of one group are not independent, so whole groups are held back, and one random row
-    stands for each. A row of weight zero stands for nothing.
+    Single rows are held back class by class. The rows of a group are not independent, nor are the
+    copies of a row. So a simple random sample of the groups is held back, whatever their sizes,
+    and one random row stands for each. A row of weight zero stands for nothing.
     """
-    units, noun = (len(rows), "rows") if rows.groups is None else (len(set(rows.groups)), "groups")
-    require(units >= HELD_BACK_FOLDS, f"{purpose} needs {HELD_BACK_FOLDS} training {noun} or more")
-    train, held = next(rows.folds(HELD_BACK_FOLDS, seed))
-    places = np.flatnonzero(held.weights > 0)
-    if held.groups is not None:
-        shuffled = seeded(seed).permutation(places)
-        places = np.sort(shuffled[np.unique(held.groups[shuffled], return_index=True)[1]])
-    held_title = f"the rows held back from {rows.title}"
-    return Split(train.take(np.arange(len(train)), rows.title), held.take(places, held_title))
+    require(
+        rows.group_count >= HELD_BACK_FOLDS,
+        f"{purpose} needs {HELD_BACK_FOLDS} training "
+        f"{'rows' if rows.groups is None else 'groups'} or more",
+    )
+    if rows.units is None:
+        train, held = next(rows.stratified(HELD_BACK_FOLDS, seed))
+        held = held[rows.weights[held] > 0]
+    else:
+        rng, units = seeded(seed), np.unique(rows.units)
+        sampled = rng.choice(units, round(len(units) / HELD_BACK_FOLDS), replace=False)
+        shuffled = rng.permutation(len(rows))
+        is_held = np.isin(rows.units[shuffled], sampled)
+        train, held = shuffled[~is_held], shuffled[is_held & (rows.weights[shuffled] > 0)]
+        held = np.sort(held[np.unique(rows.units[held], return_index=True)[1]])
+    return Split(rows.take(train), rows.take(held, f"the rows held back from {rows.title}"))

@@ -52,10 +52,17 @@ class Rows:
         return np.asarray(self.table.true_classes[self.numbers])
 
     @cached_property
+    def units(self) -> Ints | None:
+        """What no fold may part: each row's group or, where rows repeat, the row that it copies."""
+        if self.groups is None and len(np.unique(self.numbers)) < len(self):
+            return self.numbers
+        return self.groups
+
+    @cached_property
     def group_count(self) -> int:
-        """How many groups have a row with a class. Without groups, each row is its own."""
+        """How many `units` have a row with a class. Without any, each row is its own."""
         known = self.true_classes >= 0
-        return int(known.sum()) if self.groups is None else len(np.unique(self.groups[known]))
+        return int(known.sum()) if self.units is None else len(np.unique(self.units[known]))
 
     def take(self, places: Ints, title: str | None = None) -> Self:
         """The rows at these places among these rows."""
@@ -68,7 +75,7 @@ class Rows:
         )
 
     def places_of(self, numbers: Ints) -> Ints:
-        """Where these rows of the table stand among these rows."""
+        """Where these rows of the table stand among these rows. Of copies, it gives the last."""
         return np.asarray(self._places[numbers])
 
     @cached_property
@@ -119,8 +126,9 @@ class Rows:
     def check_groups(self, count: int, purpose: str, advice: str = "") -> None:
         """Refuses to part these rows in more ways than they have groups."""
         require(
-            self.groups is None or self.group_count >= count,
-            f"{self.table.name}: {purpose} needs {count} groups or more, "
+            self.units is None or self.group_count >= count,
+            f"{self.table.name}: {purpose} needs {count} "
+            f"{'distinct rows' if self.groups is None else 'groups'} or more, "
             f"and {self.title} has {self.group_count}{advice}",
         )
 
@@ -138,11 +146,11 @@ class Rows:
 
     def folds(self, count: int, seed: int, title: str = "fold") -> Iterator["Split"]:
         """A stratified cross-validation that parts no group. Folds are made as they are needed."""
-        if self.groups is None:
+        if self.units is None:
             places = self.stratified(count, seed)
         else:
             self.check_groups(count, f"holding out one part in {count}")
-            places = self._grouped(self.groups, count, seed)
+            places = self._grouped(self.units, count, seed)
         for number, (train, test) in enumerate(places, 1):
             name = f"{title} {number}"
             yield Split(self.take(train, name), self.take(test, name))
