@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 from support import DATA
 
 from wekaecoc.comparison import ranks
@@ -17,10 +18,11 @@ def test_the_statistics_are_those_of_other_packages(case):
     assert (ranked % 1 == 0.5).any()
     means = ranked.mean(axis=0)
     assert means == pytest.approx(case["mean_ranks"])
-    assert ranks.friedman(ranked)[2:] == pytest.approx((case["f"], case["p"]))
+    assert ranks.friedman(ranked)[2:4] == pytest.approx((case["f"], case["p"]))
     p = np.array([wilcoxon_p(paired_differences(s, scores[:, 0])) for s in scores.T[1:]])
-    assert p == pytest.approx(case["wilcoxon"])
-    assert holm(p) == pytest.approx(case["holm"])
+    if len(scores) <= 13:  # Beyond, the other package gives the normal approximation.
+        assert p == pytest.approx(case["wilcoxon"])
+    assert holm(np.array(case["wilcoxon"])) == pytest.approx(case["holm"])
     critical = ranks.critical_difference(*scores.shape, 0.05)
     assert critical == pytest.approx(case["critical_difference"], rel=1e-3)
     assert ((abs(means - means[:, None]) >= critical) == (np.array(case["nemenyi"]) <= 0.05)).all()
@@ -58,3 +60,43 @@ def test_the_fewest_sets_that_can_show_a_difference(schemes):
 def test_what_cannot_be_tested_is_not_counted():
     assert holm(np.array([0.02, np.nan, 0.01])) == pytest.approx([0.02, np.nan, 0.02], nan_ok=True)
     assert np.isnan([corrected_p(np.array([3.0]), 0.5), wilcoxon_p(np.array([]))]).all()
+
+
+@pytest.mark.parametrize("draws", [0, 9, 10, 60, 5000])
+def test_draws_add_no_evidence(draws):
+    assert wilcoxon_p(np.array([1.0] * 4 + [0.0] * draws)) == 0.125
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_wilcoxons_p_is_the_share_of_all_choices_of_signs(seed):
+    differences = np.random.default_rng(seed).integers(-2, 5, 16).astype(float)
+    nonzero = differences[differences != 0]
+    sizes, n = stats.rankdata(abs(nonzero)), len(nonzero)
+    signs = 2 * (np.arange(2**n)[:, None] >> np.arange(n) & 1) - 1
+    share = np.mean(abs(signs @ sizes) >= abs(np.sign(nonzero) @ sizes))
+    assert wilcoxon_p(differences) == wilcoxon_p(-differences) == pytest.approx(share)
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(14, 6), (20, 20), (70, 50), (400, 0)])
+def test_with_equal_differences_it_is_the_sign_test(wins, losses):
+    p = wilcoxon_p(np.array([1.0] * wins + [-1.0] * losses))
+    assert p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue, rel=1e-9, abs=0)
+
+
+def test_wilcoxons_p_for_very_many_sets():
+    differences = np.random.default_rng(0).normal(0.05, 1, 1200)
+    exact = stats.wilcoxon(differences[:60], method="exact").pvalue
+    assert wilcoxon_p(differences[:60]) == pytest.approx(exact)
+    assert wilcoxon_p(differences) == pytest.approx(stats.wilcoxon(differences).pvalue)
+
+
+def test_four_wins_and_ten_draws_part_no_schemes():
+    scores = np.array([[1.0, 0]] * 4 + [[0, 0]] * 10)
+    ranking = ranks.Ranking.of(list("abcdefghijklmn"), ["new", "old"], scores, 0.05)
+    assert (ranking.against("old")["new"].holm_p, ranking.least_gap) == (0.125, np.inf)
+
+
+def test_sets_on_which_all_schemes_draw_do_not_hide_a_unanimous_order():
+    assert ranks.friedman(np.array([[2.0, 2, 2]] * 11 + [[1, 2.5, 2.5]] * 3)).p == pytest.approx(
+        1 / 9
+    )

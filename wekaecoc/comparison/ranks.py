@@ -32,6 +32,15 @@ class Friedman(NamedTuple):
     chi_squared_p: float
     f: float
     p: float
+    is_unanimous: bool = False
+    """All the data sets that part any schemes give one order, and `p` is the chance of that."""
+
+    @property
+    def name(self) -> str:
+        """The test that gave `p`."""
+        if self.is_unanimous:
+            return "the exact test of a unanimous order"
+        return "Iman and Davenport's F test"
 
 
 def friedman(ranks: Floats) -> Friedman:
@@ -55,13 +64,15 @@ def friedman(ranks: Floats) -> Friedman:
     if np.ptp(ranks) == 0:
         return Friedman(0.0, 1.0, 0.0, 1.0)
     chi_squared, chi_squared_p = map(float, stats.friedmanchisquare(*ranks.T))
-    if (ranks == ranks[0]).all():
-        # F is infinite, and its p of 0 would hold even for two data sets. The exact p is the
-        # chance that each set after the first falls in the same order.
-        ties = np.unique(ranks[0], return_counts=True)[1]
+    rest = 0 if (ranks == ranks[0]).all() else sets * (schemes - 1) - chi_squared
+    f = (sets - 1) * chi_squared / rest if rest else math.inf
+    orders = ranks[np.ptp(ranks, axis=1) > 0]
+    if (orders == orders[0]).all():
+        # F's p could be 0 even for two data sets. The exact p is the chance that each set after
+        # the first falls in the same order. A set on which all schemes draw says nothing.
+        ties = np.unique(orders[0], return_counts=True)[1]
         chance = math.prod(map(math.factorial, ties)) / math.factorial(schemes)
-        return Friedman(chi_squared, chi_squared_p, math.inf, chance ** (sets - 1))
-    f = (sets - 1) * chi_squared / (sets * (schemes - 1) - chi_squared)
+        return Friedman(chi_squared, chi_squared_p, f, chance ** (len(orders) - 1), True)
     p = float(stats.f.sf(f, schemes - 1, (schemes - 1) * (sets - 1)))
     return Friedman(chi_squared, chi_squared_p, f, p)
 
@@ -152,7 +163,7 @@ class Ranking:
     def least_gap(self) -> float:
         """Two schemes differ significantly if their mean ranks are at least this far apart.
 
-        It is the critical difference once Friedman's test has found that some schemes differ.
+        It is the critical difference once the p of `friedman` has shown that some schemes differ.
         """
         if self.friedman:
             return self.critical_difference if self.friedman.p <= self.level else np.inf

@@ -143,8 +143,11 @@ def _friedman(results: Results) -> Table:
         nemenyi = f"Nemenyi's critical difference at {results.significance:g}"
         rows.append([nemenyi, ranking.critical_difference, None, None])
     columns = [Column("test"), Column("statistic", ".3f"), Column("df", "s"), Column("p", ".3g")]
-    is_unanimous = test and np.isinf(test.f)
-    note = "Every data set gives the same order, so the second p is the exact chance of that."
+    is_unanimous = test and test.is_unanimous
+    note = (
+        "Every data set that parts any schemes gives the same order, so the second p is the exact "
+        "chance of that."
+    )
     return Table("friedman", "Tests of the ranks", columns, rows, note if is_unanimous else "")
 
 
@@ -182,7 +185,7 @@ def _means_figure(results: Results) -> Figure:
 
 def _ranks_figure(results: Results) -> Figure:
     ranking = results.ranking
-    test = "Wilcoxon's test" if len(ranking.schemes) == 2 else "Friedman's and Nemenyi's tests"
+    test = f"{ranking.friedman.name} and Nemenyi's test" if ranking.friedman else "Wilcoxon's test"
     caption = (
         f"Mean ranks by {results.metric} over {len(ranking.data)} data sets. A bar joins schemes "
         f"that do not differ at {results.significance:g}, by {test}."

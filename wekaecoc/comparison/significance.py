@@ -5,8 +5,8 @@ import numpy as np
 from wekaecoc.arrays import Floats
 
 _DIGITS = 10
-_EXACT_UP_TO = 13
-"""Up to this many pairs, SciPy's Wilcoxon test tries every choice of signs if there are ties."""
+_EXACT_UP_TO = 1000
+"""Wilcoxon's test is exact up to this many differences. Its time grows with their cube."""
 
 
 def without_noise(values: Floats, scale: float) -> Floats:
@@ -60,17 +60,23 @@ def signed_ranks(differences: Floats) -> Floats:
 def wilcoxon_p(differences: Floats) -> float:
     """The two-sided p-value of Wilcoxon's signed-rank test, which leaves zeros out.
 
-    It is what `scipy.stats.wilcoxon` gives by default, or NaN if there is no difference to test.
+    It is the chance of a sum of ranks as lopsided as this one, if each rank's sign is the toss of
+    a coin. That is exact, with ties too. It is NaN if there is no difference to test.
     """
     from scipy import stats
 
-    if np.count_nonzero(differences) < 2:
-        return 1.0 if len(differences) else np.nan
-    if len(differences) > _EXACT_UP_TO:
-        return float(stats.wilcoxon(differences).pvalue)
-    # `wilcoxon` would rank the differences anew for each choice of signs, which takes seconds.
-    test = stats.permutation_test([signed_ranks(differences)], np.sum, permutation_type="samples")
-    return float(test.pvalue)
+    if not len(differences):
+        return np.nan
+    ranks = (2 * signed_ranks(differences)).astype(int)  # A shared rank may end in a half.
+    if len(ranks) > _EXACT_UP_TO:
+        return float(stats.wilcoxon(ranks, method="approx").pvalue)
+    lesser = min(ranks[ranks > 0].sum(), -ranks[ranks < 0].sum())
+    chances = np.zeros(lesser + 1)  # Of each sum up to the lesser one, from the ranks so far.
+    chances[0] = 1
+    for size in np.abs(ranks):
+        chances[size:] += chances[:-size]
+        chances /= 2
+    return min(1.0, 2 * float(chances.sum()))
 
 
 def holm(p_values: Floats) -> Floats:
