@@ -11,7 +11,18 @@ from numpy_learner import NearestCentre, blobs
 from sklearn import model_selection as selection
 from support import TWINS, random_arff, saved
 
-from wekaecoc import DataWarning, InputError, Scheme, evaluate, evaluate_all, load, train
+from wekaecoc import (
+    DataWarning,
+    InputError,
+    Scheme,
+    compare,
+    curve,
+    diagnose,
+    evaluate,
+    evaluate_all,
+    load,
+    train,
+)
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
 from wekaecoc.training.fit import fit
@@ -288,18 +299,38 @@ def test_leave_one_out_holds_one_fold_at_a_time(folds):
     assert peak < 5e6  # One fold's training rows take 0.3 MB.
 
 
-@pytest.mark.parametrize("way", [{"folds": 3}, {"split": 66}])
-def test_an_attribute_like_a_patients_name_gets_a_warning(way):
+def patients():
+    """Three rows for each patient, all of one class."""
     rng = np.random.default_rng(0)
     patient = np.repeat(np.arange(60), 3)
-    frame = pd.DataFrame(
+    return pd.DataFrame(
         {
             "patient": [f"P{number}" for number in patient],
             "town": [f"T{number}" for number in rng.integers(30, size=180)],
             "kind": rng.choice(["a", "b", "c"], 60)[patient],
         }
     )
+
+
+@pytest.mark.parametrize("way", [{"folds": 3}, {"split": 66}])
+def test_an_attribute_like_a_patients_name_gets_a_warning(way):
+    frame = patients()
     with pytest.warns(DataWarning, match="give groups='patient'"):
         [note] = make_splits(load(frame), **way).data.origin.notes
     assert "town" not in note
     assert not make_splits(load(frame), groups="patient", **way).data.origin.notes
+
+
+@pytest.mark.parametrize("way", [{"folds": 2}, {"split": 66}, {"folds": np.arange(180) % 2}])
+@pytest.mark.parametrize("job", [compare, curve, diagnose])
+def test_every_report_says_that_rows_look_grouped(job, way):
+    with pytest.warns(DataWarning, match="give groups='patient'"):
+        report = job(patients(), ["J48"] if job is compare else Scheme(), **way)
+    assert sum("give groups='patient'" in finding for finding in report.findings) == 1
+    assert "groups='patient'" in str(report)
+
+
+def test_given_folds_that_keep_the_patients_whole_get_no_warning():
+    data = load(patients())
+    assert not make_splits(data, folds=np.arange(180) // 3 % 4).data.origin.notes
+    assert make_splits(data, folds=selection.KFold(3, shuffle=True)).data.origin.notes

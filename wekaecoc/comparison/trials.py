@@ -112,6 +112,8 @@ class Trials:
     costs: Floats | None
     by_scheme: dict[str, Trial] = field(default_factory=dict)
     folds: list[Fold] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was warned of in reading the data and in splitting it, run by run."""
 
     def run(
         self,
@@ -122,6 +124,7 @@ class Trials:
     ) -> None:
         """Adds a run. A scheme that fails keeps its message, and is not run again."""
         self.folds += [Fold.of(seed, number, split) for number, split in enumerate(splits, 1)]
+        self.notes += splits.data.origin.notes
         plans = {}
         for name, scheme in schemes.items():
             trial = self.by_scheme.setdefault(name, Trial())

@@ -23,6 +23,7 @@ from wekaecoc.training.grouping import deal_groups
 from wekaecoc.training.rows import Rows, Split
 
 DEFAULT_FOLDS = 10
+GIVEN_PAIRS = "the given pairs of rows"
 _FEWEST_GROUPS = 20
 """An attribute with fewer labels is taken for an ordinary feature."""
 
@@ -119,14 +120,14 @@ def make_splits(
         return Splits(rows.table, 1, lambda: iter([only]), settings)
     if split is not None:
         only = _percentage_split(rows, split, preserve_order, seed)
-        noted = _with_warnings(
-            rows.table, [*_doubts_about_split(only, split), *_unnamed_groups(rows)]
+        noted = with_warnings(
+            rows.table, [*_doubts_about_split(only, split), *unnamed_groups(rows)]
         )
         return Splits(noted, 1, lambda: iter([only]), settings | {"split": float(split)})
     if is_count:
         count = whole_number(folds, "folds")
         rows.check_folds(count)
-        noted = _with_warnings(rows.table, [*_doubts_about_groups(rows), *_unnamed_groups(rows)])
+        noted = with_warnings(rows.table, [*_doubts_about_groups(rows), *unnamed_groups(rows)])
         return Splits(noted, count, lambda: rows.folds(count, seed), settings | {"folds": count})
     count, pairs, source = _given_folds(rows, folds, seed)
     settings |= {"folds": count, "folds_from": source}
@@ -136,7 +137,7 @@ def make_splits(
             yield _checked(rows, train, tested, f"fold {number}")
 
     require(next(make(), None) is not None, f"{argument('folds')} gives no split")
-    return Splits(rows.table, count, make, settings)
+    return Splits(with_warnings(rows.table, unnamed_groups(rows, make)), count, make, settings)
 
 
 def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed: int) -> Split:
@@ -186,8 +187,13 @@ def _doubts_about_groups(rows: Rows) -> Iterator[str]:
             )
 
 
-def _unnamed_groups(rows: WekaRows) -> Iterator[str]:
-    """Attributes like a patient's name: many labels, whose rows nearly all share a class."""
+def unnamed_groups(
+    rows: WekaRows, given: Callable[[], Iterator[Split]] | None = None
+) -> Iterator[str]:
+    """Attributes like a patient's name: many labels, whose rows nearly all share a class.
+
+    If the user has `given` the splits, and they part no such rows, there is nothing to say.
+    """
     if rows.groups is not None:
         return
     data = rows.table
@@ -200,12 +206,19 @@ def _unnamed_groups(rows: WekaRows) -> Iterator[str]:
         # With nearly a label per row, the reader has already spoken of it.
         if not _FEWEST_GROUPS <= len(np.unique(values)) < 2 * len(values) / 3:
             continue
-        if _agreement(values, classes) > max(0.8, (1 + _agreement(0 * values, classes)) / 2):
+        if _agreement(values, classes) <= max(0.8, (1 + _agreement(0 * values, classes)) / 2):
+            continue
+        if given is None or any(_parts(split, data.column(index)) for split in given()):
             yield (
                 f"rows with the same {attribute.name} mostly have the same class; if they belong "
                 "together, as one patient's do, this test flatters the model: "
                 f"give {argument('groups', attribute.name)}"
             )
+
+
+def _parts(split: Split, values: Floats) -> bool:
+    """Whether some value is both in a training row and in a test row."""
+    return bool(np.isin(values[split.test.numbers], values[split.train.numbers]).any())
 
 
 def _agreement(values: Floats, classes: Ints) -> float:
@@ -215,7 +228,7 @@ def _agreement(values: Floats, classes: Ints) -> float:
     return float((by_both @ (by_both - 1)) / (by_value @ (by_value - 1)))
 
 
-def _with_warnings(data: Dataset, doubts: Iterable[str]) -> Dataset:
+def with_warnings(data: Dataset, doubts: Iterable[str]) -> Dataset:
     """Warns of each doubt, and keeps it among the data's notes, for the report."""
     notes = [f"{data.name}: {doubt}" for doubt in doubts]
     for note in notes:
@@ -233,7 +246,7 @@ def _given_folds(rows: Rows, folds: Any, seed: int) -> tuple[int, _Pairs, str]:
         return *_from_splitter(rows, folds, seed), " ".join(repr(folds).split())
     items = list(folds) if np.iterable(folds) else []
     if items and all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
-        return len(items), lambda: items, "the given pairs of rows"
+        return len(items), lambda: items, GIVEN_PAIRS
     return *_from_numbers(rows, items), "each row's fold number"
 
 

@@ -193,7 +193,7 @@ def curve(
         groups=groups,
     )
     one = WekaPlan.of(scheme, splits.data, seed)
-    notes = [*dataset.origin.notes, *warn_of_classes(dataset, len(splits))]
+    notes = [*splits.data.origin.notes, *warn_of_classes(dataset, len(splits))]
     parts = []
     with executing(runner) as executor:
         for (train_rows, test_rows), progress in with_progress(splits, executor):

@@ -98,4 +98,5 @@ def diagnose(
 
     settings = {**splits.settings, **one.settings(), "versions": about()}
     title = f"{dataset.name}, {settings['code']}, {scheme.decoder}, {one.classifier.short_name}"
-    return diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
+    report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
+    return replace(report, findings=[*report.findings, *splits.data.origin.notes])
