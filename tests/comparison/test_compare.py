@@ -4,10 +4,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.model_selection import ShuffleSplit
+from sklearn.model_selection import KFold, ShuffleSplit
 from support import CLEAN, ROOT, random_arff, read_csv, saved, weka_classifier, weka_reads
 
-from wekaecoc import EcocError, InputError, Runner, Scheme, compare, load, run_experiment
+from wekaecoc import (
+    DataWarning,
+    EcocError,
+    InputError,
+    Runner,
+    Scheme,
+    compare,
+    load,
+    run_experiment,
+)
 from wekaecoc.cli.progress import TimeLeft
 from wekaecoc.decoding.decoder import JointDecoder
 from wekaecoc.jvm.bridge import java
@@ -69,23 +78,39 @@ def test_wekas_own_tester_gives_our_marks(tmp_path, baseline):
     assert {"", "*"} <= set(ours["mark"])
 
 
-def test_runs_are_the_experimenters():
+def experimenter(folder, text, classifier):
+    """The columns of the Experimenter's results, for two runs of ten folds."""
     producer = java("weka.experiment.CrossValidationResultProducer")()
-    producer.setInstances(weka_reads((ROOT / "arff" / "glass.arff").read_text()))
-    producer.getSplitEvaluator().setClassifier(weka_classifier("weka.classifiers.trees.RandomTree"))
-    listener = java("weka.experiment.CSVResultListener")()
-    out = java("java.io.File").createTempFile("runs", ".csv")
-    listener.setOutputFile(out)
+    producer.setInstances(weka_reads(text))
+    producer.getSplitEvaluator().setClassifier(classifier)
+    listener = java("weka.experiment.InstancesResultListener")()
+    listener.setOutputFile(java("java.io.File")(str(folder / "runs.arff")))
     producer.setResultListener(listener)
     producer.preProcess()
     for run in (1, 2):
         producer.doRun(run)
     producer.postProcess()
-    lines = [line.split(",") for line in Path(str(out.getPath())).read_text().splitlines()]
-    out.delete()
-    theirs = [float(line[lines[0].index("Percent_correct")]) for line in lines[1:]]
+    rows = java("weka.core.converters.ConverterUtils$DataSource").read(str(folder / "runs.arff"))
+    return lambda name: list(rows.attributeToDoubleArray(rows.attribute(name).index()))
+
+
+def test_runs_are_the_experimenters(tmp_path):
+    tree = weka_classifier("weka.classifiers.trees.RandomTree")
+    column = experimenter(tmp_path, (ROOT / "arff" / "glass.arff").read_text(), tree)
+    theirs = column("Percent_correct")
     ours = compare("glass", ["RandomTree"], runs=2).to_frame("folds")["Percent_correct"]
     assert ours.tolist() == pytest.approx(theirs)
+
+
+def test_training_rows_are_counted_ahead_of_any_filter_as_the_experimenter_does(tmp_path):
+    halving = "weka.filters.unsupervised.instance.Resample -Z 50"
+    filtered = java("weka.classifiers.meta.FilteredClassifier")()
+    filtered.setOptions(["-F", halving, "-W", J48])
+    column = experimenter(tmp_path, CLEAN.read_text(), filtered)
+    report = compare(CLEAN, ["J48", Scheme()], runs=2, filters=halving)
+    for name in ("Number_of_training_instances", "Number_of_testing_instances"):
+        assert report.to_frame("folds")[name].tolist() == column(name) * 2
+    assert "before any filter" in report.details[0].note
 
 
 def test_a_scheme_that_fails_or_is_too_long_stays_in_its_cell(cli):
@@ -400,3 +425,53 @@ def test_each_data_set_of_an_experiment_has_its_own_test_groups_and_costs(tmp_pa
 def test_a_bad_request_is_refused_before_any_work(cli, flags, words):
     cli("compare", CLEAN, *flags).refused(words)
     assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(
+    ("schemes", "test"),
+    [
+        (["ZeroR", "NaiveBayes", "Logistic"], "Iman and Davenport's F test"),
+        (["J48", "NaiveBayes", "Logistic"], "Iman and Davenport's F test"),
+        (["ZeroR", "DecisionStump", "NaiveBayes"], "the exact test of a unanimous order"),
+    ],
+)
+def test_the_answer_names_the_test_whose_p_it_gives(schemes, test):
+    report = compare(sets(7), schemes, folds=2, metric="brier")
+    assert test in report.findings[1]
+    assert "Friedman" not in report.findings[1] + report.figures[1].caption
+
+
+class Once:
+    """Can be gone through once, though it is no iterator."""
+
+    def __init__(self, items):
+        self.items = iter(items)
+
+    def __iter__(self):
+        return self.items
+
+
+@pytest.mark.parametrize("once", [iter, Once])
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize(
+    "way",
+    [
+        {"folds": list(KFold(3).split(range(60)))},
+        {"folds": [0, 1] * 30},
+        {"groups": list(range(12)) * 5},
+        {"costs": [[0, 1, 2], [3, 0, 1], [1, 1, 0]]},
+    ],
+    ids=["pairs", "fold numbers", "groups", "costs"],
+)
+def test_what_can_be_read_once_serves_every_run_and_data_set(once, count, way):
+    def folds(wrap):
+        given = {"folds": 2} | {name: wrap(value) for name, value in way.items()}
+        return compare(sets(count), wrap(["OneR"]), runs=2, **given).to_frame("folds")
+
+    assert folds(once).equals(folds(list))
+
+
+def test_one_data_sets_pairs_of_rows_do_not_pass_for_anothers():
+    with pytest.warns(DataWarning, match="glass: folds= gives the same row numbers"):
+        report = compare(["zoo", "glass"], ["ZeroR"], folds=KFold(2).split(range(101)))
+    assert "101 rows, and it has 214" in report.findings[-1]

@@ -79,12 +79,12 @@ def _over_the_sets(results: Results, leader: str, subject: str) -> str:
     )
     if not ranking.friedman:
         return f"{verdict}, by {test} at {level:g}."
-    p = _p(ranking.friedman.p)
+    first, p = ranking.friedman.name, _p(ranking.friedman.p)
     if ranking.friedman.p > level:
-        return f"{verdict}: Friedman's test finds no difference at {level:g} ({p})."
+        return f"{verdict}: {first} finds no difference at {level:g} ({p})."
     return (
         f"{verdict}, by {test} at {level:g} (critical difference "
-        f"{ranking.critical_difference:.2f}), after Friedman's ({p})."
+        f"{ranking.critical_difference:.2f}), after {first} ({p})."
     )
 
 
@@ -121,7 +121,7 @@ def unranked(results: Results) -> Iterator[str]:
 
 
 def remarks(results: Results) -> Iterator[str]:
-    """Failures, what could not be tested, and our best scheme against WEKA's."""
+    """Failures, what could not be tested, our best scheme against WEKA's, and the data's notes."""
     for data, trials in results.sets.items():
         yield from (
             f"{data}: {s} failed: {t.error}" for s, t in trials.by_scheme.items() if t.error
@@ -143,6 +143,8 @@ def remarks(results: Results) -> Iterator[str]:
         and len(single) < len(results.sets)
     ):
         yield "The best of several is picked on the same folds, which flatters its p-value."
+    for trials in results.sets.values():
+        yield from dict.fromkeys(trials.notes)
 
 
 def _lacks_folds(results: Results, data: str) -> bool:

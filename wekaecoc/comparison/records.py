@@ -31,7 +31,8 @@ def folds_table(results: Results) -> Table:
                 key: list[Cell] = [data, fold.run, fold.number, scheme, maker, versions[maker]]
                 rows.append([*key, fold.training_size, len(fold.test), *map(measures.get, names)])
     columns = [Column(f"Key_{key}") for key in _KEYS] + [Column(n, "g") for n in (*_SIZES, *names)]
-    return Table("folds", "Every fold", columns, rows)
+    note = "The sizes count the split's rows before any filter, whatever their weights or classes."
+    return Table("folds", "Every fold", columns, rows, note)
 
 
 def metrics_table(results: Results) -> Table:

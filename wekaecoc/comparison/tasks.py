@@ -1,15 +1,17 @@
 """The data sets of a comparison, each with its splits and its costs."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.errors import argument
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.splits import Splits, make_splits
+from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits, with_warnings
 from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -69,17 +71,22 @@ def _is_several(data: object) -> bool:
     )
 
 
+def _lasting(value: Any) -> Any:
+    """A generator or the like as a list, since every run and data set reads it again."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, Sized) else value
+
+
 def _by_name(value: object, names: Iterable[str], what: str) -> Mapping[str, Any]:
     """An argument that is the same for all the data sets, or else a dict by their names."""
     nothing = dict.fromkeys(names)
     if not isinstance(value, Mapping):
-        return dict.fromkeys(nothing, value)
+        return dict.fromkeys(nothing, _lasting(value))
     for name in value:
         require(
             name in nothing,
             f"{argument(what)} names '{name}', but the data sets are {', '.join(nothing)}",
         )
-    return {**nothing, **value}
+    return nothing | {name: _lasting(own) for name, own in value.items()}
 
 
 def make_tasks(
@@ -89,6 +96,8 @@ def make_tasks(
 
     The arguments are those of `compare`.
     """
+    if np.iterable(folds := splitting["folds"]) and not isinstance(folds, str | Splitter):
+        splitting["folds"] = list(folds)  # Even one with a length may wrap a generator.
     loaded = [as_dataset(one) for one in (data if _is_several(data) else [data])]
     require(loaded, "name at least one data set")
     sets = dict(zip(distinct_names(one.name for one in loaded), loaded, strict=True))
@@ -98,12 +107,18 @@ def make_tasks(
     tests, groups = _by_name(test, sets, "test"), _by_name(groups, sets, "groups")
     costs = _by_name(costs, sets, "costs")
 
-    tasks = []
+    tasks, fewest = [], min(map(len, loaded))
     for name, dataset in sets.items():
         check_classes(dataset)
         own = splitting | {"test": tests[name], "groups": groups[name]}
         first = make_splits(dataset, seed=seed, **own)
-        notes = [*dataset.origin.notes, *warn_of_classes(dataset, len(first))]
+        if first.settings["folds_from"] == GIVEN_PAIRS and len(dataset) > fewest:
+            doubt = (
+                f"{argument('folds')} gives the same row numbers to every data set, but one has "
+                f"{fewest} rows, and it has {len(dataset)}; give the splitter itself"
+            )
+            first = replace(first, data=with_warnings(first.data, [doubt]))
+        notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
         matrix = read_costs(costs[name], dataset.labels)
         tasks.append(Task(name, dataset, own, first, matrix, notes))
     return tasks
