@@ -18,6 +18,7 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.sklearn.learner import EstimatorLearner, FittedEstimators
 from wekaecoc.sklearn.rows import ArrayRows, ArrayTable
+from wekaecoc.sklearn.weights import own_class_weights
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Plan, Scheme
 
@@ -38,6 +39,7 @@ class EstimatorModel:
     ) -> "EstimatorModel":
         plan = Plan.of(scheme, table.labels, seed)
         learner = EstimatorLearner(scheme.learner, n_jobs, seed)
+        _warn_of_weights(learner, weights)
         fitted = fit(plan, ArrayRows.whole(table, weights), learner)
         asked, chosen = plan.decider.rule, fitted.decider.rule
         if asked and chosen and (shortfall := asked.shortfall([chosen])):
@@ -57,6 +59,24 @@ class EstimatorModel:
         rows = ArrayRows.whole(ArrayTable(X, np.full(X.shape[0], -1), ()))
         outputs = self.estimators.outputs(rows)
         return replace(self.decider, **kept).decide_by(self._scorer, outputs, len(rows), self.seed)
+
+
+def _warn_of_weights(learner: EstimatorLearner, weights: Floats) -> None:
+    name = type(learner.estimator).__name__
+    if learner.resamples(weights):
+        warnings.warn(
+            f"{name} cannot learn from weights, so the rows are resampled by weight; copies of a "
+            "row then flatter any validation inside the learner, so prefer one that takes weights",
+            DataWarning,
+            stacklevel=4,
+        )
+    if own := own_class_weights(learner.estimator):
+        warnings.warn(
+            f"the {' and '.join(own)} in {name} falls on the two sides of each column, and not on "
+            "your classes; use ECOCClassifier's class_weight instead",
+            DataWarning,
+            stacklevel=4,
+        )
 
 
 def _runner(n_jobs: int | None) -> "wekaecoc.Runner":

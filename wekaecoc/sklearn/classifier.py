@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from wekaecoc.arrays import Floats
 from wekaecoc.codes.coder import CodeLike
 from wekaecoc.decoding import Decoder
+from wekaecoc.errors import argument
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.sklearn.backends import EstimatorModel, decide_weka, is_numeric, train_weka
 from wekaecoc.sklearn.rows import ArrayTable
@@ -22,6 +23,15 @@ from wekaecoc.training.scheme import Scheme
 
 _ADDED_LATER = {"calibrate": False, "class_weight": None, "reject_label": None}
 """The parameters that the first release's pickles lack."""
+
+_SET_WHOLE = {
+    "learner": "J48 -M 3",
+    "code": "random:30",
+    "decoder": "linear-loss",
+    "strategy": "sample:0.01",
+    "reject": "external:2",
+}
+"""The parameters whose text carries their options, with an example of each."""
 
 
 def _has_text(X: Any) -> bool:
@@ -123,6 +133,29 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         if "model_" in state and "code_book_" not in state:
             self.code_book_ = self.model_.code.matrix
 
+    def set_params(self, **params: Any) -> Self:
+        """Sets parameters, and an estimator's own by names such as `learner__C`.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        ValueError
+            If a name is unknown, or reaches into a WEKA learner or a spec, which are set whole.
+        """
+        for name in params:
+            owner, nested, _ = name.partition("__")
+            if nested and owner in _SET_WHOLE:
+                require(
+                    hasattr(params.get(owner, getattr(self, owner)), "set_params"),
+                    f"{name} cannot be set, because this {owner} is no estimator; give its "
+                    f"options with its name, as in {argument(owner, _SET_WHOLE[owner])}",
+                )
+        super().set_params(**params)
+        return self
+
     def _has_estimator(self) -> bool:
         return hasattr(self.learner, "fit")
 
@@ -175,7 +208,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         X : array, sparse matrix or data frame of shape (rows, features)
         y : array of shape (rows,)
         sample_weight : array of shape (rows,), optional
-            A learner that takes no weights gets a sample of the rows, drawn by weight.
+            A learner that takes no weights gets a sample of the rows, drawn by weight, and
+            a `DataWarning` says so.
 
         Returns
         -------
@@ -269,7 +303,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
-        """The weighted share of the rows X for which `predict` gives their class y."""
-        predicted = self.predict(X)
-        check_consistent_length(predicted, y, sample_weight)
-        return float(np.average(predicted == column_or_1d(y), weights=sample_weight))
+        """The weighted share of the rows X that get their class y. A rejected row is wrong."""
+        numbers = self._decide(X).predicted_classes
+        check_consistent_length(numbers, y, sample_weight)
+        right = (numbers >= 0) & (self.classes_[numbers] == column_or_1d(y))
+        return float(np.average(right, weights=sample_weight))

@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn import clone, config_context
-from sklearn.pipeline import Pipeline
+from sklearn import clone
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import has_fit_parameter
 
 from wekaecoc.arrays import Floats, Ints, seeded
 from wekaecoc.codes import Code
@@ -18,19 +16,9 @@ from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import InputError, LearnerError
 from wekaecoc.sklearn.rows import ArrayRows, array_rows, rows_of
+from wekaecoc.sklearn.weights import Estimator, fit_weighted, takes_weights
 from wekaecoc.training.learner import Effort, Filtered, Filters
 from wekaecoc.training.rows import Rows
-
-Estimator = Any
-
-
-def _weight_parameter(estimator: Estimator) -> str | None:
-    """The name under which its `fit` takes weights. A pipeline hands them to its last step."""
-    if isinstance(estimator, Pipeline):
-        name, last = estimator.steps[-1]
-        inner = _weight_parameter(last)
-        return inner and f"{name}__{inner}"
-    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
 
 
 def positive_probability(model: Estimator | float, X: Any) -> Floats:
@@ -59,10 +47,10 @@ def _train_column(
     positive = column[y] > 0
     if positive.all() or not positive.any():  # Most estimators refuse rows of one class.
         model: Estimator | float = float(positive[0]) if len(y) else 0.5
+    elif (weights != 1).any() and takes_weights(estimator):
+        model = fit_weighted(estimator, X, positive.astype(int), weights)
     else:
-        name = _weight_parameter(estimator)
-        weighted = {name: weights} if name and (weights != 1).any() else {}
-        model = clone(estimator).fit(X, positive.astype(int), **weighted)
+        model = clone(estimator).fit(X, positive.astype(int))
     if not measure:
         return model, np.full(len(column), np.nan)
     right = (positive_probability(model, X) > 0.5) == positive
@@ -81,10 +69,14 @@ class EstimatorLearner:
     def filter(self, filters: Filters, rows: Rows) -> Filtered:
         raise InputError("WEKA's filters need a WEKA learner; use a scikit-learn pipeline instead")
 
+    def resamples(self, weights: Floats) -> bool:
+        """Whether rows of these weights must be drawn by weight, for the estimator takes none."""
+        return len(np.unique(weights[weights > 0])) > 1 and not takes_weights(self.estimator)
+
     def prepare(self, rows: Rows) -> Rows:
         """Rows of weight zero go. An estimator that takes no weights gets a sample by weight."""
         rows = rows.take(np.flatnonzero(rows.weights > 0))
-        if _weight_parameter(self.estimator) or np.ptp(rows.weights) == 0:
+        if not self.resamples(rows.weights):
             return rows
         drawn = seeded(self.seed).choice(len(rows), len(rows), p=rows.weights / rows.weights.sum())
         return replace(rows.take(drawn), weights=np.ones(len(rows)))
@@ -126,11 +118,9 @@ class _Answers(BlockOutputs):
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         chance, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
         asked, starts = np.unique(columns[order], return_index=True)
-        # Early stopping makes many small calls, and the rows have been checked already.
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            for column, places in zip(asked, np.split(order, starts[1:]), strict=False):
-                X = rows_of(self._X, rows[places])
-                chance[places] = positive_probability(self._models[column], X)
+        for column, places in zip(asked, np.split(order, starts[1:]), strict=False):
+            X = rows_of(self._X, rows[places])
+            chance[places] = positive_probability(self._models[column], X)
         return both_sides(chance)
 
     def block(self, rows: Ints, columns: int) -> Floats:

@@ -1,0 +1,189 @@
+"""Hands row weights to an estimator, through any pipelines, searches and ensembles around it.
+
+There are two ways in. A keyword of `fit`, such as `svc__sample_weight`, serves a plain estimator or
+a pipeline. Metadata routing also reaches a search's scorer, and a pipeline inside an ensemble, but
+AdaBoost refuses it. The way is chosen for each estimator, whatever the user's own setting.
+"""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sklearn import clone, config_context, get_config
+from sklearn.base import is_classifier
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.feature_selection import RFE, RFECV
+from sklearn.frozen import FrozenEstimator
+from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.pipeline import Pipeline
+from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
+
+from wekaecoc.arrays import Floats
+
+Estimator = Any
+_WEIGHT = "sample_weight"
+_OF_CLASSES = ("class_weight", "class_prior", "priors")
+
+
+def takes_weights(estimator: Estimator) -> bool:
+    """Whether weights can reach every learner inside it."""
+    return bool(_keyword(estimator)) or _can_route(estimator)
+
+
+def fit_weighted(estimator: Estimator, X: Any, y: Any, weights: Floats) -> Estimator:
+    """A clone of an estimator that `takes_weights`, fitted with them."""
+    model, keyword = clone(estimator), _keyword(estimator)
+    # A search scores by weight only if the keyword has no prefix.
+    scores_unweighted = keyword != _WEIGHT and any(map(_grids, _learners(model)))
+    wanted = not keyword or scores_unweighted or get_config()["enable_metadata_routing"]
+    routed = bool(wanted and _wrapped(model) and _can_route(model))
+    with config_context(enable_metadata_routing=routed):
+        if routed:
+            _request_weights(model)
+        return model.fit(X, y, **{str(_WEIGHT if routed else keyword): weights})
+
+
+def own_class_weights(estimator: Estimator) -> list[str]:
+    """The parameters, at any depth, by which it favours one class over another by number."""
+    settings = [pair for part in _parts(estimator) for pair in _parameters(part).items()]
+    settings += [pair for part in _parts(estimator) for pair in _searched(part)]
+    found = []
+    for path, value in settings:
+        name = path.rpartition("__")[2]
+        if name in _OF_CLASSES and value is not None and not isinstance(value, str):
+            # A class that a dictionary leaves out weighs 1.
+            is_dict = isinstance(value, Mapping)
+            numbers = [*value.values(), *[1] * (len(value) < 2)] if is_dict else list(value)
+            found += [name] * any(number != numbers[0] for number in numbers)
+    return list(dict.fromkeys(found))
+
+
+def _parameters(estimator: Estimator) -> dict[str, Any]:
+    return dict(estimator.get_params(deep=False)) if hasattr(estimator, "get_params") else {}
+
+
+def _parts(value: Any) -> Iterator[Estimator]:
+    """Every estimator in a value, at any depth: transformers and a search's candidates too."""
+    if hasattr(value, "fit") and not isinstance(value, type):
+        yield value
+        value = _parameters(value)
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _parts(item)
+
+
+def _grids(estimator: Estimator) -> list[Mapping[str, Any]]:
+    """What a search tries. Any other estimator has none."""
+    own = _parameters(estimator)
+    grids = own.get("param_grid", own.get("param_distributions", []))
+    return [grids] if isinstance(grids, Mapping) else list(grids)
+
+
+def _searched(estimator: Estimator) -> Iterator[tuple[str, Any]]:
+    """Each parameter of a search, with each value that is listed for it."""
+    for grid in _grids(estimator):
+        for name, values in grid.items():
+            if isinstance(values, list | tuple):
+                yield from ((name, value) for value in values)
+
+
+def _wrapped(estimator: Estimator) -> list[Estimator]:
+    """The learners that it would pass weights on to. One that uses them itself has none."""
+    if isinstance(estimator, Pipeline):
+        return [estimator.steps[-1][1]]
+    # Boosting and bagging use weights themselves. Calibration does too, but only for its curve.
+    uses_them = _has_keyword(estimator) and not isinstance(
+        estimator, CalibratedClassifierCV | StackingClassifier | VotingClassifier
+    )
+    if uses_them or isinstance(estimator, FrozenEstimator):
+        return []
+    own = _parameters(estimator)
+    inner = [own.get(name) for name in ("estimator", "regressor", "final_estimator")]
+    inner += [pair[-1] for pair in own.get("estimators") or () if isinstance(pair, tuple | list)]
+    inner += [
+        clone(own["estimator"]).set_params(**{name: value})
+        for name, value in _searched(estimator)
+        if hasattr(value, "fit") and name in own["estimator"].get_params()
+    ]
+    return [one for one in inner if hasattr(one, "fit")]
+
+
+def _learners(estimator: Estimator) -> Iterator[Estimator]:
+    """The estimator, and all that it wraps."""
+    yield estimator
+    for inner in _wrapped(estimator):
+        yield from _learners(inner)
+
+
+def _has_keyword(estimator: Estimator) -> bool:
+    return hasattr(estimator, "fit") and bool(has_fit_parameter(estimator, _WEIGHT))
+
+
+def _keyword(estimator: Estimator) -> str | None:
+    """The name under which `fit` takes weights for all its learners, without routing."""
+    inner = _wrapped(estimator)
+    if not inner:
+        return _WEIGHT if _has_keyword(estimator) else None
+    name, *others = {_keyword(one) for one in inner}
+    if others or not name:
+        return None
+    if isinstance(estimator, Pipeline):
+        return f"{estimator.steps[-1][0]}__{name}"
+    if _grids(estimator) or type(estimator) is RFE:  # These pass any keyword on.
+        return name
+    if isinstance(estimator, VotingClassifier | StackingClassifier):
+        return name if name == _WEIGHT else None
+    return _WEIGHT if _has_keyword(estimator) and all(map(_has_keyword, inner)) else None
+
+
+def _can_route(estimator: Estimator) -> bool:
+    """Whether every wrapper routes metadata, and every learner inside can ask for weights."""
+    try:
+        with config_context(enable_metadata_routing=True):
+            routings = [(one, get_routing_for_object(one)) for one in _learners(estimator)]
+    except NotImplementedError:  # How AdaBoost refuses.
+        return False
+    return all(
+        isinstance(routing, MetadataRouter) if _wrapped(one) else _can_ask(one, routing)
+        for one, routing in routings
+    )
+
+
+def _can_ask(estimator: Estimator, routing: Any) -> bool:
+    """Bagging takes weights, but is a router that makes no request of its own."""
+    is_silent = isinstance(routing, MetadataRouter) and "$self_request" not in dict(routing)
+    return _has_keyword(estimator) and hasattr(estimator, "set_fit_request") and not is_silent
+
+
+def _request_weights(model: Estimator) -> None:
+    """Its learners and their scorers ask for weights. A transformer does if its user said so."""
+    learners = list(_learners(model))
+    for part in _parts(model):
+        learns = any(part is one for one in learners)
+        for method in ("fit", "score"):
+            if not hasattr(part, f"set_{method}_request"):
+                continue
+            requests = getattr(part._get_metadata_request(), method).requests
+            if _WEIGHT in requests:
+                asks = learns or requests[_WEIGHT] is True
+                getattr(part, f"set_{method}_request")(sample_weight=asks)
+        scoring = _parameters(part).get("scoring")
+        if isinstance(part, RFECV) and not scoring:  # Its default scorer makes no request.
+            scoring = "accuracy" if is_classifier(part) else "r2"
+        if scoring and isinstance(get_routing_for_object(part), MetadataRouter):
+            part.set_params(scoring=_scoring(scoring, learns))
+
+
+def _scoring(scoring: Any, weighted: bool) -> Any:
+    """The same scorer or scorers, with a request for weights. A bare function cannot make one."""
+    if isinstance(scoring, list | tuple | set):
+        scoring = {name: name for name in scoring}
+    if isinstance(scoring, Mapping):
+        return {name: _scoring(one, weighted) for name, one in scoring.items()}
+    scorer = get_scorer(scoring) if scoring in get_scorer_names() else scoring
+    if not hasattr(scorer, "set_score_request"):
+        return scorer
+    can = _WEIGHT in inspect.signature(scorer._score_func).parameters
+    return scorer.set_score_request(sample_weight=weighted and can)
