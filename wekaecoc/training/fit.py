@@ -88,17 +88,18 @@ def fit(
     class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.table.labels)).astype(
         float
     )
-    if plan.filters and not trial and (plan.calibrate or (rule and rule.needs_fit)):
-        _warn_of_clean_labels(plan, Preparation(given, plan.filters, learner))
-
     if rule and rule.needs_fit and rule.holds_back:
         rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
         fitted = fit(_without_rule(plan), rows, learner, accuracy=accuracy, trial=trial)
+        if plan.filters and not plan.calibrate:  # Or else that fit has warned.
+            _warn_of_clean_labels(plan, Preparation(rows, plan.filters, learner))
         decider = replace(fitted.decider, rule=rule.fit([fitted.held_out(held)]))
         return replace(fitted, decider=decider, class_weights=class_weights)
 
     decider = _tuned_on_inner_folds(plan, rows, learner)
     preparation = Preparation(given, plan.filters, learner)
+    if plan.calibrate or (rule and rule.needs_fit):
+        _warn_of_clean_labels(plan, preparation)
     prepared = preparation.prepared
     code = plan.code or _design(plan, FoldTrainingSet(preparation, plan.seed))
     accuracy = accuracy or decider.decoder.needs_accuracy
