@@ -3,6 +3,7 @@ from .codes import Coder as Coder
 from .codes import make_code as make_code
 from .comparison.compare import compare as compare
 from .comparison.experiment import run_experiment as run_experiment
+from .data.dataset import Dataset as Dataset
 from .decoding import Decoder as Decoder
 from .errors import DataWarning as DataWarning
 from .errors import EcocError as EcocError
@@ -16,7 +17,6 @@ from .evaluation.diagnosis.run import diagnose as diagnose
 from .evaluation.result import Evaluation as Evaluation
 from .execution.runner import Runner as Runner
 from .jvm.about import about as about
-from .jvm.dataset import Dataset as Dataset
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.model import train as train

@@ -8,6 +8,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Matrix = Any
+"""Rows by columns of floats: a NumPy array, or a SciPy CSR array, which has no type to check."""
+
+
+def dense(matrix: Matrix) -> Floats:
+    """A matrix as a NumPy array."""
+    return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.toarray())
 
 
 def seeded(seed: int) -> np.random.Generator:

@@ -12,7 +12,7 @@ from support import CLEAN, COMMAND, INPUTS, messages, read_csv, saved, spawn, we
 import arff
 from wekaecoc import InputError, load
 from wekaecoc.jvm.arff import parse_arff
-from wekaecoc.jvm.dataset import java_instances
+from wekaecoc.jvm.instances import java_instances
 from wekaecoc.reading import text as text_module
 
 TWIN = ["--code", "ovo", "--decoder", "weka-vote"]

@@ -12,7 +12,7 @@ import pytest
 from support import CLEAN, DATA, INPUTS, saved
 
 from wekaecoc import DataWarning, InputError, load, run_experiment
-from wekaecoc.jvm.dataset import java_instances
+from wekaecoc.jvm.instances import java_instances
 
 TABLES = DATA / "tables"
 TEXT = (TABLES / "clean.csv").read_text()

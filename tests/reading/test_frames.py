@@ -8,7 +8,7 @@ import scipy.sparse
 from support import CLEAN, saved
 
 from wekaecoc import DataWarning, InputError, Scheme, evaluate, load
-from wekaecoc.jvm.dataset import java_instances
+from wekaecoc.jvm.instances import java_instances
 
 NAN = np.nan
 FRAME = pd.DataFrame(

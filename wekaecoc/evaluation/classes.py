@@ -5,8 +5,9 @@ import warnings
 
 import numpy as np
 
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import label_counts
 from wekaecoc.errors import DataWarning, argument
-from wekaecoc.jvm.dataset import Dataset, label_counts
 from wekaecoc.reading.doubts import look_alikes
 from wekaecoc.reading.options import listed, short
 from wekaecoc.specs import require

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wekaecoc.arrays import Floats
-from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.jvm.learners import filters
 from wekaecoc.jvm.learners.classifier import WekaClassifier

@@ -12,10 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
 from wekaecoc.execution.dependencies import shared_with_workers
-from wekaecoc.jvm.dataset import Dataset, digest, relation_name, to_bytes
+from wekaecoc.jvm.dataset import digest, relation_name
+from wekaecoc.jvm.instances import to_bytes
 from wekaecoc.jvm.learners.ensemble import ColumnBatch, Finished
 from wekaecoc.jvm.rows import WekaRows
 

@@ -7,10 +7,11 @@ from functools import cache
 from importlib.metadata import version
 
 from wekaecoc.arrays import Floats, Ints
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError, InputError
 from wekaecoc.execution.dependencies import shared_with_workers
 from wekaecoc.jvm.bridge import JAR
-from wekaecoc.jvm.dataset import Dataset, from_bytes
+from wekaecoc.jvm.instances import from_bytes
 from wekaecoc.jvm.learners.classes import installed_packages
 from wekaecoc.jvm.learners.ensemble import ColumnBatch, ColumnRecord, train_and_test
 from wekaecoc.jvm.rows import WekaRows

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.bridge import Java, java, java_errors, octets
-from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.jvm.instances import VALUES_AT_ONCE, from_blocks
 
 _IN_HEADER = {
     "keyword @relation expected": "an ARFF file starts with @relation, not '{token}'; "
@@ -82,7 +83,9 @@ def parse_arff(text: str, name: str, source: str, missing: Sequence[str] = ()) -
     reader = java("wekaecoc.data.StrictArffReader")
     with java_errors(lambda message: InputError(f"{source}: {message}")):
         try:
-            return Dataset(name, reader.read(octets(f"{text}\n".encode()), list(missing)))
+            opened = reader.open(octets(f"{text}\n".encode()), list(missing))
+            blocks = iter(lambda: opened.next(VALUES_AT_ONCE), None)
+            return from_blocks(name, blocks, opened.getData())
         except reader.Refusal as refusal:
             line = min(int(refusal.line), text.rstrip().count("\n") + 1)
             raise InputError(f"{source}, line {line}: {_explain(refusal, text)}") from None

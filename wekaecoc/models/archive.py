@@ -13,10 +13,11 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.codes import Code
+from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.errors import InputError, LearnerError
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.dataset import from_bytes, rearranged, to_bytes, with_origin
+from wekaecoc.jvm.instances import from_bytes, to_bytes
 from wekaecoc.jvm.learners import weka_model
 from wekaecoc.jvm.learners.classifier import WekaClassifier
 from wekaecoc.jvm.learners.ensemble import Ensemble

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Floats, dense
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import with_rows, without_rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import every_output
-from wekaecoc.jvm.dataset import Dataset, append_rows, cells, without_rows
 from wekaecoc.jvm.rows import WekaRows
 
 _ROWS = 24
@@ -29,10 +30,11 @@ def synthetic_rows(data: Dataset) -> Floats:
         NaN stands for a missing value, and for the class, strings and relations.
     """
     drawn = np.random.default_rng(0).integers(len(data), size=(_ROWS, len(data.attributes)))
-    rows = cells(data, drawn)
+    of_features = np.delete(drawn, data.class_index, axis=1)
+    values = dense(data.X[of_features.ravel(), np.tile(np.arange(data.X.shape[1]), _ROWS)])
+    rows = np.insert(values.reshape(_ROWS, -1), data.class_index, np.nan, axis=1)
     rows[np.isinf(rows)] = 0
     rows[:, [one.kind not in ("numeric", "nominal", "date") for one in data.attributes]] = np.nan
-    rows[:, data.class_index] = np.nan
     return rows
 
 
@@ -40,7 +42,8 @@ def outputs_on(
     rows: Floats, header: Dataset, code: Code, ask: Callable[[WekaRows, int], Outputs]
 ) -> Floats:
     """The probability of +1 for each row, from the code's first columns."""
-    data = append_rows(without_rows(header, "the rows made up to check the model"), list(rows.T))
+    empty = without_rows(header, "the rows made up to check the model")
+    data = with_rows(empty, np.delete(rows, header.class_index, axis=1))
     numbers = np.arange(len(rows))
     outputs = ask(WekaRows.whole(data, "the model's check rows"), 1)
     return every_output(outputs, numbers, min(code.columns, _MOST_COLUMNS))[..., 1]

@@ -6,9 +6,9 @@ from typing import Any
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder, Outputs, TrainingSummary
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.jvm.learners.ensemble import Ensemble
 from wekaecoc.jvm.learners.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows

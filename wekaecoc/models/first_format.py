@@ -7,9 +7,9 @@ import numpy as np
 
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import checked
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import TrainingSummary
 from wekaecoc.jvm.arff import parse_arff
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.models.contents import Contents
 from wekaecoc.specs import RESERVED, require
 

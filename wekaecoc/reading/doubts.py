@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Flags, Floats, dense
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.reading.options import NOT_AVAILABLE, Findings, counted, listed, short
 
 _FEWEST_ROWS = 10
@@ -22,10 +22,24 @@ def _counts_rows(numbers: Floats) -> bool:
     return bool((steps > 0).all() or (steps < 0).all() or np.ptp(numbers) < 2 * len(numbers))
 
 
+def _distinct_whole_numbers(data: Dataset) -> list[int]:
+    """The places of the numeric attributes that give each row a whole number of its own."""
+
+    def are_so(X: Floats) -> Flags:
+        rising = np.sort(X, axis=0)
+        is_whole = np.isfinite(X) & (np.rint(X) == X)
+        return np.asarray(is_whole.all(axis=0) & (rising[1:] > rising[:-1]).all(axis=0))
+
+    likely = np.flatnonzero(are_so(dense(data.X[:_FEWEST_ROWS])))
+    places = [place + (place >= data.class_index) for place in likely.tolist()]
+    numeric = (place for place in places if data.attributes[place].kind == "numeric")
+    return [place for place in numeric if are_so(data.column(place))]
+
+
 def _has_a_label_per_row(data: Dataset, index: int) -> bool:
     if len(data.attributes[index].labels) < _FEWEST_ROWS:
         return False
-    counts = [count for count in dataset.label_counts(data, index).values() if count]
+    counts = [count for count in editing.label_counts(data, index).values() if count]
     return len(counts) >= max(_FEWEST_ROWS, 2 * sum(counts) / 3)
 
 
@@ -48,7 +62,7 @@ def _subject(names: list[str], singular: str, plural: str) -> str:
 def note_misleading_columns(data: Dataset, found: Findings) -> None:
     """Columns that make a result too good or too poor, and a class that may be no class."""
     names = [attribute.name for attribute in data.attributes]
-    whole = dataset.distinct_whole_numbers(data) if len(data) >= _FEWEST_ROWS else []
+    whole = _distinct_whole_numbers(data) if len(data) >= _FEWEST_ROWS else []
     if counters := [names[index] for index in whole if _counts_rows(data.column(index))]:
         found.note(
             f"{_subject(counters, 'seems', 'seem')} to count the rows, which gives the class away "
@@ -75,7 +89,7 @@ def note_misleading_columns(data: Dataset, found: Findings) -> None:
         alike = [f"{group} in {a.name}" for a in features for group in look_alikes(a.labels)]
         if alike:
             found.note(f"{'; '.join(alike[:3])} look alike, but are separate labels")
-    for label, rows in dataset.label_counts(data, data.class_index).items():
+    for label, rows in editing.label_counts(data, data.class_index).items():
         if rows and label.lower() in NOT_AVAILABLE:
             found.note(
                 f"'{short(label)}' is a class, with {counted(rows, 'row')}; "

@@ -1,15 +1,18 @@
 """pandas frames and NumPy arrays as data sets."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Attribute, Dataset
+from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading.headers import admit_unseen
 from wekaecoc.reading.options import Findings, Options, find_all, short
 from wekaecoc.specs import require
@@ -59,13 +62,14 @@ def values_of(
         known |= {str(int(label == "True")): number for label, number in known.items()}
     # Release 1 kept WEKA's ' quotes in the labels of a CSV file, and so do its saved models.
     known = {k[1:-1]: n for k, n in known.items() if k[:1] == k[-1:] == "'"} | known
+    if attribute.kind == "string":
+        known = {text: float(number) for number, text in enumerate(attribute.texts)}
     texts = [label_of(value) for value in distinct]
     numbers = np.full(len(texts) + 1, np.nan)  # The last is for a missing value, whose code is -1.
     unknown = []
     for code, text in enumerate(texts):
         if text not in options.missing:
-            nominal = attribute.kind == "nominal"
-            number = known.get(text) if nominal else dataset.encode_text(data, index, text)
+            number = parse_date(text, attribute) if attribute.kind == "date" else known.get(text)
             if number is None:
                 unknown.append(code)
             else:
@@ -86,12 +90,21 @@ def fill(
     weights: Floats | None = None,
 ) -> Dataset:
     """Gives a header the frame's rows. An attribute that the frame lacks is missing."""
-    absent = np.full(len(frame), np.nan)
-    columns = [
-        values_of(frame[a.name], data, index, options, found) if a.name in frame else absent
+    with_texts = {
+        index: replace(a, texts=labels_of(frame[a.name].astype(object), options.missing))
         for index, a in enumerate(data.attributes)
-    ]
-    return dataset.append_rows(data, columns, weights)
+        if a.kind == "string" and a.name in frame
+    }
+    data = editing.with_attributes(data, with_texts)
+    X, classes = np.full((len(frame), len(data.header.features)), np.nan), None
+    for index, attribute in enumerate(data.attributes):
+        if attribute.name in frame:
+            values = values_of(frame[attribute.name], data, index, options, found)
+            if index == data.class_index:
+                classes = values
+            else:
+                X[:, index - (index > data.class_index)] = values
+    return editing.with_rows(data, X, classes, weights)
 
 
 def check_names(names: Sequence[str], ignored: Sequence[int], source: str) -> None:
@@ -126,7 +139,7 @@ def header(
         return Attribute(title, "nominal", labels_of(column, missing))
 
     attributes = [attribute(title, column) for title, column in frame.items()]
-    return dataset.rearranged(dataset.from_header(name, attributes), list(frame).index(target))
+    return editing.from_header(name, attributes, list(frame).index(target))
 
 
 def matched(names: Sequence[str], options: Options, like: Dataset, source: str) -> dict[str, int]:
@@ -185,7 +198,7 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     """The argument `weights` as an array, once it is checked."""
     if weights is None:
         return None
-    array = np.asarray(weights, float)
+    array = np.array(weights, float)
     require(
         array.shape == (rows,) and np.isfinite(array).all() and (array >= 0).all(),
         f"weights must be {rows} numbers of zero or more, one per row",
@@ -227,7 +240,7 @@ def read(
     names, checked_weights = list(frame.columns), row_weights(weights, len(frame))
     if like is not None:
         frame = frame.iloc[:, list(matched(names, options, like, found.source).values())]
-        return fill(dataset.without_rows(like, "data"), frame, options, found, checked_weights)
+        return fill(editing.without_rows(like, "data"), frame, options, found, checked_weights)
 
     target, ignored = options.class_and_ignored(names, found.source)
     nominal, strings = options.nominal_and_string(names, found.source)
@@ -243,4 +256,4 @@ def read(
     check_labels(frame[names[target]], names[target])
     data = header(frame, "data", names[target], {names[i] for i in strings}, options.missing)
     data = fill(data, frame, options, found, checked_weights)
-    return dataset.with_origin(data, ignored=tuple(names[i] for i in ignored))
+    return editing.with_origin(data, ignored=tuple(names[i] for i in ignored))

@@ -3,9 +3,10 @@
 import itertools
 from dataclasses import replace
 
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Attribute, Dataset
 from wekaecoc.reading.options import Findings, Options, find_all, listed, short
 from wekaecoc.specs import require
 
@@ -17,7 +18,7 @@ def without_missing_labels(data: Dataset, options: Options) -> Dataset:
         for index, attribute in enumerate(data.attributes)
         if any(word in attribute.labels for word in options.missing)
     }
-    return dataset.with_labels(data, kept)
+    return editing.with_labels(data, kept)
 
 
 def choose_class(data: Dataset, options: Options, source: str) -> Dataset:
@@ -43,8 +44,8 @@ def choose_class(data: Dataset, options: Options, source: str) -> Dataset:
             f"{source}: the class attribute {names[target]} is {kind}; {choose if nominal else ''}"
             f"make it nominal by declaring its values, as in @attribute {names[target]} {{1,2,3}}"
         )
-    data = dataset.rearranged(data, target, ignored)
-    return dataset.with_origin(data, ignored=(*data.origin.ignored, *(names[i] for i in ignored)))
+    data = editing.rearranged(data, target, ignored)
+    return editing.with_origin(data, ignored=(*data.origin.ignored, *(names[i] for i in ignored)))
 
 
 def admit_unseen(
@@ -87,10 +88,10 @@ def match(data: Dataset, options: Options, like: Dataset, found: Findings) -> Da
     names = [attribute.name for attribute in data.attributes]
     leave_out = {i for i, name in enumerate(names) if name in like.origin.ignored}
     leave_out.update(find_all(options.ignore, names, found.source, "ignore"))
-    data = dataset.rearranged(data, -1, sorted(leave_out))
+    data = editing.rearranged(data, -1, sorted(leave_out))
     target = like.attributes[like.class_index]
     if target.name not in names and len(data.attributes) == len(like.attributes) - 1:
-        data = dataset.with_class_of(data, like)
+        data = editing.with_class_of(data, like)
     for number, pair in enumerate(itertools.zip_longest(data.attributes, like.attributes), 1):
         if difference := _difference(*pair):
             raise InputError(
@@ -101,8 +102,8 @@ def match(data: Dataset, options: Options, like: Dataset, found: Findings) -> Da
     for index, attribute in enumerate(like.attributes):
         if data.attributes[index].labels != attribute.labels:
             changed[index], known = attribute.labels, set(attribute.labels)
-            counts = dataset.label_counts(data, index)
+            counts = editing.label_counts(data, index)
             if unseen := [label for label, rows in counts.items() if rows and label not in known]:
                 count = sum(counts[label] for label in unseen)
                 admit_unseen(unseen[0], count, found.source, like, index, options, found)
-    return dataset.rearranged(dataset.with_labels(data, changed), like.class_index)
+    return editing.rearranged(editing.with_labels(data, changed), like.class_index)

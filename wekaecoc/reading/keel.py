@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.reading.options import Findings, Options, listed
 from wekaecoc.specs import require
 
@@ -50,7 +50,7 @@ def with_roles(
             f"{found.source} has the outputs {listed(outputs)}; "
             f"choose one with {argument('target')}",
         )
-        data = dataset.rearranged(data, names.index(outputs[0]))
+        data = editing.rearranged(data, names.index(outputs[0]))
     with_default = (
         replace(options, target=data.class_index + 1) if data.class_index >= 0 else options
     )

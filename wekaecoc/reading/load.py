@@ -11,10 +11,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument
-from wekaecoc.jvm import dataset
 from wekaecoc.jvm.arff import parse_arff
-from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.options import Choice, Findings, Options
@@ -33,13 +34,20 @@ def _several(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | int | float) else list(given)
 
 
+def _declared_in(source: Any) -> Dataset | None:
+    """A data set itself, a copy of python-weka-wrapper3's Instances, or else None."""
+    if hasattr(type(source), "num_instances") and hasattr(source, "jobject"):
+        return from_java(source.jobject)
+    return source if isinstance(source, Dataset) else None
+
+
 def _declared(data: Dataset, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     require(len(data), f"{found.source}: the file has no rows")
     data = headers.without_missing_labels(data, options)
     if like is not None:
         return headers.match(data, options, like, found)
     if data.class_index >= 0 and not data.origin.settings:
-        data = dataset.with_origin(data, class_named=True)
+        data = editing.with_origin(data, class_named=True)
     return headers.choose_class(data, options, found.source)
 
 
@@ -83,11 +91,11 @@ def _from_memory(
 
 
 def _without_empty_classes(data: Dataset) -> Dataset:
-    sizes = dataset.label_counts(data, data.class_index)
+    sizes = editing.label_counts(data, data.class_index)
     kept = [label for label, size in sizes.items() if size]
     empty = [label for label, size in sizes.items() if not size]
-    data = dataset.with_labels(data, {data.class_index: kept})
-    return dataset.with_origin(data, dropped=(*data.origin.dropped, *empty))
+    data = editing.with_labels(data, {data.class_index: kept})
+    return editing.with_origin(data, dropped=(*data.origin.dropped, *empty))
 
 
 def _check(options: Options) -> None:
@@ -205,7 +213,7 @@ def load(
     _check(options)
 
     path = locate(os.fspath(source)) if isinstance(source, str | os.PathLike) else None
-    declared = dataset.copy_of(source)
+    declared = _declared_in(source)
     require(
         (y is None and weights is None) or (path is None and declared is None),
         "y and weights go with an array or a data frame",
@@ -223,7 +231,7 @@ def load(
 
     for word in options.missing:
         with suppress(ValueError):  # So that -999 stands for -999.0 too.
-            dataset.mark_missing(data, float(word))
+            data = editing.with_missing(data, float(word))
     if like is None:
         require(
             len(data.attributes) > 1,
@@ -237,7 +245,7 @@ def load(
     settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
     settings["class_attribute"] = data.attributes[data.class_index].name
     settings |= {"data_rows": len(data), "data_attributes": len(data.attributes) - 1}
-    return dataset.with_origin(
+    return editing.with_origin(
         data,
         settings=settings | found.settings,
         notes=tuple(found.notes),

@@ -10,9 +10,10 @@ import scipy.sparse
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Attribute, Dataset
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options, counted, short
 from wekaecoc.specs import require
@@ -49,22 +50,20 @@ def build(
         features = features[:, kept] if ignored else features
         labels = frames.labels_of(classes, options.missing)
         attributes = [*(Attribute(names[i]) for i in kept), Attribute("class", "nominal", labels)]
-        data = dataset.rearranged(dataset.from_header(name, attributes), len(kept))
-        data = dataset.with_origin(data, ignored=tuple(names[i] for i in ignored))
+        data = editing.from_header(name, attributes, len(kept))
+        data = editing.with_origin(data, ignored=tuple(names[i] for i in ignored))
     else:
-        data = dataset.without_rows(like, name)
+        data = editing.without_rows(like, name)
     at = data.class_index
     for index, attribute in enumerate(data.attributes):
         if attribute.kind != "numeric" and index != at:
             raise InputError(
                 f"{found.source} is sparse, but {attribute.name} was {attribute.kind} in training"
             )
-    numbers = scipy.sparse.csr_array(frames.values_of(classes, data, at, options, found)[:, None])
-    # Stacking makes a copy, so tidying it leaves the user's matrix as it was.
-    rows = scipy.sparse.hstack([features[:, :at], numbers, features[:, at:]], format="csr")
-    rows.sum_duplicates()
-    rows.eliminate_zeros()
-    return dataset.append_sparse_rows(data, rows, weights)
+    X = features.copy()  # So that tidying it leaves the user's matrix as it was.
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    return editing.with_rows(data, X, frames.values_of(classes, data, at, options, found), weights)
 
 
 def read(
@@ -134,7 +133,7 @@ def read_libsvm(
         indices = list(range(0 if has_zero else 1, matrix.shape[1]))
         names = [f"x{index}" for index in indices]
         data = build(matrix[:, indices], names, classes, name, options, like, found)
-        return dataset.with_origin(data, class_named=True)
+        return editing.with_origin(data, class_named=True)
 
     names = frames.feature_names(len(like.attributes) - 1, like)
     if all(re.fullmatch(r"x\d{1,7}", name) for name in (*names, *like.origin.ignored)):

@@ -29,7 +29,7 @@ class FoldTrainingSet:
 
     @cached_property
     def X(self) -> Floats:
-        """Rows by attributes, dense."""
+        """Rows by attributes."""
         return self._rows.features()
 
     @property

@@ -1,14 +1,15 @@
-"""Rows of a data set, as the method sees them. Only their learner knows how they are held."""
+"""Some rows of a data set, and the folds that they can be dealt into."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints, seeded
-from wekaecoc.codes.training_set import Feature, SparseMatrix
+from wekaecoc.arrays import Floats, Ints, Matrix, dense, seeded
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute
 from wekaecoc.errors import argument
 from wekaecoc.specs import require
 from wekaecoc.training.grouping import deal_groups
@@ -16,33 +17,23 @@ from wekaecoc.training.grouping import deal_groups
 INNER_FOLDS = 3
 
 
-class Table(Protocol):
-    """A whole data set."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The class labels."""
-
-    @property
-    def true_classes(self) -> Ints:
-        """Each row's class by number, or -1 where it is missing."""
-
-
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of a table, in order. Each kind of learner has a subclass that can read them."""
+    """Some rows of a data set, in order."""
 
     title: str
     """What messages call them, such as "fold 3"."""
-    table: Table
+    table: Dataset
     numbers: Ints
     """Where each row stands in the table."""
     weights: Floats
     groups: Ints | None = None
     """Each row's group by number, if rows of one group must never be parted."""
+
+    @classmethod
+    def whole(cls, data: Dataset, title: str = "the training set") -> Self:
+        """All the rows of a data set."""
+        return cls(title, data, np.arange(len(data)), data.weights)
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -90,17 +81,19 @@ class Rows:
 
     def features(self) -> Floats:
         """Rows by attributes, without the class. Labels go by number, and NaN is missing."""
-        raise NotImplementedError
+        return dense(self.table.X[self.numbers])
 
-    def sparse_features(self) -> SparseMatrix:
+    def sparse_features(self) -> Matrix:
         """`features`, as a SciPy CSR array that stores no zeros."""
         from scipy.sparse import csr_array
 
-        return csr_array(self.features())
+        X = csr_array(self.table.X[self.numbers])
+        X.eliminate_zeros()
+        return X
 
-    def attributes(self) -> Sequence[Feature]:
+    def attributes(self) -> Sequence[Attribute]:
         """What each column of `features` holds."""
-        raise NotImplementedError
+        return self.table.header.features
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""

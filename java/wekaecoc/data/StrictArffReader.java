@@ -6,11 +6,11 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StreamTokenizer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import weka.core.Attribute;
 import weka.core.Instance;
-import weka.core.Instances;
 import weka.core.converters.ArffLoader;
 
 /**
@@ -48,19 +48,26 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
     super(text, 0, true);
   }
 
-  /** Reads UTF-8 text that ends in a newline. In the rows, the given words are missing values. */
-  public static Instances read(byte[] utf8, String[] missing) throws IOException {
+  /** Reads the header of UTF-8 text that ends in a newline. The given words are missing values. */
+  public static StrictArffReader open(byte[] utf8, String[] missing) throws IOException {
     StrictArffReader reader = new StrictArffReader(new Ending(utf8));
     reader.missing = Arrays.asList(missing);
-    Instances data = reader.getData();
+    return reader;
+  }
+
+  /** The next rows, until they hold about so many values, or null after the last. */
+  public Block next(int mostValues) throws IOException {
+    List<Instance> rows = new ArrayList<>();
     try {
-      for (Instance row; (row = reader.readInstance(data)) != null;) {
-        data.add(row);
+      int held = 0;
+      for (Instance row; held < mostValues && (row = readInstance(m_Data)) != null;) {
+        rows.add(row);
+        held += 1 + row.numValues();
       }
     } catch (IOException | RuntimeException unforeseen) {
-      throw reader.refusal(unforeseen);
+      throw refusal(unforeseen);
     }
-    return data;
+    return rows.isEmpty() ? null : new Block(rows);
   }
 
   @Override

@@ -16,7 +16,7 @@ from wekaecoc.decoding.outputs import every_output
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.bridge import doubles, java
-from wekaecoc.jvm.dataset import java_instances
+from wekaecoc.jvm.instances import java_instances
 from wekaecoc.jvm.learners.classifier import WekaClassifier
 from wekaecoc.jvm.rows import WekaRows
 

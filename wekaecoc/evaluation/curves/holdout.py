@@ -3,12 +3,12 @@
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.weka_learner import WekaLearner
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Decoded

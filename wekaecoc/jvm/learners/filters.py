@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.jvm import bridge
 from wekaecoc.jvm.bridge import Java, doubles, java, java_errors, octets
-from wekaecoc.jvm.dataset import Dataset
+from wekaecoc.jvm.instances import adopted
 from wekaecoc.jvm.learners.classes import FILTER, create, resolve
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.training.learner import Filters
@@ -94,7 +94,7 @@ class FittedFilter:
         return self._as_rows(run.rows, rows)
 
     def _as_rows(self, instances: Java, source: WekaRows) -> WekaRows:
-        table = Dataset(f"{source.table.name}, after {self.title}", instances)
+        table = adopted(instances, f"{source.table.name}, after {self.title}")
         return WekaRows.whole(table, source.title)
 
     def to_bytes(self) -> bytes:

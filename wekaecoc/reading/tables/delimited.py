@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from wekaecoc.data import editing
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm import dataset
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options, find, find_all
 from wekaecoc.reading.tables import cells, columns, dialect
@@ -165,8 +165,8 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     found.settings |= {"separator": options.separator or separator, "decimal": mark}
     found.settings["skip_lines"] = options.skip_lines or table.text.skipped
     if like is not None:
-        return frames.fill(dataset.without_rows(like, name_of(path)), frame, options, found)
+        return frames.fill(editing.without_rows(like, name_of(path)), frame, options, found)
     found.labelled = {names[place] for place in nominal}
     data = frames.header(frame, name_of(path), names[target], {names[p] for p in strings}, ())
     data = frames.fill(data, frame, options, found)
-    return dataset.with_origin(data, ignored=tuple(names[place] for place in ignored))
+    return editing.with_origin(data, ignored=tuple(names[place] for place in ignored))

@@ -1,0 +1,178 @@
+"""A data set: arrays and a header."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wekaecoc.arrays import Flags, Floats, Ints, Matrix, dense
+from wekaecoc.data.header import Attribute, Header
+from wekaecoc.errors import EcocError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a data set was read. It is for the package's own modules, and is not public."""
+
+    ignored: tuple[str, ...] = ()
+    """Attributes that were left out, and so may be left out of test rows too."""
+    dropped: tuple[str, ...] = ()
+    """Class labels that were dropped for having no rows."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The arguments of `load`, with what it found in place of those not given, for the record."""
+    notes: tuple[str, ...] = ()
+    """What the reader remarked on, for the report."""
+    labelled: frozenset[str] = frozenset()
+    """The attributes that the user asked to have as labels."""
+    class_named: bool = False
+    """Whether the user or the file chose the class, which is otherwise just the last attribute."""
+    bundled: bool = False
+    """Whether it ships with the package. Remarks on such a set are notes, and never warnings."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows and their header. Make one with `wekaecoc.load`; `len` gives the number of rows.
+
+    It holds NumPy and SciPy arrays alone, so it can be pickled, and used where no Java runs.
+
+    Attributes
+    ----------
+    name : str
+        The file's name without its suffix, or "data" for a frame or an array.
+    attributes : tuple
+        Every attribute in order, the class included. Each has a `name`, a `kind` ("numeric",
+        "nominal", "string", "date" or "relational") and, if it is nominal, its `labels`.
+    class_index : int
+        The place of the class among the attributes, from 0.
+    labels : tuple of str
+        The class labels in order, those with no rows included.
+    X : ndarray of float, or SciPy CSR array for sparse data, of shape (rows, attributes - 1)
+        Every attribute but the class, as `column` gives each. It is read-only.
+    true_classes : ndarray of int, shape (rows,)
+        Each row's place in `labels`, or -1 where its class is missing.
+    weights : ndarray of float, shape (rows,)
+        Each row's weight, which is 1 unless the file or `load` gave another.
+
+    Examples
+    --------
+    >>> glass = wekaecoc.load("glass")
+    >>> len(glass), len(glass.attributes), glass.attributes[glass.class_index].name
+    (214, 10, 'Type')
+    >>> glass.X.shape, glass.labels[glass.true_classes[0]]
+    ((214, 9), 'build wind float')
+    """
+
+    name: str
+    header: Header = field(repr=False)
+    X: Matrix = field(repr=False)
+    class_values: Floats = field(repr=False)
+    """The class's column, with NaN where it is missing."""
+    weights: Floats = field(repr=False)
+    dense_rows: Flags | None = field(default=None, repr=False)
+    """Where a file mixes sparse rows with dense ones, the latter. Learners can tell them apart."""
+    origin: Origin = field(default_factory=Origin, repr=False)
+
+    def __post_init__(self) -> None:
+        # WEKA's copy of the rows is made once, and would not follow a change.
+        (self.X.data if self.is_sparse else self.X).setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        """Every attribute in order, the class included."""
+        return self.header.attributes
+
+    @property
+    def class_index(self) -> int:
+        """The place of the class among the attributes, from 0."""
+        return self.header.class_index
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The declared class labels, in order, empty classes included."""
+        return self.attributes[self.class_index].labels
+
+    @property
+    def classes(self) -> Ints:
+        """Another name for `true_classes`."""
+        return self.true_classes
+
+    @cached_property
+    def true_classes(self) -> Ints:
+        """Each row's class by number, or -1 where it is missing."""
+        return np.nan_to_num(self.class_values, nan=-1).astype(np.intp)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether `X` is a CSR array."""
+        return not isinstance(self.X, np.ndarray)
+
+    def column(self, index: int) -> Floats:
+        """An attribute's values as WEKA holds them.
+
+        Parameters
+        ----------
+        index : int
+            The attribute's place in `attributes`, from 0.
+
+        Returns
+        -------
+        ndarray of float, shape (rows,)
+            Numbers as they are, labels by their place in the attribute's `labels`, and NaN
+            where a value is missing.
+
+        Raises
+        ------
+        EcocError
+            If there is no such attribute.
+
+        Examples
+        --------
+        >>> wekaecoc.load("glass").column(1)[:3].tolist()
+        [12.79, 12.16, 13.21]
+        """
+        if not 0 <= index < len(self.attributes):
+            raise EcocError(f"{self.name} has attributes 0 to {len(self.attributes) - 1} alone")
+        if index == self.class_index:
+            return self.class_values.copy()
+        place = index - (0 <= self.class_index < index)
+        return dense(self.X[:, [place]])[:, 0]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Every attribute, the class included, as a pandas data frame.
+
+        Nominal attributes are categories, strings are text, and dates are times in UTC. A
+        relational attribute gives the number of each row's bag. Sparse data becomes dense.
+
+        Examples
+        --------
+        >>> wekaecoc.load("zoo").to_frame()["type"].value_counts().head(2).to_dict()
+        {'mammal': 41, 'bird': 20}
+        """
+        from wekaecoc.data.frames import as_frame
+
+        frame = as_frame(self.X, self.header.features)
+        classes = as_frame(self.class_values[:, None], [self.attributes[self.class_index]])
+        frame.insert(self.class_index, classes.columns[0], classes.iloc[:, 0])
+        return frame
+
+    @cached_property
+    def digest(self) -> bytes:
+        """A hash of the header and the rows."""
+        sha = hashlib.sha256(repr((self.header.relation, self.class_index, len(self))).encode())
+        for a in self.attributes:
+            bags = a.bags and (a.bags.rows.digest, a.bags.sizes)
+            sha.update(ascii((a, a.texts, a.date_format, bags, a.weight)).encode())
+        arrays = [self.X.indptr, self.X.indices, self.X.data] if self.is_sparse else [self.X]
+        arrays += [self.class_values, self.weights]
+        for array in arrays if self.dense_rows is None else [*arrays, self.dense_rows]:
+            sha.update(np.ascontiguousarray(array, "<f8").data)
+        return sha.digest()

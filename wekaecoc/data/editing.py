@@ -1,0 +1,149 @@
+"""New data sets from old ones. None of these functions changes what it is given."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints, Matrix
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute, Bags, Header
+
+
+def with_origin(data: Dataset, **changes: Any) -> Dataset:
+    """The same rows, with some fields of their `origin` replaced."""
+    return replace(data, origin=replace(data.origin, **changes))
+
+
+def with_rows(
+    data: Dataset, X: Matrix, classes: Floats | None = None, weights: Floats | None = None
+) -> Dataset:
+    """Other rows under the same header. By default they have no class, and weigh 1."""
+    count = X.shape[0]
+    return replace(
+        data,
+        X=X,
+        class_values=np.full(count, np.nan) if classes is None else classes,
+        weights=np.ones(count) if weights is None else weights,
+        dense_rows=None,
+    )
+
+
+def from_header(name: str, attributes: Sequence[Attribute], class_index: int = -1) -> Dataset:
+    """A data set with no rows yet."""
+    header = Header(name, tuple(attributes), class_index)
+    return Dataset(name, header, np.empty((0, len(header.features))), np.empty(0), np.empty(0))
+
+
+def without_rows(data: Dataset, name: str) -> Dataset:
+    """The header alone, which also lets go of the rows' texts and bags."""
+
+    def emptied(attribute: Attribute) -> Attribute:
+        bags = attribute.bags and Bags(without_rows(attribute.bags.rows, attribute.name), ())
+        return replace(attribute, texts=(), bags=bags)
+
+    header = data.header
+    if header.kinds & {"string", "relational"}:
+        header = replace(header, attributes=tuple(map(emptied, header.attributes)))
+    return with_rows(replace(data, name=name, header=header), np.empty((0, len(header.features))))
+
+
+def with_attributes(data: Dataset, changed: Mapping[int, Attribute]) -> Dataset:
+    """The same values, with other attributes at some places."""
+    if not changed:
+        return data
+    attributes = tuple(changed.get(place, old) for place, old in enumerate(data.attributes))
+    return replace(data, header=replace(data.header, attributes=attributes))
+
+
+def _inserted(X: Matrix, place: int, column: Floats) -> Matrix:
+    if isinstance(X, np.ndarray):
+        return np.insert(X, place, column, axis=1)
+    from scipy.sparse import csr_array, hstack
+
+    return hstack([X[:, :place], csr_array(column[:, None]), X[:, place:]], format="csr")
+
+
+def all_values(data: Dataset, rows: Ints | slice = slice(None)) -> Matrix:
+    """Some rows by every attribute, with the class in its place."""
+    if data.class_index < 0:
+        return data.X[rows]
+    return _inserted(data.X[rows], data.class_index, data.class_values[rows])
+
+
+def _columns(X: Matrix, places: list[int]) -> Matrix:
+    """These columns, in rising order. A run of dense ones is not copied."""
+    is_run = places and places[-1] - places[0] == len(places) - 1
+    return X[:, places[0] : places[-1] + 1] if is_run else X[:, places]
+
+
+def rearranged(data: Dataset, class_index: int, leave_out: Collection[int] = ()) -> Dataset:
+    """The data with the class at this place, or with none for -1, and without some attributes."""
+    if class_index == data.class_index and not leave_out:
+        return data
+    kept = sorted(set(range(len(data.attributes))) - set(leave_out))
+    attributes = tuple(data.attributes[place] for place in kept)
+    has_class = class_index >= 0
+    return replace(
+        data,
+        header=Header(
+            data.header.relation, attributes, kept.index(class_index) if has_class else -1
+        ),
+        X=_columns(all_values(data), [place for place in kept if place != class_index]),
+        class_values=data.column(class_index) if has_class else np.full(len(data), np.nan),
+    )
+
+
+def without_attribute(data: Dataset, index: int) -> Dataset:
+    """A copy that lacks an attribute. Rows that are loaded like it may have that one or not."""
+    ignored = (*data.origin.ignored, data.attributes[index].name)
+    return with_origin(rearranged(data, data.class_index, [index]), ignored=ignored)
+
+
+def with_class_of(data: Dataset, other: Dataset) -> Dataset:
+    """Gives rows that have no class attribute the other's, with every value missing."""
+    at, attributes = other.class_index, data.attributes
+    attributes = (*attributes[:at], other.attributes[at], *attributes[at:])
+    return replace(data, header=Header(data.header.relation, attributes, at))
+
+
+def with_labels(data: Dataset, labels: Mapping[int, Sequence[str]]) -> Dataset:
+    """The data with other labels for the nominal attributes at some places.
+
+    Values are matched by name, and one whose label is gone becomes missing.
+    """
+    X, classes = data.X, data.class_values
+    if labels.keys() - {data.class_index}:
+        X = X.tolil() if data.is_sparse else X.copy()
+    for index, new_labels in labels.items():
+        place_of = {label: place for place, label in enumerate(new_labels)}
+        new_places = [place_of.get(label, np.nan) for label in data.attributes[index].labels]
+        old = np.nan_to_num(data.column(index), nan=-1).astype(np.intp)
+        values = np.array([*new_places, np.nan])[old]
+        if index == data.class_index:
+            classes = values
+        else:
+            X[:, [index - (0 <= data.class_index < index)]] = values[:, None]
+    changed = {i: replace(data.attributes[i], labels=tuple(new)) for i, new in labels.items()}
+    data = replace(data, X=X.tocsr() if data.is_sparse else X, class_values=classes)
+    return with_attributes(data, changed)
+
+
+def with_missing(data: Dataset, number: float) -> Dataset:
+    """The data with a number made missing in every numeric attribute."""
+    is_numeric = np.array([feature.kind == "numeric" for feature in data.header.features])
+    if data.is_sparse and number != 0:
+        X = data.X.copy()
+        X.data[(X.data == number) & is_numeric[X.indices]] = np.nan
+        return replace(data, X=X)
+    values = data.X.toarray() if data.is_sparse else data.X
+    values = np.where((values == number) & is_numeric, np.nan, values)
+    return replace(data, X=type(data.X)(values) if data.is_sparse else values)
+
+
+def label_counts(data: Dataset, index: int) -> dict[str, int]:
+    """How many rows have each label of a nominal attribute."""
+    labels, values = data.attributes[index].labels, data.column(index)
+    counts = np.bincount(values[~np.isnan(values)].astype(np.intp), minlength=len(labels))
+    return dict(zip(labels, counts.tolist(), strict=True))
