@@ -73,6 +73,7 @@ def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
         for folder in learner.code().packages
     }
     named = [word for word in learner.paths() if is_file(word) and not word.isalnum()]
+    named = [word for word in named if Path(word).resolve() not in learner.written()]
     return packages | {f"the file {word}": file_hash(Path(word)) for word in named}
 
 

@@ -27,13 +27,16 @@ def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: b
         more.append("stock J48")
     if _was_changed_by_measuring(learner, len(train)):
         more.append("measured on a copy")
+    if learner.draws_shared_numbers():  # Columns that train side by side take each other's.
+        more.append("trained in turns")
     parts += [text.encode(errors="surrogatepass") for text in more]
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
 
 
 def _files_named_outright(learner: WekaClassifier) -> list[Path]:
     words = " ".join(learner.options).split() + list(learner.options)
-    return [Path(word) for word in words if len(word) < 255 and is_file(word)]
+    files = [Path(word) for word in words if len(word) < 255 and is_file(word)]
+    return [file for file in files if file.resolve() not in learner.written()]
 
 
 def _fingerprint(learner: WekaClassifier) -> bytes:
@@ -53,15 +56,19 @@ def _unnamed_inputs(learner: WekaClassifier, relation: str) -> Iterator[str]:
     code, paths = learner.code(), learner.paths()
     yield from sorted(code_hash(place, "*.class") for place in code.class_path)
     yield from sorted(code_hash(folder, "*.jar") for folder in code.packages)
-    seen = {path.resolve() for path in _files_named_outright(learner)}
+    seen = {path.resolve() for path in _files_named_outright(learner)} | learner.written()
     yield from (file_hash(Path(p)) for p in paths if is_file(p) and Path(p).resolve() not in seen)
 
     # Of WEKA's own classes, only CostSensitiveClassifier reads from a folder: RELATION.cost, where
-    # a filter may have changed the relation's name. Other classes may read anything.
+    # a filter may have changed the relation's name. Other classes may read anything in
+    # the folders that they are given.
     folders = [Path(path) for path in paths if is_folder(path)]
     if code.is_users:
-        yield from [relation, *(folder_hash(folder, "**/*") for folder in folders)]
-    elif "CostSensitiveClassifier" in str(learner.canonical()):
+        unread = learner.unread_by_users()
+        yield relation
+        yield from (folder_hash(one, "**/*") for one in folders if one.resolve() not in unread)
+        folders = [one for one in folders if one.resolve() in unread]
+    if "CostSensitiveClassifier" in str(learner.canonical()):
         for folder in folders:
             yield from [relation, file_hash(folder / f"{relation}.cost")]
             yield folder_hash(folder, "*.cost")

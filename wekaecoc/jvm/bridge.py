@@ -109,6 +109,7 @@ def _start() -> None:
                 jpype.addClassPath(jar)
         else:
             launch()
+        jpype.JClass("wekaecoc.bridge.Chatter").install()
         # WEKA's matrix library warns that it has no native code. Java holds loggers weakly.
         logger = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
         logger.setLevel(jpype.JClass("java.util.logging.Level").OFF)
@@ -205,7 +206,7 @@ def install_hint(name: str) -> str:
 
 
 def _reason(thrown: Java) -> str:
-    """What a Java exception says, on one line, in plainer words where a class is at fault."""
+    """What a Java exception says, on one line, in plainer words where those are known."""
     kind = str(thrown.getClass().getSimpleName())
     message = " ".join(str(thrown.getMessage() or kind).split())
     if kind == "UntrustedClassException":
@@ -228,6 +229,8 @@ def _reason(thrown: Java) -> str:
             f"{newer[1].replace('/', '.')} was built for Java {needed}, and this is Java "
             f"{running}; set JAVA_HOME to a newer Java"
         )
+    if message == "Model selection method not implemented":
+        return "this WEKA's reduced-error pruning (-R) fails on any rows; leave -R out"
     if several := re.match(r"More than one possibility matched '(.+?)': (.*)", message):
         return f"'{several[1]}' could be {' or '.join(several[2].split())}; give the full name"
     return message

@@ -20,6 +20,8 @@ import weka.core.WekaPackageManager;
 
 /** Finds classes by name: in WEKA, in this jar, on the class path, or in WEKA's packages. */
 public final class Classes {
+  public static final String LIBSVM = "weka.classifiers.functions.LibSVM";
+
   private static final Pattern CLASS_NAME =
       Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*");
 
@@ -137,13 +139,15 @@ public final class Classes {
 
   /** A new object with these options, none of which may be left unread. */
   public static <T> T create(Class<T> type, String[] options) throws Exception {
-    T made = type.getConstructor().newInstance();
-    String[] unread = options.clone();
-    if (made instanceof OptionHandler) {
-      ((OptionHandler) made).setOptions(unread);
-    }
-    Utils.checkForRemainingOptions(unread);
-    return made;
+    return Chatter.during(() -> {
+      T made = type.getConstructor().newInstance();
+      String[] unread = options.clone();
+      if (made instanceof OptionHandler) {
+        ((OptionHandler) made).setOptions(unread);
+      }
+      Utils.checkForRemainingOptions(unread);
+      return made;
+    });
   }
 
   /** Each option, and each word of the options that are nested inside it, at any depth. */

@@ -59,7 +59,8 @@ public final class Job {
     int index = 0;
     try {
       while ((index = next.getAndIncrement()) < results.length) {
-        results[index] = task.run(index);
+        int current = index;
+        results[index] = Chatter.during(() -> task.run(current));
         finished.add(index);
       }
     } catch (Throwable thrown) {

@@ -8,11 +8,12 @@ import java.io.ObjectInputFilter.Status;
 public final class ModelClasses {
   /** What WEKA's classifiers and filters are made of, as patterns of an ObjectInputFilter. */
   private static final String STANDARD = String.join(";", "weka.**", "wekaecoc.*",
-      "no.uib.cipr.matrix.**", "java.lang.Object", "java.lang.String", "java.lang.StringBuffer",
-      "java.lang.StringBuilder", "java.lang.Number", "java.lang.Double", "java.lang.Float",
-      "java.lang.Long", "java.lang.Integer", "java.lang.Short", "java.lang.Byte",
-      "java.lang.Character", "java.lang.Boolean", "java.lang.Enum", "java.lang.Comparable",
-      "java.util.*", "java.util.regex.Pattern", "java.util.concurrent.ConcurrentHashMap*",
+      "wekaecoc.ensemble.OneSide", "wekaecoc.ensemble.SampleByWeight", "no.uib.cipr.matrix.**",
+      "java.lang.Object", "java.lang.String", "java.lang.StringBuffer", "java.lang.StringBuilder",
+      "java.lang.Number", "java.lang.Double", "java.lang.Float", "java.lang.Long",
+      "java.lang.Integer", "java.lang.Short", "java.lang.Byte", "java.lang.Character",
+      "java.lang.Boolean", "java.lang.Enum", "java.lang.Comparable", "java.util.*",
+      "java.util.regex.Pattern", "java.util.concurrent.ConcurrentHashMap*",
       "java.util.concurrent.atomic.*", "java.util.concurrent.locks.*", "java.text.*", "java.math.*",
       "java.time.*", "java.io.File", "java.io.Serializable", "sun.util.calendar.ZoneInfo");
 

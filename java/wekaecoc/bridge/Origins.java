@@ -3,6 +3,8 @@ package wekaecoc.bridge;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import weka.core.WekaPackageLibIsolatingClassLoader;
@@ -16,11 +18,27 @@ public final class Origins {
   /** The whole class path, if it uses any class that the user put there. */
   public final Set<String> classPath = new TreeSet<>();
 
+  /** The words of the options that installed classes have, which may name what they read. */
+  public final List<String> installedWords = new ArrayList<>();
+  /** The paths that its options name only as places to write to. */
+  public final List<String> written;
+
   public final boolean usesOurs;
 
   /** A classifier that reads a model from a file may use any class that is installed. */
   public Origins(Object classifier, boolean readsAModel) throws IOException {
-    Set<Class<?>> classes = new Parts(classifier).classes;
+    Parts parts = new Parts(classifier);
+    written = writtenBy(parts);
+    for (Object part : parts.objects) {
+      if (Classes.isInstalled(part.getClass()) || !parts.complete && part == classifier) {
+        List<String> words = Classes.optionWords(Classes.optionsOf(part));
+        if (!written.isEmpty()) {
+          writtenBy(new Parts(part)).forEach(words::remove);
+        }
+        installedWords.addAll(words);
+      }
+    }
+    Set<Class<?>> classes = parts.classes;
     usesOurs = readsAModel || classes.stream().anyMatch(Classes::isOurs);
     for (Class<?> type : classes) {
       if (Classes.packageOf(type) != null) {
@@ -41,6 +59,20 @@ public final class Origins {
         addPackage(folder.getName());
       }
     }
+  }
+
+  /** LibSVM saves its model to a file, unless that is a folder: by default, the working one. */
+  private static List<String> writtenBy(Parts parts) {
+    List<String> paths = new ArrayList<>();
+    for (Object part : parts.objects) {
+      if (part.getClass().getName().equals(Classes.LIBSVM)) {
+        List<String> options = List.of(Classes.optionsOf(part));
+        if (options.contains("-model")) {
+          paths.add(options.get(options.indexOf("-model") + 1));
+        }
+      }
+    }
+    return paths;
   }
 
   private void addPackage(String name) {

@@ -21,6 +21,11 @@ final class Dichotomizer {
     tree = model == null ? FlatTree.UNDECIDED : FlatTree.of(model, header);
   }
 
+  /** Whether the learner made its model, as it does unless rows are lacking. */
+  boolean isLearned() {
+    return model != null && !(model instanceof OneSide);
+  }
+
   /** A copy, for asking a model that remembers what it is asked. */
   Dichotomizer copy() throws Exception {
     return model == null ? this : new Dichotomizer((Classifier) Serial.copy(model), header);

@@ -49,8 +49,13 @@ public final class FittedFilter {
       Recorder recorder = new Recorder();
       FilteredClassifier wrapper = new FilteredClassifier();
       wrapper.setFilter(filters.length == 1 ? filters[0] : chained(filters));
+      SharedGenerator shared = SharedGenerator.of(wrapper);
+      shared.limitThreadsOf(wrapper);
       wrapper.setClassifier(recorder);
-      wrapper.buildClassifier(train);
+      shared.inTurn(() -> {
+        SampleByWeight.train(wrapper, train);
+        return null;
+      });
       wrapper.setClassifier(null);
       run.rows = recorder.training;
       run.seed = recorder.seed;
@@ -60,7 +65,7 @@ public final class FittedFilter {
     return run;
   }
 
-  private static Filter chained(Filter[] filters) {
+  static Filter chained(Filter... filters) {
     MultiFilter chain = new MultiFilter();
     chain.setFilters(filters);
     return chain;
@@ -96,7 +101,7 @@ public final class FittedFilter {
     return header.stringFreeStructure();
   }
 
-  /** Writes an Object[] of the FilteredClassifier and the filtered header: WEKA's classes alone. */
+  /** Writes an Object[] of the FilteredClassifier and the filtered header. */
   public byte[] toBytes() throws Throwable {
     return Serial.write(new Object[] {fitted, header});
   }

@@ -16,6 +16,7 @@ public final class Predictor {
 
   private final Ensemble ensemble;
   private final PredictionState state;
+  private final SharedGenerator generator;
   private final Instances data;
   private final int[] test;
   private final int threads;
@@ -24,10 +25,12 @@ public final class Predictor {
   private final LongAdder nanoseconds = new LongAdder();
   private long asked;
 
-  public Predictor(
-      Ensemble ensemble, PredictionState state, Instances data, int[] test, int threads) {
+  public Predictor(Ensemble ensemble, ClassifierFactory learner, Instances data, int[] test,
+      int threads) throws Exception {
     this.ensemble = ensemble;
-    this.state = state;
+    state = learner.state();
+    // A lazy learner, such as LWL, trains as it predicts.
+    generator = state == PredictionState.NONE ? SharedGenerator.NONE : learner.generator();
     this.data = data;
     this.test = test;
     this.threads = threads;
@@ -78,7 +81,7 @@ public final class Predictor {
       busy = IntStream.range(0, ready.length).filter(m -> first[m] > 0).toArray();
       boolean small = (double) nanoseconds.sum() * rows.length < INLINE_NANOSECONDS * asked;
       asked += rows.length;
-      job = new Job(busy.length, small ? 0 : threads, task -> {
+      job = new Job(busy.length, small ? 0 : threads, task -> generator.inTurn(() -> {
         long start = System.nanoTime();
         double[][] stored = unknown == null ? null : unknown.storedAnswers(busy[task]);
         if (stored != null) {
@@ -92,11 +95,11 @@ public final class Predictor {
         }
         nanoseconds.add(System.nanoTime() - start);
         return NOTHING;
-      });
+      }));
     }
 
     private void answer(Dichotomizer member, int firstQuestion) throws Exception {
-      boolean replayed = state == PredictionState.RANGES && member.model != null;
+      boolean replayed = state == PredictionState.RANGES && member.isLearned();
       int count = 0;
       try (RangeReplay replay = replayed
               ? new RangeReplay((IBk) member.model, at -> member.masked(row(at)))

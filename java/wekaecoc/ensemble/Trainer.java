@@ -38,8 +38,9 @@ public final class Trainer {
   }
 
   /** Trains the columns, given end to end, into an ensemble. */
-  public Job keep(byte[] columns, boolean ownLabels, Ensemble ensemble, int threads) {
-    return new Job(columns.length / classWeights.length, threads, j -> {
+  public Job keep(byte[] columns, boolean ownLabels, Ensemble ensemble, int threads)
+      throws Exception {
+    return learner.start(columns.length / classWeights.length, threads, j -> {
       ColumnRecord record = new ColumnRecord(classWeights.length, 0);
       ensemble.members[j] = train(column(columns, j), ownLabels, record);
       return record.toNumbers();
@@ -47,8 +48,9 @@ public final class Trainer {
   }
 
   /** Trains the columns and keeps only their outputs on the test rows. */
-  public Job outputs(byte[] columns, boolean ownLabels, Instances test, int[] rows, int threads) {
-    return new Job(columns.length / classWeights.length, threads, j -> {
+  public Job outputs(byte[] columns, boolean ownLabels, Instances test, int[] rows, int threads)
+      throws Exception {
+    return learner.start(columns.length / classWeights.length, threads, j -> {
       ColumnRecord record = new ColumnRecord(classWeights.length, rows.length);
       Dichotomizer dichotomizer = train(column(columns, j), ownLabels, record).facing(test);
       for (int i = 0; i < rows.length; i++) {
@@ -77,7 +79,7 @@ public final class Trainer {
       if (rows.isEmpty()) {
         return new Dichotomizer(null, header);
       }
-      model.buildClassifier(rows);
+      model = trained(model, rows);
     }
     record.source
     = tune ? ColumnRecord.Source.TUNED : ColumnRecord.Source.STOCK;
@@ -89,6 +91,21 @@ public final class Trainer {
       record.accuracy[c] = classWeights[c] > 0 ? right[c] / classWeights[c] : 0;
     }
     return dichotomizer;
+  }
+
+  /** Some learners, such as LibLINEAR, refuse rows that are all on one side. */
+  private static Classifier trained(Classifier model, Instances rows) throws Exception {
+    try {
+      model.buildClassifier(rows);
+      return model;
+    } catch (Exception refusal) {
+      if (refusal instanceof InterruptedException || !OneSide.holds(rows)) {
+        throw refusal;
+      }
+      Classifier certain = new OneSide();
+      certain.buildClassifier(rows);
+      return certain;
+    }
   }
 
   private Instances rowsOf(byte[] sides, Instances header) {

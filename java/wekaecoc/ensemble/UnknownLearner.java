@@ -40,7 +40,7 @@ final class UnknownLearner {
   private synchronized boolean remembers() throws Exception {
     if (remembers == null) {
       Dichotomizer first =
-          Arrays.stream(ensemble.members).filter(one -> one.model != null).findFirst().orElse(null);
+          Arrays.stream(ensemble.members).filter(Dichotomizer::isLearned).findFirst().orElse(null);
       remembers = first != null && showsMemory(first);
     }
     return remembers;

@@ -2,6 +2,7 @@ package wekaecoc.ensemble;
 
 import java.util.Arrays;
 import weka.classifiers.Classifier;
+import weka.classifiers.meta.FilteredClassifier;
 import weka.classifiers.meta.MultiClassClassifier;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -15,10 +16,15 @@ public final class WekaMulticlass {
 
   /** Trains a classifier per fold. Each result holds the test rows' distributions, end to end. */
   public static Job trainAndTest(ClassifierFactory learner, Instances data, Instances testData,
-      int[][] train, int[][] test, int threads) {
-    return new Job(train.length, threads, fold -> {
+      int[][] train, int[][] test, int threads) throws Exception {
+    return learner.start(train.length, threads, fold -> {
       Classifier classifier = learner.create();
-      classifier.buildClassifier(Tables.select(data, train[fold]));
+      Instances training = Tables.select(data, train[fold]);
+      if (classifier instanceof FilteredClassifier) {
+        SampleByWeight.train((FilteredClassifier) classifier, training);
+      } else {
+        classifier.buildClassifier(training);
+      }
       Instances rows = Tables.select(testData, test[fold]);
       int k = data.numClasses();
       double[] answers = new double[k * rows.size()];

@@ -1,6 +1,7 @@
 """A WEKA classifier, named by its class and options."""
 
 import shlex
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,14 @@ from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.bridge import Java, java, java_errors
 from wekaecoc.jvm.dataset import Dataset, java_instances
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
-from wekaecoc.jvm.learners.classes import CLASSIFIER, create, option_words, resolve
+from wekaecoc.jvm.learners.classes import (
+    CLASSIFIER,
+    create,
+    is_file,
+    is_folder,
+    option_words,
+    resolve,
+)
 from wekaecoc.jvm.learners.classes import J48 as J48
 from wekaecoc.specs import require
 from wekaecoc.training.scheme import learner_words
@@ -75,17 +83,24 @@ class WekaClassifier:
 
     def paths(self) -> list[str]:
         """Each word of the options that could be a path, nested ones and defaults included."""
-        words = option_words([*self.options, *self.canonical().options])
-        environment = java("weka.core.Environment").getSystemWide()
-        for word in [word for word in words if "${" in word]:  # Some learners fill in variables.
-            with suppress(java("java.lang.Exception")):
-                words.append(str(environment.substitute(word)))
-        return list(dict.fromkeys(words))
+        return _as_paths(option_words([*self.options, *self.canonical().options]))
+
+    def unread_by_users(self) -> set[Path]:
+        """The paths that only WEKA's own classes are given, or that are only written to."""
+        spelt_out = _resolved(option_words(self.canonical().options))
+        return spelt_out - _resolved(self._origins().installedWords)
+
+    def written(self) -> set[Path]:
+        """The paths that its options name only as places to write to."""
+        return _resolved(self._origins().written) & self.unread_by_users()
+
+    def _origins(self) -> Java:
+        with java_errors():
+            return java("wekaecoc.bridge.Origins")(self.create(), self.factory().readsAModel())
 
     def code(self) -> LearnerCode:
         """Where it and all that is nested in it come from."""
-        with java_errors():
-            found = java("wekaecoc.bridge.Origins")(self.create(), self.factory().readsAModel())
+        found = self._origins()
         places = {Path(str(place)) for place in found.classPath}
         if places:  # A user's class may call on any other entry.
             places = {place.absolute() for place in places} | set(map(Path, class_path()))
@@ -100,6 +115,10 @@ class WekaClassifier:
     def prediction_state(self) -> str:
         """What its models keep from the rows that they predict: see Java's PredictionState."""
         return str(self.factory().state().name())
+
+    def draws_shared_numbers(self) -> bool:
+        """Whether it draws from a static random generator: see Java's SharedGenerator."""
+        return str(self.factory().generator().name()) == "DRAWS"
 
     def needs_every_row(self) -> bool:
         """Whether its answers depend on the rows that it was asked before, beyond our control."""
@@ -121,9 +140,8 @@ class WekaClassifier:
                     f"{attribute.name}; {for_text if attribute.kind == 'string' else ''}"
                     f"leave it out with {argument('ignore', attribute.name)}"
                 )
-        if self.class_name == J48:  # It checks how its options combine only once it trains.
-            with java_errors(lambda why: InputError(f"J48 refuses its options: {why}")):
-                self.create().buildClassifier(java("weka.core.Instances")(instances, 0))
+        if self.class_name == J48:
+            _check_j48(self.create(), instances)
         kinds = java("weka.core.Capabilities$Capability")
         require(
             can.handles(kinds.BINARY_CLASS),
@@ -135,6 +153,31 @@ class WekaClassifier:
             f"{data.name} has missing values, which {self.short_name} cannot use; "
             "fill them in, or choose another learner",
         )
+
+
+def _check_j48(j48: Java, instances: Java) -> None:
+    """J48 checks how its options combine only once it trains, so it is given no rows to learn."""
+    with java_errors(lambda why: InputError(f"J48 refuses its options: {why}")):
+        try:
+            j48.buildClassifier(java("weka.core.Instances")(instances, 0))
+        except java("java.lang.IllegalArgumentException") as refusal:
+            if "more folds than instances" not in str(refusal):  # As -R must find with no rows.
+                raise
+
+
+def _as_paths(words: Iterable[object]) -> list[str]:
+    """Each word once, and again with its variables filled in, as some learners do."""
+    texts = [str(word) for word in words]
+    environment = java("weka.core.Environment").getSystemWide()
+    for text in [text for text in texts if "${" in text]:
+        with suppress(java("java.lang.Exception")):
+            texts.append(str(environment.substitute(text)))
+    return list(dict.fromkeys(texts))
+
+
+def _resolved(words: Iterable[object]) -> set[Path]:
+    """The files and folders that these words name."""
+    return {Path(word).resolve() for word in _as_paths(words) if is_file(word) or is_folder(word)}
 
 
 def described(classifier: Java) -> WekaClassifier:

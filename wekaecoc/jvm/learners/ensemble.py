@@ -159,9 +159,8 @@ class Ensemble:
         """Asking leaves the dichotomizers as they were, so each call of this starts afresh."""
         if self._members.allTrees():
             return TreeOutputs(self._members, self._member, test, threads)
-        state = self.learner.factory().state()
         predictor = java("wekaecoc.ensemble.Predictor")(
-            self._members, state, *test.in_java(), threads
+            self._members, self.learner.factory(), *test.in_java(), threads
         )
 
         def ask(rows: Ints, columns: Ints) -> Floats:
