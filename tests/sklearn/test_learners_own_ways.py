@@ -15,7 +15,7 @@ from sklearn.ensemble import (
     VotingClassifier,
 )
 from sklearn.feature_selection import RFE, RFECV
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sklearn.metrics import make_scorer
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV, TunedThresholdClassifierCV
 from sklearn.multiclass import OneVsRestClassifier
@@ -96,6 +96,13 @@ def test_a_search_scores_by_weight(inner, routing):
         model = ECOCClassifier(learner=search(inner, scoring=make_scorer(mean_weight)))
         model.fit(X[50:], y[50:], WEIGHTS[50:])
     assert model.estimators_[0].best_score_ == pytest.approx(WEIGHTS[50:].mean())
+
+
+@pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning", "ignore::FutureWarning")
+def test_a_search_may_hold_a_learner_with_folds_of_its_own():
+    learner = search(scaled(LogisticRegressionCV(Cs=2, cv=2)))
+    model = ECOCClassifier(learner=learner).fit(X[50:], y[50:], 1 + 1e6 * (y[50:] == 2))
+    assert np.mean(model.predict(X[50:]) == 2) > 0.55
 
 
 def test_a_weighted_search_finds_nothing_in_noise():

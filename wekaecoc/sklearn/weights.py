@@ -15,6 +15,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.feature_selection import RFE, RFECV
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegressionCV
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
@@ -170,7 +171,8 @@ def _request_weights(model: Estimator) -> None:
                 asks = learns or requests[_WEIGHT] is True
                 getattr(part, f"set_{method}_request")(sample_weight=asks)
         scoring = _parameters(part).get("scoring")
-        if isinstance(part, RFECV) and not scoring:  # Its default scorer makes no request.
+        if isinstance(part, RFECV | LogisticRegressionCV) and scoring in (None, "warn"):
+            # Their default scorer makes no request, so it is named.
             scoring = "accuracy" if is_classifier(part) else "r2"
         if scoring and isinstance(get_routing_for_object(part), MetadataRouter):
             part.set_params(scoring=_scoring(scoring, learns))
