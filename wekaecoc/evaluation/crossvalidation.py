@@ -8,13 +8,14 @@ from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.plans import WekaPlan
-from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
+from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit
@@ -110,7 +111,19 @@ def _run_stored(
 def run_plans(
     plans: Sequence[WekaPlan], splits: Splits, executor: Executor
 ) -> list[list[FoldResult] | EcocError]:
-    """Each plan's result on each split. One that fails gets its error, and the others go on."""
+    """Each plan's result on each split. One that fails gets its error, and the others go on.
+
+    It warns of doubtful results, in words that are the same in every run of a comparison.
+    """
+    results = _run(plans, splits, executor)
+    finished = [folds for folds in results if isinstance(folds, list)]
+    warn_of_doubts(map(outcome_of, finished), stacklevel=4, counts=False)
+    return results
+
+
+def _run(
+    plans: Sequence[WekaPlan], splits: Splits, executor: Executor
+) -> list[list[FoldResult] | EcocError]:
     if len(plans) != 1 or executor.cache or executor.cluster:
         return _run_stored(plans, splits, executor)
     try:
@@ -182,13 +195,15 @@ def evaluate_all(
     notes = [*dataset.origin.notes, *warn_of_classes(dataset, len(splits))]
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     with executing(runner) as executor:
-        results = run_plans(plans, splits, executor)
-    evaluations = []
+        results = _run(plans, splits, executor)
+    evaluations, outcomes = [], []
     for one, result in zip(plans, results, strict=True):
         if isinstance(result, EcocError):
             raise result
         settings = {**splits.settings, **one.settings()}
         evaluations.append(pooled(result, one.plan.decider, settings, notes))
+        outcomes.append(outcome_of(result))
+    warn_of_doubts(outcomes, stacklevel=2)
     return evaluations
 
 

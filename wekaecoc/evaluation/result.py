@@ -25,9 +25,11 @@ from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.learners.classifier import J48
 from wekaecoc.prediction.decider import Decider
-from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.decision import Decision, signs_of
+from wekaecoc.prediction.doubts import Outcome
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import is_hamming
+from wekaecoc.prediction.signs import Signs
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
@@ -247,6 +249,7 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Measures of probabilities and of costs are there if asked for."""
         overall, by_class = self._probability_measures
+        signs = signs_of(self.decision)
         return {
             "instances": self.instances,
             "correct": self.correct,
@@ -263,6 +266,7 @@ class Evaluation:
             **(self._learned or {}),
             "rows": len(self._actual),
             "rows_rejected": int(np.count_nonzero(self.decision.predicted_classes < 0)),
+            "rows_tied": signs.tied if signs.rows and signs.all_ties_seen else None,
             "without_class": plain(self._weights[self._actual < 0].sum()),
             "columns": self._mean_over_codes(lambda code: code.columns),
             "columns_vary": len({code.columns for code in self.codes}) > 1,
@@ -290,6 +294,13 @@ class Evaluation:
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
+    """A scheme's folds together, for `warn_of_doubts`."""
+    first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
+    table = first.rows.table
+    return Outcome(signs, first.decider.decoder, first.code.spec, table.labels, table.name)
 
 
 def pooled(

@@ -16,7 +16,7 @@ from wekaecoc.errors import DataWarning
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
 from wekaecoc.evaluation.plans import WekaPlan, decider_settings
-from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
+from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.execution.runner import Runner, executing, local_executor
 from wekaecoc.execution.weka_learner import WekaLearner, kept_in_java
@@ -32,6 +32,7 @@ from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -160,6 +161,7 @@ class Model:
         )
         promised = reject is None and own.chosen_by and own.chosen_by.holds_back
         asked = replace(decider, rule=own.chosen_by) if promised else decider
+        warn_of_doubts([outcome_of([result])], stacklevel=2)
         return pooled([result], asked, settings, dataset.origin.notes)
 
     def save(self, path: "str | os.PathLike[str]") -> None:

@@ -10,11 +10,13 @@ from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, Outputs, Strategy, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
+from wekaecoc.decoding.race import Race
 from wekaecoc.errors import argument
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.signs import WatchedOutputs, signs_in_full
 from wekaecoc.specs import require
 
 _CELLS_AT_ONCE = 1 << 21
@@ -112,11 +114,13 @@ class Decider:
         self, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
     ) -> Decision:
         ceiling = self.rule.ceiling if self.rule else None
-        places, evaluations = self.strategy.decode(
-            scorer.cell_costs, outputs, rows, np.inf if ceiling is None else ceiling, rng
-        )
+        watched = WatchedOutputs(outputs, scorer, rows)
+        race = Race(scorer.cell_costs, watched, rows, np.inf if ceiling is None else ceiling)
+        self.strategy.run(race, rng)
+        classes = scorer.class_numbers(race.predicted_classes)
         why = self.rule.name if self.rule else _NO_ANSWER
-        return Decision.of(scorer.class_numbers(places), evaluations, why, None)
+        signs = watched.signs(race, proves_ties=self.strategy.name == "quick")
+        return Decision.of(classes, race.evaluations, why, None, _signs=signs)
 
     def _in_full(self, scorer: Scorer, answers: Floats) -> Decision:
         decoded = self.decode(scorer, answers)
@@ -131,4 +135,5 @@ class Decider:
             unrejected=unrejected,
             probabilities=decoded.probabilities if self.probabilities else None,
             outputs=positive_chance(answers) if self.outputs else None,
+            _signs=signs_in_full(decoded, classes),
         )

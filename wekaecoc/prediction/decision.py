@@ -1,7 +1,9 @@
 """What became of each row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.prediction.signs import Signs
 
 _NUMBERED_REASONS = np.array(["", "external", "internal", "learner"], object)
 
@@ -51,6 +54,7 @@ class Decision:
     unrejected: Ints | None = None
     probabilities: Floats | None = None
     outputs: Floats | None = None
+    _signs: Signs = field(default=Signs(), repr=False)
 
     @property
     def predicted_classes(self) -> Ints:
@@ -82,12 +86,17 @@ class Decision:
     @classmethod
     def joined(cls, parts: Sequence["Decision"], order: Ints | slice = slice(None)) -> "Decision":
         """The rows of several decisions, end to end, and then taken in this order."""
-        joined: dict[str, Any] = {}
-        for field in fields(cls):
-            arrays = [getattr(part, field.name) for part in parts]
+        joined: dict[str, Any] = {"_signs": reduce(add, map(signs_of, parts))}
+        for name in {one.name for one in fields(cls)} - set(joined):
+            arrays = [getattr(part, name) for part in parts]
             if all(array is not None for array in arrays):
-                joined[field.name] = np.concatenate(_widened(arrays))[order]
+                joined[name] = np.concatenate(_widened(arrays))[order]
         return cls(**joined)
+
+
+def signs_of(decision: Decision) -> Signs:
+    """What was noticed as its rows were decided."""
+    return decision._signs
 
 
 def _widened(arrays: list[NDArray[Any]]) -> list[NDArray[Any]]:

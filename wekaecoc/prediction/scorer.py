@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
@@ -17,6 +17,8 @@ from wekaecoc.prediction.probabilities import (
     softmax,
     with_on_top,
 )
+
+_UNFAIR_SHARE = 0.4
 
 
 class Scorer:
@@ -47,6 +49,35 @@ class Scorer:
             of_candidates, scores = scores, np.full((len(scores), self.code.class_count), hopeless)
             scores[:, self.candidates] = of_candidates
         return self.class_numbers(chosen), scores
+
+    @cached_property
+    def two_sided(self) -> Flags:
+        """Whether each column had training rows on both sides. Any other gives a fixed answer."""
+        cells = self.code.matrix[self.training.class_weights > 0]
+        return np.asarray((cells.max(axis=0) > 0) & (cells.min(axis=0) < 0))
+
+    @cached_property
+    def unopposed(self) -> dict[int, tuple[int, ...]]:
+        """The classes that weights by accuracy favour unduly, each with its rivals that never win.
+
+        A column that got no row of its other side right always favours a class. That is an unfair
+        start where such columns hold much more of its weight than of some other class's.
+        """
+        present, matrix = self.training.class_weights > 0, self.code.matrix
+        if not self.decoder.needs_accuracy:
+            return {}
+        ever_right = present[:, None] & (self.training.accuracy > 0)
+        positive, negative = ((ever_right & (matrix == side)).any(axis=0) for side in (1, -1))
+        weights = np.zeros(matrix.shape)
+        costs = self.cell_costs
+        weights[self.candidates] = self.decoder.weights(costs.code, costs.training)
+        free = weights * (((matrix > 0) & ~negative) | ((matrix < 0) & ~positive))
+        shares = free.sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-300)
+        found = {}
+        for number in np.flatnonzero(present & (shares >= shares[present].min() + _UNFAIR_SHARE)):
+            opposed = (matrix == -matrix[number])[:, free[number] > 0].any(axis=1)
+            found[int(number)] = tuple(np.flatnonzero(opposed).tolist())
+        return found
 
     @cached_property
     def _mean_lead(self) -> float:

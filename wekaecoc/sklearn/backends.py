@@ -11,7 +11,7 @@ import pandas as pd
 import wekaecoc
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
-from wekaecoc.decoding import TrainingSummary
+from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.errors import DataWarning
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
@@ -106,6 +106,11 @@ def train_weka(
 def is_numeric(model: "wekaecoc.Model") -> bool:
     """Whether all its attributes but the class, which is the last, are numbers."""
     return all(attribute.kind == "numeric" for attribute in model.header.attributes[:-1])
+
+
+def decoder_of(model: "wekaecoc.Model") -> Decoder:
+    """The decoder that it was trained with."""
+    return model._contents.decider.decoder
 
 
 def decide_weka(model: "wekaecoc.Model", X: Any, n_jobs: int | None, **kept: Any) -> Decision:

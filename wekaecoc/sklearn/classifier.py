@@ -11,12 +11,19 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.coder import CodeLike
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import argument
-from wekaecoc.prediction.decision import Decision
-from wekaecoc.sklearn.backends import EstimatorModel, decide_weka, is_numeric, train_weka
+from wekaecoc.prediction.decision import Decision, signs_of
+from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
+from wekaecoc.sklearn.backends import (
+    EstimatorModel,
+    decide_weka,
+    decoder_of,
+    is_numeric,
+    train_weka,
+)
 from wekaecoc.sklearn.rows import ArrayTable
 from wekaecoc.specs import require
 from wekaecoc.training.scheme import Scheme
@@ -253,6 +260,14 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
             return self.model_.decide(X, **kept)
         return decide_weka(self.model_, X, self.n_jobs, **kept)
 
+    def _class_numbers(self, X: ArrayLike) -> Ints:
+        """Each row's class by number, or -1, with a warning if the result is doubtful."""
+        decision, model = self._decide(X), self.model_
+        decoder = model.decider.decoder if isinstance(model, EstimatorModel) else decoder_of(model)
+        outcome = Outcome(signs_of(decision), decoder, model.code.spec, self.classes_.tolist())
+        warn_of_doubts([outcome], stacklevel=3)
+        return decision.predicted_classes
+
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's class, or `reject_label` where it is rejected.
 
@@ -264,7 +279,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows,)
         """
-        numbers = self._decide(X).predicted_classes
+        numbers = self._class_numbers(X)
         if self.reject is None and (numbers >= 0).all():
             return np.asarray(self.classes_[numbers])
         labels = [*self.classes_.tolist(), self.reject_label]
@@ -304,7 +319,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
         """The weighted share of the rows X that get their class y. A rejected row is wrong."""
-        numbers = self._decide(X).predicted_classes
+        numbers = self._class_numbers(X)
         check_consistent_length(numbers, y, sample_weight)
         right = (numbers >= 0) & (self.classes_[numbers] == column_or_1d(y))
         return float(np.average(right, weights=sample_weight))
