@@ -104,7 +104,7 @@ def find_table(text: str, is_tsv: bool, options: Options, source: str, *, single
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """A table whose rows are known to fit its first line."""
 
     text: Text
@@ -185,7 +185,7 @@ def _misfit(cells: list[str], width: int, text: Text, is_near_top: bool) -> str:
     return fault
 
 
-def check_rows(text: Text, options: Options, found: Findings) -> Table:
+def check_rows(text: Text, options: Options, found: Findings) -> Grid:
     """Refuses a row with too few or too many cells, either of which pandas would let through."""
     first = text.top[0]
     width, widest, lines = len(first), len(first), []
@@ -221,4 +221,4 @@ def check_rows(text: Text, options: Options, found: Findings) -> Table:
         found.note(
             f"skipped {counted(text.titles, 'line')} of title, above line {text.skipped + 1}"
         )
-    return Table(text, places, np.array(lines), widest)
+    return Grid(text, places, np.array(lines), widest)

@@ -14,7 +14,7 @@ from wekaecoc.errors import InputError, argument
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options, find, find_all
 from wekaecoc.reading.tables import cells, columns, dialect
-from wekaecoc.reading.tables.cells import Table
+from wekaecoc.reading.tables.cells import Grid
 from wekaecoc.reading.text import kind_of, name_of
 from wekaecoc.specs import require
 
@@ -41,8 +41,8 @@ def _check_header(
         found.note(f"{message}, since it is read as the attributes' names")
 
 
-def _table(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Table:
-    def attempt(*, single: bool) -> Table:
+def _table(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Grid:
+    def attempt(*, single: bool) -> Grid:
         written = cells.find_table(text, kind_of(path) == ".tsv", options, str(path), single=single)
         if not options.no_header:
             _check_header(written, options, like, found)
@@ -81,7 +81,7 @@ def _names_by_place(width: int, options: Options, like: Dataset | None, source: 
 
 
 def _without_row_names(
-    table: Table, names: Sequence[str], options: Options, found: Findings
+    table: Grid, names: Sequence[str], options: Options, found: Findings
 ) -> Options:
     """pandas and R write their rows' names in a first column that has no name itself."""
     top = table.top_cells(0)
@@ -100,7 +100,7 @@ def _without_row_names(
 
 
 def _read_columns(
-    table: Table, may_be_numeric: Collection[int], options: Options
+    table: Grid, may_be_numeric: Collection[int], options: Options
 ) -> tuple[list[pd.Series], str]:
     """Every column, as numbers where that is quick and else as text, and the decimal mark."""
     blanks = {"", "?", *options.missing}
