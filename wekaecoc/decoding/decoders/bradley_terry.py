@@ -9,9 +9,12 @@ by a multiplicative update that never raises it. Alone, that update can need tho
 it is extrapolated by SQUAREM (Varadhan and Roland, 2008). A class tree, on which the update is
 slowest, needs none: the products of the probabilities down its paths match every output exactly.
 
-Arrays here have the rows of data along their *last* axis. Every sum is a sparse product, which adds
-in a fixed order, so a row's result does not depend on the rows beside it, even in its last bit.
+Arrays here have the rows of data along their *last* axis. Every sum is exact, or adds in a fixed
+order, so a row's result does not depend on the rows beside it, even in its last bit.
 """
+
+from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
@@ -34,50 +37,106 @@ _TIE = 1e-6
 _LEAST_LOG = -200.0
 """No probability falls further below the greatest, so that none underflows to 0."""
 _OUTPUTS_AT_ONCE = 1 << 17
+_MANY_CLASSES = 40
+"""Up to here, whole numbers would gain little, and would move saved models' last digits."""
 
 
 class _Likelihood:
     """The loss and its update, for a matrix of k classes by n columns that have both sides.
 
-    A distribution `q` is k by rows. `targets` is 2n by rows: every P, and then every 1 - P.
+    A distribution `q` is k by rows. Its `sides` are 2n by rows: every a, and then every b. So are
+    the `targets`: every P, and then every 1 - P. A subclass does the sums.
     """
 
-    def __init__(self, matrix: Ints) -> None:
-        from scipy.sparse import csr_array, hstack
+    order: Literal["C", "F"] = "C"
+    """The layout in memory in which its sums are fastest."""
 
-        positive, negative = (csr_array(matrix == side).astype(float) for side in (1, -1))
-        self._columns, self._binary = matrix.shape[1], matrix.all()
-        self._sides_of_class = hstack([positive, negative], format="csr")  # k by 2n
-        self._classes_of_side = self._sides_of_class.T.tocsr()  # 2n by k
-        self._columns_of_class = positive + negative  # k by n
-        self._every_class = csr_array(np.ones((1, len(matrix))))
-        self._every_side = csr_array(np.ones((1, 2 * self._columns)))
+    def total(self, values: Floats) -> Floats:
+        """The sum along the first axis, for each row."""
+        raise NotImplementedError
 
-    def sum_over_classes(self, values: Floats) -> Floats:
-        return np.asarray((self._every_class @ values)[0])
+    def sides(self, q: Floats) -> Floats:
+        """Every a and b, or all of a row's times one number."""
+        raise NotImplementedError
+
+    def stepped(self, q: Floats, sides: Floats, targets: Floats) -> Floats:
+        """Multiplies q_i by (sum of P / a or (1 - P) / b, by i's side) / (sum of 1 / (a + b))."""
+        raise NotImplementedError
+
+    def updated(self, q: Floats, targets: Floats, sides: Floats | None = None) -> Floats:
+        q = self.stepped(q, self.sides(q) if sides is None else sides, targets)
+        return np.asarray(q / self.total(q))
 
     def distribution(self, log_q: Floats) -> Floats:
         """The distribution with these logarithms, but for a constant."""
         q = np.exp(np.maximum(log_q - log_q.max(axis=0), _LEAST_LOG))
-        return np.asarray(q / self.sum_over_classes(q))
+        return np.asarray(q / self.total(q))
 
-    def path_products(self, chances: Floats) -> Floats:
-        """Each class's product of the probabilities of its sides, from n by rows outputs."""
-        log_targets = np.log(np.concatenate([chances, 1 - chances]))
-        return self.distribution(self._sides_of_class @ log_targets)
+    def loss(self, sides: Floats, targets: Floats) -> Floats:
+        both = sides[: len(sides) // 2] + sides[len(sides) // 2 :]
+        return -self.total(targets * np.log(sides / np.concatenate([both, both])))
 
-    def loss(self, q: Floats, targets: Floats) -> Floats:
-        sides = (self._classes_of_side @ q).reshape(2, self._columns, -1)  # a and b
-        expected = (sides / (sides[0] + sides[1])).reshape(targets.shape)
-        return np.asarray(-(self._every_side @ (targets * np.log(expected)))[0])
 
-    def updated(self, q: Floats, targets: Floats) -> Floats:
-        """Multiplies q_i by (sum of P / a or (1 - P) / b, by i's side) / (sum of 1 / (a + b))."""
-        sides = self._classes_of_side @ q  # Every a, and then every b.
+class _BySparseProducts(_Likelihood):
+    """For any code. A sparse product adds in a fixed order."""
+
+    def __init__(self, matrix: Ints) -> None:
+        from scipy.sparse import csr_array
+
+        self._columns, self._binary = matrix.shape[1], matrix.all()
+        is_on_side = np.hstack([matrix > 0, matrix < 0])
+        self._sides_of_class = csr_array(is_on_side, dtype=float)  # k by 2n
+        self._classes_of_side = self._sides_of_class.T.tocsr()  # 2n by k
+        self._columns_of_class = csr_array(matrix != 0, dtype=float)  # k by n
+        self._ones = {size: csr_array(np.ones((1, size))) for size in is_on_side.shape}
+
+    def total(self, values: Floats) -> Floats:
+        if values.size < 2000:  # The same additions, with less ado.
+            return np.asarray(np.add.accumulate(values)[-1])
+        return np.asarray((self._ones[len(values)] @ values)[0])
+
+    def sides(self, q: Floats) -> Floats:
+        return np.asarray(self._classes_of_side @ q)
+
+    def stepped(self, q: Floats, sides: Floats, targets: Floats) -> Floats:
         q = q * (self._sides_of_class @ (targets / sides))
         if not self._binary:  # Otherwise a + b is 1, and every class has the same divisor.
             q /= self._columns_of_class @ (1 / (sides[: self._columns] + sides[self._columns :]))
-        return np.asarray(q / self.sum_over_classes(q))
+        return q
+
+    def path_products(self, targets: Floats) -> Floats:
+        """Each class's product of the probabilities of its sides."""
+        return self.distribution(self._sides_of_class @ np.log(targets))
+
+
+class _ByWholeNumbers(_Likelihood):
+    """For a binary code of many classes, on which a dense product is many times faster.
+
+    Such a product adds in an order that depends on the number of rows. So its terms are first
+    scaled and rounded up to whole numbers, whose sums below 2^53 are exact in any order. A sum over
+    the -1 cells is then the whole less that over the +1 cells, which halves the work. A code with
+    zeros cannot be treated so: both sides of a column may be far smaller than the rounding.
+    """
+
+    order = "F"
+
+    def __init__(self, matrix: Ints) -> None:
+        self._columns = matrix.shape[1]
+        self._positive = np.column_stack([matrix > 0, np.ones(len(matrix))])  # k by n + 1
+
+    def total(self, values: Floats) -> Floats:
+        return np.asarray(np.asfortranarray(values).sum(axis=0))  # Each row is summed by itself.
+
+    def sides(self, q: Floats) -> Floats:
+        sums = (np.ceil(q * 2.0**52).T @ self._positive).T
+        return np.concatenate([sums[:-1], sums[-1] - sums[:-1]])
+
+    def stepped(self, q: Floats, sides: Floats, targets: Floats) -> Floats:
+        ratios = targets / sides
+        ratios = np.ceil(ratios * (2.0**52 / self.total(ratios)))
+        positive, negative = ratios[: self._columns], ratios[self._columns :]
+        terms = np.vstack([positive - negative, self.total(negative)])
+        return np.asarray(q * (terms.T @ self._positive.T).T)
 
 
 def _is_tree(matrix: Ints) -> bool:
@@ -101,37 +160,47 @@ def _extrapolated(
     change = np.log(once / q)
     curvature = np.log(twice / once) - change
     # Both sums weigh a class by its probability, so that vanishing classes do not set the length.
-    along = likelihood.sum_over_classes(q * curvature * change)
-    across = likelihood.sum_over_classes(q * curvature**2)
+    along = likelihood.total(q * curvature * change)
+    across = likelihood.total(q * curvature**2)
     length = np.clip(-along / (across + 1e-300), 1, longest)
     return likelihood.distribution(np.log(q) + 2 * length * change + length**2 * curvature), length
 
 
-def _minimise(likelihood: _Likelihood, chances: Floats, class_count: int) -> Floats:
-    """The distributions, k by rows, for outputs that are n by rows. Each row stops on its own."""
-    targets = np.concatenate([chances, 1 - chances])
-    rows = np.arange(chances.shape[1])
-    q = np.full((class_count, len(rows)), 1 / class_count)
-    result, longest, loss = np.empty_like(q), np.full(len(rows), 4.0), likelihood.loss(q, targets)
+def _minimise(
+    likelihood: _Likelihood,
+    targets: Floats,
+    class_count: int,
+    done: Callable[[Floats, Floats, int], Flags],
+) -> Floats:
+    """The distributions, k by rows. Each row stops on its own, when it is `done`."""
+    rows, order = np.arange(targets.shape[1]), likelihood.order
+    targets = np.asarray(targets, order=order)
+    q = np.full((class_count, len(rows)), 1 / class_count, order=order)
+    result, longest, sides = np.empty_like(q), np.full(len(rows), 4.0), likelihood.sides(q)
+    loss = likelihood.loss(sides, targets)
     for cycle in range(1, _MOST_CYCLES + 1):
-        result[:, rows] = once = likelihood.updated(q, targets)
-        left = ~_converged(q, once)
+        result[:, rows] = once = likelihood.updated(q, targets, sides)
+        left = ~done(q, once, cycle)
         if not left.any():
             break
         if not left.all():
             rows, longest, loss = rows[left], longest[left], loss[left]
-            targets, q, once = (array.compress(left, axis=1) for array in (targets, q, once))
+            targets, q, once = (np.asarray(a[:, left], order=order) for a in (targets, q, once))
 
         twice = likelihood.updated(once, targets)
         jumped, length = _extrapolated(likelihood, q, once, twice, longest)
-        jumped = likelihood.updated(jumped, targets)
+        q = likelihood.updated(jumped, targets)
         # A jump may raise the loss a little, which halves the cycles. The allowances have a finite
         # sum, so the loss still settles. A refused jump gives way to the two plain updates.
-        jumped_loss = likelihood.loss(jumped, targets)
+        sides = likelihood.sides(q)
+        jumped_loss = likelihood.loss(sides, targets)
         kept = jumped_loss <= loss + _ALLOWED_RISE / cycle**2
-        q, loss = np.where(kept, jumped, twice), np.where(kept, jumped_loss, loss)
         longest = np.where(kept & (length == longest), 4 * longest, longest)
-        longest = np.where(kept, longest, np.maximum(length / 4, 1))
+        if not kept.all():
+            q[:, ~kept] = twice[:, ~kept]
+            sides[:, ~kept] = likelihood.sides(twice[:, ~kept])
+            longest = np.where(kept, longest, np.maximum(length / 4, 1))
+        loss = np.where(kept, jumped_loss, loss)
     return result
 
 
@@ -166,18 +235,39 @@ class BradleyTerry(ScoringDecoder):
             return np.full((len(answers), code.class_count), 1 / code.class_count)
         matrix = code.matrix[:, columns]
         classes = np.flatnonzero(matrix.any(axis=1))
-        likelihood, tree = _Likelihood(matrix[classes]), _is_tree(matrix[classes])
+        fitted = self._fitter(matrix[classes])
         q = np.zeros((len(answers), code.class_count))
         step = max(8, _OUTPUTS_AT_ONCE // max(len(columns), len(classes)))
         for start in range(0, len(answers), step):
             rows = slice(start, start + step)
             chances = positive_chance(answers[rows, columns]).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
-            if tree:
-                q[rows, classes] = likelihood.path_products(chances.T).T
-            else:
-                q[rows, classes] = _minimise(likelihood, chances.T.copy(), len(classes)).T
+            q[rows, classes] = fitted(np.concatenate([chances.T, 1 - chances.T])).T
         # Classes that the outputs treat alike differ only by rounding. Make them equal, so that
         # the tie goes to the lowest.
         greatest = q.max(axis=1, keepdims=True)
         q = np.where(q >= greatest - _TIE, greatest, q)
         return np.asarray(q / q.cumsum(axis=1)[:, -1:])
+
+    def _fitter(self, matrix: Ints) -> Callable[[Floats], Floats]:
+        """What turns targets into distributions."""
+        if _is_tree(matrix):
+            return _BySparseProducts(matrix).path_products
+        is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
+        likelihood = _ByWholeNumbers(matrix) if is_dense else _BySparseProducts(matrix)
+        return lambda targets: _minimise(likelihood, targets, len(matrix), self._done)
+
+    def _done(self, q: Floats, updated: Floats, cycle: int) -> Flags:
+        """The rows that need no more updates."""
+        return _converged(q, updated)
+
+
+class ForTheClassAlone(BradleyTerry):
+    """Stops a row whose leader is far ahead of what the updates still move."""
+
+    def __str__(self) -> str:
+        return BradleyTerry.name
+
+    def _done(self, q: Floats, updated: Floats, cycle: int) -> Flags:
+        second, first = np.partition(updated, -2, axis=0)[-2:]
+        is_clear = np.abs(updated - q).max(axis=0) <= 1e-7 * (first - second)
+        return np.asarray(_converged(q, updated) | (is_clear & (cycle >= 50)))
