@@ -77,6 +77,7 @@ def test_every_figure_of_a_fixed_code(data):
 def test_codes_that_vary_or_are_long_under_any_decoder(code, decoder, data):
     scheme = Scheme(code, decoder)
     report, result = diagnose(data, scheme, folds=2), evaluate(data, scheme, folds=2)
+    assert report.settings["decoder"] == decoder
     lengths = [fold.columns for fold in result.codes]
     last = report.to_frame("lengths").iloc[-1]
     assert last.tolist() == pytest.approx([np.mean(lengths), result.accuracy, result.accuracy])

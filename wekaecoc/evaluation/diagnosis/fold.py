@@ -7,9 +7,17 @@ import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.decoding import Decoder
+from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry, ForTheClassAlone
 from wekaecoc.decoding.outputs import hard, positive_chance
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Scorer
+
+
+def for_classes(decoder: str | Decoder) -> Decoder:
+    """The decoder, spared the work that only its probabilities need. A diagnosis reads none."""
+    decoder = Decoder.parse(decoder)
+    return ForTheClassAlone() if type(decoder) is BradleyTerry else decoder
 
 
 def lengths_below(columns: float) -> Iterator[int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from wekaecoc.arrays import seeded
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.crossvalidation import with_progress
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts
+from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.evaluation.groups import Groups
@@ -85,7 +85,8 @@ def diagnose(
         preserve_order=preserve_order,
         groups=groups,
     )
-    one = WekaPlan.of(replace(scheme, strategy="full", calibrate=False), splits.data, seed)
+    plain = replace(scheme, decoder=for_classes(scheme.decoder), strategy="full", calibrate=False)
+    one = WekaPlan.of(plain, splits.data, seed)
     warn_of_classes(dataset, len(splits))
     facts, rng, orders = [], seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
     with executing(runner) as executor:
