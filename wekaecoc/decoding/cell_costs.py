@@ -114,9 +114,11 @@ class CellCosts:
             self.by_distribution = margin > 0
 
         # 4. A decoder of hard outputs has only two answers to price.
+        self.hard = _keeps(decoder, HardDecoder, "cost") and _keeps(decoder, Decoder, "cell_costs")
+        """Whether the costs depend only on which side each column favours."""
         self._hard_excess = None
         """4 by 2: each kind of cell's excess for an output of -1, and of +1."""
-        if _keeps(decoder, HardDecoder, "cost") and _keeps(decoder, Decoder, "cell_costs"):
+        if self.hard:
             self._hard_excess = self.excess_by_kind(np.eye(2))
 
     @cached_property

@@ -2,11 +2,14 @@ package wekaecoc.ensemble;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
+import wekaecoc.j48.flat.FlatTree;
+import wekaecoc.j48.flat.Forest;
 
 /** Trained dichotomizers, one for each distinct column of a code. */
 public final class Ensemble {
   final Dichotomizer[] members;
   final LongAdder calls = new LongAdder();
+  private Forest forest;
 
   public Ensemble(int size) {
     members = new Dichotomizer[size];
@@ -19,6 +22,14 @@ public final class Ensemble {
   /** Whether a TreePredictor can answer for these members, once they are trained. */
   public boolean allTrees() {
     return Arrays.stream(members).allMatch(member -> member.tree != null);
+  }
+
+  /** The members' trees in one array, which is made when it is first needed. */
+  synchronized Forest forest() {
+    if (forest == null) {
+      forest = new Forest(Arrays.stream(members).map(one -> one.tree).toArray(FlatTree[] ::new));
+    }
+    return forest;
   }
 
   /** How many times any member has been asked about a row. */

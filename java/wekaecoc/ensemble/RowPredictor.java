@@ -5,6 +5,7 @@ import weka.classifiers.Classifier;
 import weka.classifiers.lazy.IBk;
 import weka.core.Instance;
 import weka.core.Instances;
+import wekaecoc.j48.flat.Forest;
 
 /**
  * An ensemble facing rows that arrive one at a time, as they do in WEKA's own tools. Each member
@@ -13,6 +14,8 @@ import weka.core.Instances;
 public final class RowPredictor {
   private final Dichotomizer[] members;
   private final PredictionState state;
+  /** The members, if all are trees. Otherwise null. */
+  private final Forest forest;
   /** Each member's answer for the current row, or null while it has not been asked. */
   private final Boolean[] positive;
 
@@ -26,10 +29,12 @@ public final class RowPredictor {
       throws Exception {
     this.state = state;
     positive = new Boolean[models.length];
-    members = new Dichotomizer[models.length];
+    Ensemble ensemble = new Ensemble(models.length);
+    members = ensemble.members;
     for (int m = 0; m < members.length; m++) {
       members[m] = new Dichotomizer(models[m], headers[m]);
     }
+    forest = ensemble.allTrees() ? ensemble.forest() : null;
     valuesInHeader = members[0].facing(headers[0]) != members[0];
   }
 
@@ -52,13 +57,16 @@ public final class RowPredictor {
   /** Moves on to a row, and shows it to the members that remember rows, or might. */
   public void begin(Instance row) throws Exception {
     this.row = row;
+    if (forest != null) {
+      return;
+    }
     Arrays.fill(positive, null);
     if (state == PredictionState.NONE) {
       return;
     }
     for (int m = 0; m < members.length; m++) {
       if (state != PredictionState.RANGES) {
-        isPositive(m);
+        hardOutput(m);
       } else if (members[m].model != null) { // The ranges widen without a search.
         ((IBk) members[m].model)
             .getNearestNeighbourSearchAlgorithm()
@@ -67,12 +75,15 @@ public final class RowPredictor {
     }
   }
 
-  /** Whether a member gives the current row more than a half for its positive label. */
-  public boolean isPositive(int member) throws Exception {
+  /** 1 if a member gives the current row more than a half for its positive label, and else 0. */
+  public int hardOutput(int member) throws Exception {
+    if (forest != null) {
+      return forest.hardOutput(member, row);
+    }
     if (positive[member] == null) {
       positive[member] = facingRow(member).distribution(row)[1] > 0.5;
     }
-    return positive[member];
+    return positive[member] ? 1 : 0;
   }
 
   private Dichotomizer facingRow(int member) throws Exception {

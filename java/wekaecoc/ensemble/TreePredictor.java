@@ -1,11 +1,14 @@
 package wekaecoc.ensemble;
 
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import weka.core.Instance;
 import weka.core.Instances;
 import wekaecoc.bridge.Job;
 import wekaecoc.j48.flat.FlatTree;
+import wekaecoc.j48.flat.Forest;
 import wekaecoc.j48.flat.RowBlock;
+import wekaecoc.quick.Answers;
 
 /**
  * An ensemble of J48 trees facing one list of test rows. Flat trees keep no state, cannot fail and
@@ -20,7 +23,9 @@ public final class TreePredictor {
   private static final int LEAST_ROWS_PER_TASK = 16;
 
   private final Ensemble ensemble;
-  /** The tree of each column of the code. */
+  /** The member that answers each column of the code, and its tree. */
+  private final int[] members;
+
   private final FlatTree[] trees;
 
   private final Instances data;
@@ -30,6 +35,7 @@ public final class TreePredictor {
   /** Column c is answered by the ensemble's member members[c]. All must be trees. */
   public TreePredictor(Ensemble ensemble, int[] members, Instances data, int[] test, int threads) {
     this.ensemble = ensemble;
+    this.members = members;
     this.data = data;
     this.test = test;
     this.threads = threads;
@@ -63,6 +69,49 @@ public final class TreePredictor {
       return null;
     });
     return answers;
+  }
+
+  /** For a race of the test rows in these places. An answer is 1 for an output of +1, else 0. */
+  public IntFunction<Answers> hardOutputs(int[] rows) {
+    Forest forest = ensemble.forest();
+    return r -> {
+      Instance row = row(rows[r]);
+      return column -> forest.hardOutput(members[column], row);
+    };
+  }
+
+  /** The same for complete rows, where an answer is a place among the {@link #leafAnswers}. */
+  public IntFunction<Answers> leaves(int[] rows) {
+    Forest forest = ensemble.forest();
+    return r -> {
+      Instance row = row(rows[r]);
+      return column -> forest.answerNumber(members[column], row);
+    };
+  }
+
+  /** All that a tree can answer for a complete row, with two probabilities for each. */
+  public double[] leafAnswers() {
+    return ensemble.forest().leafAnswers;
+  }
+
+  /** For the test rows in these places, 1 if a value is missing, the class apart, and else 0. */
+  public int[] haveGaps(int[] rows) {
+    return Arrays.stream(rows).map(place -> hasGap(row(place)) ? 1 : 0).toArray();
+  }
+
+  /** Unlike Instance.hasMissingValue, it reads only the values that a sparse row holds. */
+  private static boolean hasGap(Instance row) {
+    for (int at = 0; at < row.numValues(); at++) {
+      if (row.isMissingSparse(at) && row.index(at) != row.classIndex()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Adds what a race has asked to the ensemble's calls. */
+  public void count(long calls) {
+    ensemble.calls.add(calls);
   }
 
   private Instance row(int place) {

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from j48_cases import OPTIONS, awkward_frame
 from scipy import sparse
+from support import random_training
 
-from wekaecoc import Runner, load, make_code
-from wekaecoc.decoding.outputs import every_output
+from wekaecoc import Decoder, Runner, Scheme, load, make_code, train
+from wekaecoc.decoding import CellCosts
+from wekaecoc.decoding.outputs import every_output, stored
+from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.learners import trees
@@ -26,7 +29,7 @@ def trained(learner, code, data, live=True):
 
 
 def assert_same_answers(data, code, options, test):
-    """In blocks, in shuffled pairs, once saved and loaded, and where outputs are stored."""
+    """In blocks, in shuffled pairs, once saved and loaded, where outputs are stored, and raced."""
     rows, asked = np.arange(len(test)), WekaRows.whole(test)
     by_weka = trained(f"{WRAPPED} {options}", code, data).outputs(asked)
     assert not isinstance(by_weka, trees.TreeOutputs)
@@ -34,13 +37,22 @@ def assert_same_answers(data, code, options, test):
 
     live = trained(f"J48 {options}", code, data)
     loaded = Ensemble.from_bytes(code, live.ensemble.learner, live.ensemble.to_bytes())
-    stored = trained(f"J48 {options}", code, data, live=False).outputs(asked)
-    assert every_output(stored, rows, code.columns).tobytes() == expected.tobytes()
+    kept = trained(f"J48 {options}", code, data, live=False).outputs(asked)
+    assert every_output(kept, rows, code.columns).tobytes() == expected.tobytes()
     pairs = np.divmod(np.random.default_rng(0).permutation(expected.size // 2), code.columns)
     for outputs in (live.outputs(asked), loaded.outputs(asked, 3)):
         assert outputs.block(rows, code.columns).tobytes() == expected.tobytes()
         assert outputs.block(rows[::-2], 2).tobytes() == expected[::-2, :2].tobytes()
         assert outputs(*pairs).tobytes() == expected[pairs].tobytes()
+    for name in ("hamming", "exponential-loss", "weka-sum"):
+        costs = CellCosts(
+            Decoder.parse(name), code, random_training(np.random.default_rng(0), code)
+        )
+        in_python = Quick().decode(costs, stored(expected), rows[::-1], np.inf, None)
+        calls = live.ensemble.calls
+        beside_trees = Quick().decode(costs, live.outputs(asked), rows[::-1], np.inf, None)
+        assert np.array_equal(beside_trees, in_python)
+        assert live.ensemble.calls - calls == in_python[1].sum()
 
 
 @pytest.mark.parametrize("options", [*OPTIONS, "-B", "-B -A -M 1", "-L"])
@@ -88,3 +100,35 @@ def test_every_answer_is_counted():
     outputs(np.arange(3), np.arange(3))
     assert outputs(np.arange(0), np.arange(0)).shape == (0, 2)
     assert model.ensemble.calls == 43
+
+
+@pytest.mark.parametrize(
+    ("code", "decoder", "reject"),
+    [
+        ("ovo", "hamming", "external:8"),
+        ("decoc", "hamming", None),
+        ("nested:3", "logit-loss", None),
+    ],
+)
+def test_a_model_races_in_java_as_it_would_in_python(code, decoder, reject, monkeypatch):
+    model = train("glass", Scheme(code, decoder, reject=reject))  # Glass has an empty class.
+    assert model.code.left_out or reject
+    with monkeypatch.context() as patch:
+        patch.setattr(Quick, "run", None)
+        in_java = model.predict("glass").decision
+    monkeypatch.setattr(trees.quick, "covers", lambda costs, ceiling: False)
+    in_python = model.predict("glass").decision
+    assert in_java.classes.tolist() == in_python.classes.tolist()
+    assert in_java.evaluations.tolist() == in_python.evaluations.tolist()
+    assert in_java.rejected_by.tolist() == in_python.rejected_by.tolist()
+
+
+def test_only_soft_outputs_of_rows_with_gaps_are_left_to_python():
+    data = load("soybean")
+    code, rows = make_code("random:6", data.labels), np.arange(len(data))
+    outputs = trained("J48", code, data).outputs(WekaRows.whole(data))
+    training = random_training(np.random.default_rng(0), code)
+    hard, soft = (CellCosts(Decoder.parse(d), code, training) for d in ("hamming", "linear-loss"))
+    complete = ~np.isnan(WekaRows.whole(data).features()).any(axis=1)
+    assert outputs.can_race(hard, rows, np.inf).all() and not complete.all()
+    assert outputs.can_race(soft, rows, np.inf).tolist() == complete.tolist()

@@ -138,7 +138,7 @@ def test_early_stopping_is_pythons_on_any_code_and_outputs(seed):
     decoder = java("weka.classifiers.meta.quickecoc.HammingDecoder")(
         in_java, list(range(code.class_count))
     )
-    for row, sides in enumerate(np.where(chances > 0.5, 1, -1).tolist()):
+    for row, sides in enumerate(np.where(chances > 0.5, 1, 0).tolist()):
         asked = []
         chosen = decoder.stoppingEarly(lambda j, s=sides, a=asked: a.append(j) or s[j])
         assert (chosen, len(asked)) == (ours.predicted_classes[row], ours.evaluations[row])

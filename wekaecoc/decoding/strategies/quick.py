@@ -1,15 +1,33 @@
 """QuickECOC (Park and Fürnkranz), in a reading that always agrees with full decoding."""
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.layouts import NO_COLUMN
+from wekaecoc.decoding.outputs import Outputs
 from wekaecoc.decoding.race import Race
 from wekaecoc.decoding.strategy import Strategy
 
 _CELLS_AT_ONCE = 1 << 17
 """A round's columns are chosen for a few rows at a time, whose tables fit the processor's cache."""
+
+
+class RacingOutputs(ABC):
+    """`Outputs` that can run QuickECOC themselves, faster than it runs here.
+
+    They must give the class and the count of evaluations that `Quick.run` would.
+    """
+
+    @abstractmethod
+    def can_race(self, costs: CellCosts, rows: Ints, ceiling: float) -> Flags:
+        """Which of these rows they can race. The arguments are those of a `Race`."""
+
+    @abstractmethod
+    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
+        """The class and the count of evaluations of each of some such rows."""
 
 
 class _Ranking:
@@ -107,3 +125,23 @@ class Quick(Strategy):
             running = race.running[rows]
             if len(rows := rows[running]):
                 race.evaluate(rows, columns[running])
+
+    def decode(
+        self,
+        costs: CellCosts,
+        outputs: Outputs,
+        rows: Ints,
+        ceiling: float,
+        rng: np.random.Generator,
+    ) -> tuple[Ints, Ints]:
+        """Leaves to `RacingOutputs` the rows that they can race. See `Strategy.decode`."""
+        if not isinstance(outputs, RacingOutputs) or type(self).run is not Quick.run:
+            return super().decode(costs, outputs, rows, ceiling, rng)
+        classes, evaluations = np.empty((2, len(rows)), np.intp)
+        if (theirs := outputs.can_race(costs, rows, ceiling)).any():
+            classes[theirs], evaluations[theirs] = outputs.race(costs, rows[theirs], ceiling)
+        if (ours := ~theirs).any():
+            classes[ours], evaluations[ours] = super().decode(
+                costs, outputs, rows[ours], ceiling, rng
+            )
+        return classes, evaluations

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.decoding import CellCosts
 from wekaecoc.decoding.outputs import BlockOutputs
-from wekaecoc.jvm.bridge import Java, ints, java, java_errors
+from wekaecoc.decoding.strategies.quick import RacingOutputs
+from wekaecoc.jvm import quick
+from wekaecoc.jvm.bridge import Java, floats_from, ints, ints_from, java, java_errors
 from wekaecoc.jvm.rows import WekaRows
 
 _QUESTIONS_PER_CALL = 1 << 19
 """Bounds the Java heap that answers take, and the time for which Ctrl-C must wait."""
 
 
-class TreeOutputs(BlockOutputs):
+class TreeOutputs(BlockOutputs, RacingOutputs):
     """The outputs of J48 trees on one list of test rows.
 
     They equal WEKA's to the last bit. An answer costs tens of nanoseconds, and least in a block.
+    QuickECOC runs beside the trees, in Java, wherever its kernel covers the decoder.
 
     Parameters
     ----------
@@ -29,6 +33,7 @@ class TreeOutputs(BlockOutputs):
     """
 
     def __init__(self, ensemble: Java, members: Ints, test: WekaRows, threads: int) -> None:
+        self._threads = threads
         self._predictor = java("wekaecoc.ensemble.TreePredictor")(
             ensemble, ints(members), *test.in_java(), threads
         )
@@ -76,3 +81,23 @@ class TreeOutputs(BlockOutputs):
                 sent = self._predictor.askAll(ints(rows[part]), columns)
                 answers[part] = np.reshape(memoryview(sent), (-1, columns, 2))
         return answers
+
+    def can_race(self, costs: CellCosts, rows: Ints, ceiling: float) -> Flags:
+        """Which rows the kernel can race. See `RacingOutputs.can_race`."""
+        covered = quick.covers(costs, ceiling)
+        if not covered or quick.reads_sides(costs):
+            return np.full(len(rows), covered)
+        with java_errors():  # A missing value blends leaves into an answer that has no price yet.
+            return np.asarray(ints_from(self._predictor.haveGaps(ints(rows))) == 0)
+
+    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
+        """Each row's class and its count of evaluations. See `RacingOutputs.race`."""
+        with java_errors():
+            if quick.reads_sides(costs):
+                source, answers = self._predictor.hardOutputs(ints(rows)), quick.HARD_ANSWERS
+            else:
+                source = self._predictor.leaves(ints(rows))
+                answers = floats_from(self._predictor.leafAnswers()).reshape(-1, 2)
+        classes, evaluations = quick.race(costs, ceiling, source, answers, len(rows), self._threads)
+        self._predictor.count(int(evaluations.sum()))
+        return classes, evaluations

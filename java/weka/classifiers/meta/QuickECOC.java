@@ -30,6 +30,7 @@ import wekaecoc.ensemble.ClassifierFactory;
 import wekaecoc.ensemble.Ensemble;
 import wekaecoc.ensemble.RowPredictor;
 import wekaecoc.ensemble.Trainer;
+import wekaecoc.quick.Answers;
 
 /**
  * Error-correcting output codes with Hamming decoding that stops early, for WEKA's own tools. The
@@ -248,9 +249,9 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     }
     predictor.begin(row);
     rowsPredicted++;
-    HammingDecoder.Outputs outputs = column -> {
+    Answers outputs = column -> {
       evaluations++;
-      return predictor.isPositive(memberOf[column]) ? 1 : -1;
+      return predictor.hardOutput(memberOf[column]);
     };
     if (full) {
       return decoder.inFull(outputs);

@@ -27,7 +27,7 @@ public final class FlatTree {
   /** A leaf that no training row reached. It answers as its parent would. */
   private static final byte EMPTY_LEAF = 1;
   /** The first son takes the values up to the split point, and the second the rest. */
-  private static final byte THRESHOLD = 2;
+  static final byte THRESHOLD = 2;
   /** The first son takes the label whose number is the split point, and the second the rest. */
   private static final byte ONE_LABEL = 3;
   /** There is a son for each label. */
@@ -40,11 +40,11 @@ public final class FlatTree {
     Arrays.fill(UNDECIDED.probabilities, 0.5);
   }
 
-  private final byte[] kind;
-  private final int[] attribute;
+  final byte[] kind;
+  final int[] attribute;
   /** Infinite at a leaf, whose first son is itself, so that a step from a leaf goes nowhere. */
-  private final double[] splitPoint;
-  private final int[] firstSon;
+  final double[] splitPoint;
+  final int[] firstSon;
   private final int[] sonCount;
   /** Two per node: a leaf's probabilities of label 0 and of label 1. */
   private final double[] probabilities;
@@ -128,6 +128,10 @@ public final class FlatTree {
     }
   }
 
+  int size() {
+    return kind.length;
+  }
+
   static boolean allFinite(double[] numbers) {
     for (double number : numbers) {
       if (!Double.isFinite(number)) {
@@ -172,7 +176,7 @@ public final class FlatTree {
   }
 
   /** The son that a known value leads to. */
-  private int son(int node, double value) {
+  int son(int node, double value) {
     if (kind[node] == THRESHOLD) {
       return firstSon[node] + (value <= splitPoint[node] ? 0 : 1);
     }

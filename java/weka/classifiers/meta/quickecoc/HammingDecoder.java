@@ -1,22 +1,23 @@
 package weka.classifiers.meta.quickecoc;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.stream.IntStream;
+import wekaecoc.quick.Answers;
+import wekaecoc.quick.Costs;
+import wekaecoc.quick.Layout;
+import wekaecoc.quick.Race;
 
 /**
  * Hamming decoding, in full or with early stopping (Park and Fuernkranz). A zero cell costs a half
- * and a mismatch one. Distances are kept in halves, so that they are whole numbers.
+ * and a mismatch one. Distances are kept in halves, so that they are whole numbers. An answer is
+ * 1 for an output of +1, and 0 for one of -1.
  */
 public final class HammingDecoder {
-  /** The dichotomizers' answers for one row. */
-  public interface Outputs {
-    /** The side, -1 or +1, that a column gives the row. */
-    int side(int column) throws Exception;
-  }
-
   /** The temperature is the mean lead of a class over a rival, divided by this. */
   private static final double TEMPERATURES_PER_LEAD = 6;
+
+  /** What a -1 cell and a +1 cell cost for an output of -1, and then for one of +1. */
+  private static final double[] PRICES = {0, 2, 2, 0};
 
   private final int classCount;
   private final int columnCount;
@@ -28,6 +29,8 @@ public final class HammingDecoder {
   private final int[][] nonZero;
   /** In halves, as the distances are. */
   private final double temperature;
+
+  private Race race;
 
   public HammingDecoder(Code code, int[] candidates) {
     this.candidates = candidates;
@@ -74,10 +77,10 @@ public final class HammingDecoder {
   }
 
   /** Evaluates every column, and gives each class's probability: softmax(-distance / T). */
-  public double[] inFull(Outputs outputs) throws Exception {
+  public double[] inFull(Answers outputs) throws Exception {
     int[] sides = new int[columnCount];
     for (int j = 0; j < columnCount; j++) {
-      sides[j] = outputs.side(j);
+      sides[j] = 2 * outputs.ask(j) - 1;
     }
     int[] distances = distances(sides);
     int least = Arrays.stream(distances).min().getAsInt();
@@ -92,100 +95,22 @@ public final class HammingDecoder {
   }
 
   /** The nearest class, and the lowest of several, from as few columns as QuickECOC needs. */
-  public int stoppingEarly(Outputs outputs) throws Exception {
-    Race race = new Race();
-    while (true) {
-      int favourite = race.rank();
-      if (race.cannotBeCaught(favourite)) {
-        return candidates[favourite];
-      }
-      if (race.remaining[favourite] == 0) { // Only a lower class that ties with it can beat it.
-        favourite = race.lowestTiedWith(favourite);
-        if (race.remaining[favourite] == 0) {
-          return candidates[favourite];
-        }
-      }
-      int column = race.nextColumn(favourite);
-      race.record(column, outputs.side(column));
+  public int stoppingEarly(Answers outputs) throws Exception {
+    if (race == null) {
+      race = Layout.of(costs()).newRace(PRICES, Double.POSITIVE_INFINITY);
     }
+    return candidates[race.run(outputs)];
   }
 
-  /** One row, part way through decoding. */
-  private final class Race {
-    /** Each class's distance if all the columns still to come agree with it. */
-    final int[] lower = zeroCells();
-    /** How many of each class's non-zero cells are still to come. */
-    final int[] remaining = Arrays.stream(nonZero).mapToInt(columns -> columns.length).toArray();
-
-    final boolean[] evaluated = new boolean[columnCount];
-    final Integer[] order = IntStream.range(0, lower.length).boxed().toArray(Integer[] ::new);
-    /** From the number of classes, for the favourite, down to 1. */
-    final int[] ranks = new int[lower.length];
-    /** For the sides -1 and +1 of each column, the sum of the ranks of the classes on it. */
-    final int[][] rankSums = new int[2][columnCount];
-
-    /**
-     * Ranks the classes by their bounds, the highest class first among equals, and gives the best.
-     */
-    int rank() {
-      Arrays.sort(
-          order, Comparator.<Integer>comparingInt(c -> lower[c]).thenComparingInt(c -> - c));
-      for (int place = 0; place < order.length; place++) {
-        int c = order[place];
-        int change = order.length - place - ranks[c];
-        ranks[c] += change;
-        if (change != 0) {
-          for (int j : nonZero[c]) {
-            rankSums[codewords[c][j] > 0 ? 1 : 0][j] += change;
-          }
-        }
-      }
-      return order[0];
+  private Costs costs() {
+    int[][] sides = new int[candidates.length][];
+    for (int c = 0; c < candidates.length; c++) {
+      byte[] codeword = codewords[c];
+      sides[c] = Arrays.stream(nonZero[c]).map(j -> 2 * j + (codeword[j] > 0 ? 1 : 0)).toArray();
     }
-
-    /** Whether it stays ahead even if every column to come goes against it. */
-    boolean cannotBeCaught(int favourite) {
-      for (int place = 1; place < order.length; place++) {
-        int rival = order[place];
-        int lead = lower[rival] - lower[favourite];
-        for (int at = 0; at < nonZero[favourite].length && lead > 0; at++) {
-          int j = nonZero[favourite][at];
-          lead -= evaluated[j] || codewords[rival][j] == codewords[favourite][j] ? 0 : 2;
-        }
-        if (lead <= 0) {
-          return false;
-        }
-      }
-      return true;
-    }
-
-    int lowestTiedWith(int favourite) {
-      return IntStream.range(0, lower.length)
-          .filter(c -> lower[c] == lower[favourite])
-          .min()
-          .getAsInt();
-    }
-
-    /** The first of its columns to come that oppose it to the greatest sum of ranks. */
-    int nextColumn(int favourite) {
-      int best = -1;
-      int bestSum = -1;
-      for (int j : nonZero[favourite]) {
-        int opposed = rankSums[codewords[favourite][j] > 0 ? 0 : 1][j];
-        if (!evaluated[j] && opposed > bestSum) {
-          best = j;
-          bestSum = opposed;
-        }
-      }
-      return best;
-    }
-
-    void record(int column, int side) {
-      evaluated[column] = true;
-      for (int c = 0; c < lower.length; c++) {
-        remaining[c] -= Math.abs(codewords[c][column]);
-        lower[c] += codewords[c][column] == -side ? 2 : 0;
-      }
-    }
+    double[] weights =
+        Arrays.stream(sides).flatMapToInt(Arrays::stream).mapToDouble(s -> 1).toArray();
+    double[] floor = Arrays.stream(zeroCells()).asDoubleStream().toArray();
+    return new Costs(columnCount, sides, weights, floor, new double[] {2, 2}, 0, false);
   }
 }

@@ -1,0 +1,17 @@
+package wekaecoc.quick;
+
+/** A code's cells, arranged for early stopping. Any number of threads may share it. */
+public interface Layout {
+  /** The fastest layout for these cells. All layouts ask for the same columns. */
+  static Layout of(Costs costs) {
+    return PairLayout.fits(costs) ? new PairLayout(costs) : new BitLayout(costs);
+  }
+
+  /**
+   * A race for one thread, to be run on one row after another.
+   *
+   * @param prices two for each answer: the excess of a -1 cell of weight 1, and of a +1 cell
+   * @param ceiling a row whose least total reaches this gets no class
+   */
+  Race newRace(double[] prices, double ceiling);
+}
