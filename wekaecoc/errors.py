@@ -1,5 +1,6 @@
 """The errors and warnings that the package raises. Each message is one line for the user."""
 
+import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -85,3 +86,16 @@ def arguments_spelt(spelling: Spelling) -> Iterator[None]:
         yield
     finally:
         _spelling.reset(token)
+
+
+def require(condition: object, message: str) -> None:
+    """Raises an InputError with this message unless the condition holds."""
+    if not condition:
+        raise InputError(message)
+
+
+def whole_number(value: object, name: str) -> int:
+    """An argument as Python's own integer, which unlike NumPy's cannot overflow."""
+    if not isinstance(value, numbers.Integral):
+        raise InputError(f"{argument(name)} must be a whole number, not {value!r}")
+    return int(value)

@@ -11,7 +11,7 @@ import typing
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, require
 
 RESERVED = frozenset(
     """ova ovo exhaustive weka-random ternary cumulative random sampled bch hill file
@@ -185,19 +185,6 @@ class Named:
                 by_place = place == len(parts) and not field.kw_only
                 parts.append(_written(value) if by_place else f"{field.name}={_written(value)}")
         return ":".join([self.name, ",".join(parts)]) if parts else self.name
-
-
-def require(condition: object, message: str) -> None:
-    """Raises an InputError with this message unless the condition holds."""
-    if not condition:
-        raise InputError(message)
-
-
-def whole_number(value: object, name: str) -> int:
-    """An argument as Python's own integer, which unlike NumPy's cannot overflow."""
-    if not isinstance(value, numbers.Integral):
-        raise InputError(f"{argument(name)} must be a whole number, not {value!r}")
-    return int(value)
 
 
 _BACKSLASHES = re.compile(

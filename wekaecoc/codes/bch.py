@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.coder import Coder
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 # For each length 2^m - 1, the usual primitive polynomial of degree m, a bit per coefficient.
 _PRIMITIVE = {7: 0xB, 15: 0x13, 31: 0x25, 63: 0x43, 127: 0x89, 255: 0x11D}

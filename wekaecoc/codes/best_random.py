@@ -10,7 +10,7 @@ from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import flaw
 from wekaecoc.codes.coder import Coder
 from wekaecoc.codes.random import count_of_columns, first_sign_positive, valid_columns
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 _MOST_DRAWS, _FEWEST_DRAWS = 1000, 10
 _PAIRS_IN_ALL = 10**7

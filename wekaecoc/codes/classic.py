@@ -10,7 +10,7 @@ from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import Code
 from wekaecoc.codes.coder import Coder
 from wekaecoc.codes.training_set import TrainingSet
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 
 class WekaCoder(Coder):

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from wekaecoc.arrays import Ints, seeded
 from wekaecoc.codes.code import Code, checked, flaw
 from wekaecoc.codes.training_set import TrainingSet
-from wekaecoc.errors import InputError, argument
-from wekaecoc.specs import Named, require
+from wekaecoc.errors import InputError, argument, require
+from wekaecoc.specs import Named
 
 MAX_COLUMNS = 100_000
 

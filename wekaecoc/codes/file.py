@@ -11,8 +11,7 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import Code, checked
 from wekaecoc.codes.coder import Coder
-from wekaecoc.errors import InputError
-from wekaecoc.specs import require
+from wekaecoc.errors import InputError, require
 
 _FLAGS = ("binary", "constant", "labelled", "unlabelled", "own-column")
 

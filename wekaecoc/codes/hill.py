@@ -6,7 +6,7 @@ import numpy as np
 
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.coder import Coder
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 _STEPS = 4000
 _PATIENCE = 300

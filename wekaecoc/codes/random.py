@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.coder import Coder, draw_until_valid
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 
 def valid_columns(classes: int, count: int, zeros: float, rng: np.random.Generator) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.coder import Coder
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 
 @dataclass(frozen=True)

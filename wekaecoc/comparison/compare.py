@@ -23,7 +23,7 @@ from wekaecoc.comparison.schemes import (
 )
 from wekaecoc.comparison.tasks import Task, make_tasks
 from wekaecoc.comparison.trials import Asked, Trials
-from wekaecoc.errors import EcocError, argument
+from wekaecoc.errors import EcocError, argument, require, whole_number
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
@@ -32,7 +32,6 @@ from wekaecoc.jvm.learners.filters import checked
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import csv_text
-from wekaecoc.specs import require, whole_number
 from wekaecoc.training.scheme import Scheme, filter_words
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.compare import compare
 from wekaecoc.comparison.schemes import SchemeOrClassifier, distinct_names, name_of
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.dataset import Dataset
@@ -19,7 +19,6 @@ from wekaecoc.jvm.learners.classifier import WekaClassifier
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
-from wekaecoc.specs import require
 from wekaecoc.training.scheme import Scheme, filter_words
 
 _Kinds = Mapping[str, tuple[type, ...]]

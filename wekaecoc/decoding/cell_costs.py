@@ -20,7 +20,7 @@ from wekaecoc.decoding.decoder import (
     TrainingSummary,
 )
 from wekaecoc.decoding.outputs import both_sides
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 NO_CLASS = -1
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import label_counts
-from wekaecoc.errors import DataWarning, argument
+from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.reading.doubts import look_alikes
 from wekaecoc.reading.options import listed, short
-from wekaecoc.specs import require
 
 
 def _used(data: Dataset) -> dict[str, int]:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Ints
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.dataset import Dataset, without_attribute
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.options import counted, find
-from wekaecoc.specs import require
 
 Groups = str | int | ArrayLike | None
 """An attribute's name or its number from 1, or each row's group."""

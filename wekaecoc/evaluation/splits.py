@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints, seeded
-from wekaecoc.errors import DataWarning, InputError, argument
+from wekaecoc.errors import DataWarning, InputError, argument, require, whole_number
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
 from wekaecoc.jvm.dataset import Dataset, with_origin
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import listed
-from wekaecoc.specs import require, whole_number
 from wekaecoc.training.grouping import deal_groups
 from wekaecoc.training.rows import Rows, Split
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.execution.cache import Cache
 from wekaecoc.execution.executor import Executor
-from wekaecoc.specs import require, whole_number
 
 _MOST_THREADS = 1024
 """More would gain nothing, and each reserves a deep stack."""

@@ -6,9 +6,8 @@ from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.decoders.weka import WekaLogLoss
-from wekaecoc.errors import LearnerError, argument
+from wekaecoc.errors import LearnerError, argument, require
 from wekaecoc.jvm.bridge import doubles, floats_from, ints, java, java_errors
-from wekaecoc.specs import require
 
 
 def _log(values: Floats) -> Floats:

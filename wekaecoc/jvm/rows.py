@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from wekaecoc.arrays import Ints
+from wekaecoc.errors import require
 from wekaecoc.jvm.bridge import Java, ints, ints_from, java, java_errors
 from wekaecoc.jvm.instances import java_instances
-from wekaecoc.specs import require
 from wekaecoc.training.rows import Rows
 
 

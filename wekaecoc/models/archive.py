@@ -15,7 +15,7 @@ import numpy as np
 from wekaecoc.codes import Code
 from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
-from wekaecoc.errors import InputError, LearnerError
+from wekaecoc.errors import InputError, LearnerError, require
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.instances import from_bytes, to_bytes
 from wekaecoc.jvm.learners import weka_model
@@ -28,7 +28,6 @@ from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
-from wekaecoc.specs import require
 
 FORMAT = 2
 MAX_BYTES = 2**31 - 16

@@ -4,13 +4,12 @@ import warnings
 from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
-from wekaecoc.errors import DataWarning, argument
+from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.jvm.learners import weka_model
 from wekaecoc.models.contents import Contents
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.reading.options import listed
 from wekaecoc.reporting.files import check_writable, write_whole
-from wekaecoc.specs import require
 
 _EXACT_STRATEGIES = ("full", "quick", "batch")
 _OTHER_FORMATS = (".gz", ".koml", ".xml")

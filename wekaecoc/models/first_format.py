@@ -9,9 +9,10 @@ from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import checked
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import TrainingSummary
+from wekaecoc.errors import require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.models.contents import Contents
-from wekaecoc.specs import RESERVED, require
+from wekaecoc.specs import RESERVED
 
 _SETTINGS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(["data", "code", "decoder", "strategy", "learner"], (str,)),

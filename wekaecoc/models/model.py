@@ -12,7 +12,7 @@ from typing import Any
 
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, Strategy
-from wekaecoc.errors import DataWarning
+from wekaecoc.errors import DataWarning, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
 from wekaecoc.evaluation.plans import WekaPlan, decider_settings
@@ -38,7 +38,6 @@ from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.table import fields
-from wekaecoc.specs import require
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 

@@ -7,12 +7,11 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
-from wekaecoc.errors import DataWarning, argument
+from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.models.contents import Contents, usable
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import require
 
 
 def overridden(

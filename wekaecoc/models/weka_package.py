@@ -6,9 +6,9 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
+from wekaecoc.errors import require
 from wekaecoc.jvm.bridge import JAR
 from wekaecoc.reporting.files import check_writable, write_whole
-from wekaecoc.specs import require
 
 _DESCRIPTION = """\
 PackageName=wekaecoc

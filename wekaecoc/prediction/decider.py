@@ -11,13 +11,12 @@ from wekaecoc.decoding import Decoder, Outputs, Strategy, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
 from wekaecoc.decoding.race import Race
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import Decoded, Scorer
 from wekaecoc.prediction.signs import WatchedOutputs, signs_in_full
-from wekaecoc.specs import require
 
 _CELLS_AT_ONCE = 1 << 21
 """Rows are decided in chunks of about this many outputs, so memory does not grow with them."""

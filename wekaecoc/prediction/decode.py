@@ -9,10 +9,10 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import as_code
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.outputs import stored_chances
+from wekaecoc.errors import require
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import require
 
 
 def decode(

@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.options import listed, short
 from wekaecoc.reading.text import read_text
-from wekaecoc.specs import require
 
 Lines = dict[int, list[str]]
 """The cells of each line that has any, by line number."""

@@ -11,11 +11,10 @@ from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading.headers import admit_unseen
 from wekaecoc.reading.options import Findings, Options, find_all, short
-from wekaecoc.specs import require
 
 
 def label_of(value: object) -> str:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.options import Findings, Options, find_all, listed, short
-from wekaecoc.specs import require
 
 
 def without_missing_labels(data: Dataset, options: Options) -> Dataset:

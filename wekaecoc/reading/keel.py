@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.reading.options import Findings, Options, listed
-from wekaecoc.specs import require
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _ROLE = re.compile(r"^[ \t]*@(input|output)s?(?!\S)([^%\n]*).*", _FLAGS)

@@ -13,14 +13,13 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.options import Choice, Findings, Options
 from wekaecoc.reading.text import format_of, locate, name_of, read_text, refuse_other_formats
-from wekaecoc.specs import require
 
 
 class _Default(str):

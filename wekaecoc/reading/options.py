@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wekaecoc.errors import DataWarning, InputError, argument
-from wekaecoc.specs import require
+from wekaecoc.errors import DataWarning, InputError, argument, require
 
 Choice = str | int
 """An attribute's name, or its number from 1."""

@@ -13,10 +13,9 @@ from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options, counted, short
-from wekaecoc.specs import require
 
 MAX_LIBSVM_INDEX = 2_000_000
 

@@ -6,9 +6,8 @@ import re
 import zlib
 from pathlib import Path
 
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.bundled import bundled
-from wekaecoc.specs import require
 
 MAX_EXPANDED_BYTES = 512 << 20
 

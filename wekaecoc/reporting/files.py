@@ -6,8 +6,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from wekaecoc.errors import EcocError, InputError
-from wekaecoc.specs import require
+from wekaecoc.errors import EcocError, InputError, require
 
 _unfinished: set[Path] = set()
 _naming = threading.Lock()

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.coder import CodeLike
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
 from wekaecoc.sklearn.backends import (
@@ -25,7 +25,6 @@ from wekaecoc.sklearn.backends import (
     train_weka,
 )
 from wekaecoc.sklearn.rows import ArrayTable
-from wekaecoc.specs import require
 from wekaecoc.training.scheme import Scheme
 
 _ADDED_LATER = {"calibrate": False, "class_weight": None, "reject_label": None}

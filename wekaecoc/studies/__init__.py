@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from wekaecoc.errors import require, whole_number
 from wekaecoc.execution.runner import Runner
 from wekaecoc.reporting.report import Report
-from wekaecoc.specs import require, whole_number
 from wekaecoc.studies import quickecoc, reject
 from wekaecoc.studies.setup import Setup
 

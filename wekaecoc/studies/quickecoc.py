@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 import wekaecoc
+from wekaecoc.errors import require
 from wekaecoc.reporting.report import Report
-from wekaecoc.specs import require
 from wekaecoc.studies.quickecoc_report import TITLES, Cell, Outcome, make_report
 from wekaecoc.studies.setup import Setup, chosen
 

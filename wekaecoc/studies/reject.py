@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 import wekaecoc
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.curves.holdout import validation_and_test
 from wekaecoc.evaluation.curves.sweep import Sweep
 from wekaecoc.reporting.report import Report
-from wekaecoc.specs import require
 from wekaecoc.studies.reject_report import make_report
 from wekaecoc.studies.setup import Setup, chosen
 

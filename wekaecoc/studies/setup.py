@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import wekaecoc
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.execution.runner import Runner
 from wekaecoc.reading.bundled import bundled
-from wekaecoc.specs import require
 
 
 def chosen(wanted: Sequence[str], known: Collection[str], what: str) -> list[str]:

@@ -10,7 +10,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import Feature, SparseMatrix
 from wekaecoc.decoding.outputs import every_output, positive_chance
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.rows import inner_folds
 

@@ -8,8 +8,7 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Outputs
-from wekaecoc.errors import InputError
-from wekaecoc.specs import require
+from wekaecoc.errors import InputError, require
 from wekaecoc.training.learner import Dichotomizers, Effort, Filtered, Filters, Learner
 from wekaecoc.training.rows import Rows
 

@@ -12,13 +12,12 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
-from wekaecoc.errors import DataWarning
+from wekaecoc.errors import DataWarning, require
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.probabilities import best_temperature
 from wekaecoc.prediction.reject.rule import HeldOut
 from wekaecoc.prediction.scorer import Scorer
-from wekaecoc.specs import require
 from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.held_back import hold_back

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wekaecoc.arrays import seeded
+from wekaecoc.errors import require
 from wekaecoc.prediction.reject.rule import HELD_BACK_FOLDS
-from wekaecoc.specs import require
 from wekaecoc.training.rows import Rows, Split
 
 

@@ -8,10 +8,10 @@ from wekaecoc.arrays import Floats
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.coder import CodeLike, as_code, check_length, coder_for, named_coder
 from wekaecoc.decoding import Decoder, Strategy
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, whole_number
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import split_options, whole_number
+from wekaecoc.specs import split_options
 from wekaecoc.training.learner import Filters
 
 

@@ -10,7 +10,7 @@ from wekaecoc.codes.designed.information import Potentials
 from wekaecoc.codes.designed.search import ranked_splits
 from wekaecoc.codes.designed.tree import classes_with_rows, column_of, tree_columns
 from wekaecoc.codes.training_set import TrainingSet
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 
 def _forest(training: TrainingSet, trees: int, rng: np.random.Generator) -> Ints:

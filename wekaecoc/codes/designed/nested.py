@@ -8,7 +8,7 @@ from wekaecoc.arrays import Flags, Ints
 from wekaecoc.codes.coder import Coder
 from wekaecoc.codes.designed.tree import classes_with_rows, tree_columns
 from wekaecoc.codes.training_set import TrainingSet
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 
 def _random_side(count: int, rng: np.random.Generator) -> Flags:

@@ -15,7 +15,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.race import Race
 from wekaecoc.decoding.strategies.batch import Batch
 from wekaecoc.decoding.strategy import Strategy
-from wekaecoc.specs import require
+from wekaecoc.errors import require
 
 _STAKES = (0.08, 0.2, 0.45, 0.85)
 """Shares of the most that can be staked. The wealth is the mean over them, itself a fair game."""

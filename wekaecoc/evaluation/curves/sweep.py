@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wekaecoc.decoding.decoders.losses import LinearLoss
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.crossvalidation import with_progress
 from wekaecoc.evaluation.curves.figures import (
@@ -29,7 +29,6 @@ from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.specs import require
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 

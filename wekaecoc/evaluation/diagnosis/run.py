@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from wekaecoc.arrays import seeded
+from wekaecoc.errors import require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.crossvalidation import with_progress
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
@@ -17,7 +18,6 @@ from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.about import about
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.report import Report
-from wekaecoc.specs import require
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.bridge import Java, java, java_errors
 from wekaecoc.jvm.dataset import Dataset, java_instances
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
@@ -20,7 +20,6 @@ from wekaecoc.jvm.learners.classes import (
     resolve,
 )
 from wekaecoc.jvm.learners.classes import J48 as J48
-from wekaecoc.specs import require
 from wekaecoc.training.scheme import learner_words
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats
+from wekaecoc.errors import require
 from wekaecoc.prediction.reject.rule import Rule
 from wekaecoc.prediction.scorer import Decoded
-from wekaecoc.specs import require
 
 
 def confidence_of(decoded: Decoded) -> Floats:

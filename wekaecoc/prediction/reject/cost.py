@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekaecoc.errors import require
 from wekaecoc.prediction.reject import curves
 from wekaecoc.prediction.reject.confidence import Confidence
 from wekaecoc.prediction.reject.hamming import Cascade, is_hamming
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
-from wekaecoc.specs import require
 
 
 @dataclass(frozen=True)

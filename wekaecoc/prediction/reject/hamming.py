@@ -9,10 +9,9 @@ from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.outputs import both_sides, positive_chance
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.prediction.reject.rule import Rule, Verdict
 from wekaecoc.prediction.scorer import Decoded
-from wekaecoc.specs import require
 
 ERASE_SLACK = 1e-9
 

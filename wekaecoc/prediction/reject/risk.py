@@ -13,10 +13,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.errors import require
 from wekaecoc.prediction.reject.confidence import confidence_of
 from wekaecoc.prediction.reject.rule import HELD_BACK_FOLDS, HeldOut, Rule
 from wekaecoc.prediction.scorer import Decoded
-from wekaecoc.specs import require, show_number
+from wekaecoc.specs import show_number
 
 CUT_OFFS = np.linspace(0.1, 1, 20)
 """The shares of the held rows that the candidate thresholds accept."""

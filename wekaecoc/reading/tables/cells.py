@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from wekaecoc.arrays import Ints
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.options import Findings, Options, counted
 from wekaecoc.reading.tables import dialect
-from wekaecoc.specs import require
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 _CHUNK_CELLS = 1 << 22

@@ -10,13 +10,12 @@ import pandas as pd
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options, find, find_all
 from wekaecoc.reading.tables import cells, columns, dialect
 from wekaecoc.reading.tables.cells import Grid
 from wekaecoc.reading.text import kind_of, name_of
-from wekaecoc.specs import require
 
 
 def _check_header(

@@ -6,9 +6,8 @@ import re
 import statistics
 from collections.abc import Sequence
 
-from wekaecoc.errors import argument
+from wekaecoc.errors import argument, require
 from wekaecoc.reading.tables.columns import MAY_BE_MISSING, is_numeric, looks_numeric
-from wekaecoc.specs import require
 
 SPACES = " "
 """As a separator, any run of white space."""
