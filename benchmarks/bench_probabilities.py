@@ -7,10 +7,10 @@ import numpy as np
 import wekaecoc
 from benchmarks.data import Files
 from wekaecoc import Scheme
-from wekaecoc.evaluation.probability_measures import brier, log_loss
 from wekaecoc.evaluation.splits import make_splits
-from wekaecoc.jvm.learners import weka_schemes
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.metrics.probability_measures import brier, log_loss
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _SETS = ("autos", "dermatology", "ecoli", "glass", "segment", "vehicle", "vowel", "yeast", "zoo")

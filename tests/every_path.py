@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 
 from wekaecoc import Runner, Scheme, compare, evaluate, load, load_model, train
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 EXACT_STRATEGIES = ["quick", "batch", "full"]
 

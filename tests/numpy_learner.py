@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit
 
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding.outputs import both_sides, stored
 from wekaecoc.training.learner import Effort
-from wekaecoc.training.rows import Rows
 
 
 @dataclass(eq=False)

@@ -20,7 +20,7 @@ from wekaecoc import (
 from wekaecoc.cli.progress import TimeLeft
 from wekaecoc.decoding.decoder import JointDecoder
 from wekaecoc.jvm.bridge import java
-from wekaecoc.jvm.learners.classes import J48
+from wekaecoc.jvm.classes import J48
 
 EXPERIMENT = """
 data = ["zoo", { path = "grove.arff", ignore = ["lean"] }]

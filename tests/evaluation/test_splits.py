@@ -23,10 +23,10 @@ from wekaecoc import (
     load,
     train,
 )
+from wekaecoc.data.grouping import deal_groups
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
 from wekaecoc.training.fit import fit
-from wekaecoc.training.grouping import deal_groups
 from wekaecoc.training.scheme import Plan
 
 

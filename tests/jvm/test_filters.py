@@ -21,7 +21,7 @@ from wekaecoc import (
 )
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
-from wekaecoc.jvm.learners.filters import FittedFilter
+from wekaecoc.jvm.filters import FittedFilter
 
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"

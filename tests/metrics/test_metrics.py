@@ -4,7 +4,7 @@ from sklearn import metrics as sk
 from support import CLEAN
 
 from wekaecoc import compare
-from wekaecoc.comparison.metrics import Metric, Predictions
+from wekaecoc.metrics import Metric, Predictions
 
 
 def random_fold(seed):

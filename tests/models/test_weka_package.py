@@ -14,7 +14,7 @@ from user_classes import compiled
 import wekaecoc
 from wekaecoc import Scheme
 from wekaecoc.jvm.bridge import JAR, java, weka_jars
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 GLASS = ROOT / "arff" / "glass.arff"
 QUICKECOC = "weka.classifiers.meta.QuickECOC"

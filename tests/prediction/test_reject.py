@@ -9,6 +9,7 @@ from scipy import stats
 from support import CLEAN, random_arff, random_chances, random_code, read_csv, saved
 
 from wekaecoc import Scheme, curve, decode, evaluate, evaluate_all, load, make_code
+from wekaecoc.data.rows import Split
 from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.crossvalidation import run_plans
@@ -21,7 +22,6 @@ from wekaecoc.prediction.reject import HeldOut, Rule, curves, risk
 from wekaecoc.prediction.scorer import Decoded, Scorer
 from wekaecoc.training.fit import fit
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.rows import Split
 from wekaecoc.training.scheme import Plan
 
 seeds = st.integers(0, 2**32)

@@ -9,10 +9,10 @@ from numpy_learner import NearestCentre, blobs
 from support import CLEAN
 
 from wekaecoc import Coder, DataWarning, Scheme, evaluate, load
+from wekaecoc.data.rows import inner_folds
 from wekaecoc.prediction.reject.risk import safe_threshold
 from wekaecoc.training.fit import fit
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.rows import inner_folds
 from wekaecoc.training.scheme import Plan
 
 

@@ -20,8 +20,8 @@ _FEW = 8
 def families() -> dict[str, Any]:
     """The registries, by the word that stands for each in an option's help."""
     from wekaecoc.codes import Coder
-    from wekaecoc.comparison.metrics import Metric
     from wekaecoc.decoding import Decoder, Strategy
+    from wekaecoc.metrics import Metric
     from wekaecoc.prediction.reject import Rule
 
     return {

@@ -9,7 +9,6 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison import records
-from wekaecoc.comparison.metrics import Metric
 from wekaecoc.comparison.progress import Progress, estimated_work
 from wekaecoc.comparison.report import make_report
 from wekaecoc.comparison.results import Results
@@ -28,7 +27,8 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.learners.filters import checked
+from wekaecoc.jvm.filters import checked
+from wekaecoc.metrics import Metric
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import csv_text

@@ -10,12 +10,12 @@ from typing import Any
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.compare import compare
 from wekaecoc.comparison.schemes import SchemeOrClassifier, distinct_names, name_of
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.dataset import Dataset
-from wekaecoc.jvm.learners import weka_schemes
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report

@@ -9,7 +9,7 @@ from wekaecoc.comparison.schemes import SchemeOrClassifier
 from wekaecoc.errors import InputError
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.jvm.learners import weka_schemes
+from wekaecoc.learners.weka import weka_schemes
 from wekaecoc.training.scheme import Scheme
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.comparison.metrics import Metric
 from wekaecoc.comparison.ranks import Ranking, Wilcoxon
 from wekaecoc.comparison.schemes import SchemeOrClassifier
 from wekaecoc.comparison.significance import corrected_p, paired_differences
 from wekaecoc.comparison.trials import Trial, Trials
+from wekaecoc.metrics import Metric
 from wekaecoc.reporting.paper import LOSS, WIN
 from wekaecoc.training.scheme import Scheme
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
 from wekaecoc.errors import InputError
-from wekaecoc.jvm.learners import weka_schemes
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.training.learner import Filters
 from wekaecoc.training.scheme import Scheme, filter_words
 

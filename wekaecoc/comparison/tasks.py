@@ -9,10 +9,10 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.comparison.schemes import distinct_names
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits, with_warnings
-from wekaecoc.jvm.dataset import Dataset
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.specs import show_number

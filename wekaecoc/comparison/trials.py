@@ -11,21 +11,21 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Coder
 from wekaecoc.codes.coder import check_length
-from wekaecoc.comparison.metrics import Metric, Predictions
 from wekaecoc.comparison.progress import Progress
 from wekaecoc.comparison.schemes import SchemeOrClassifier
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.errors import EcocError
 from wekaecoc.evaluation.crossvalidation import run_plans
-from wekaecoc.evaluation.metrics import Counts
 from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.jvm.learners import weka_schemes
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.metrics import Metric, Predictions
+from wekaecoc.metrics.counts import Counts
 from wekaecoc.prediction.probabilities import cheapest
-from wekaecoc.training.rows import Rows, Split
 from wekaecoc.training.scheme import Scheme
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")

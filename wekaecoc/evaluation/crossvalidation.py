@@ -4,6 +4,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Split
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups
@@ -13,13 +15,11 @@ from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.weka_learner import WekaLearner
-from wekaecoc.jvm.dataset import Dataset
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit
-from wekaecoc.training.rows import Split
 from wekaecoc.training.scheme import Plan, Scheme
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Ints
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import without_attribute
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.jvm.dataset import Dataset, without_attribute
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.options import counted, find
 

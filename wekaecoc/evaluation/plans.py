@@ -5,9 +5,9 @@ from typing import Any
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
+from wekaecoc.jvm import filters
 from wekaecoc.jvm.decoders import in_java
-from wekaecoc.jvm.learners import filters
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.training.scheme import Plan, Scheme
 

@@ -16,14 +16,15 @@ from numpy.typing import NDArray
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
-from wekaecoc.evaluation.metrics import Counts, plain
-from wekaecoc.evaluation.pricing import total_cost
-from wekaecoc.evaluation.probability_measures import areas, brier, log_loss, weka_errors
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.learners.classifier import J48
+from wekaecoc.learners.weka.classifier import J48
+from wekaecoc.metrics.counts import Counts, plain
+from wekaecoc.metrics.pricing import total_cost
+from wekaecoc.metrics.probability_measures import areas, brier, log_loss, weka_errors
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome
@@ -33,7 +34,6 @@ from wekaecoc.prediction.signs import Signs
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
-from wekaecoc.training.rows import Rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints, seeded
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import with_origin
+from wekaecoc.data.grouping import deal_groups
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import DataWarning, InputError, argument, require, whole_number
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
-from wekaecoc.jvm.dataset import Dataset, with_origin
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import listed
-from wekaecoc.training.grouping import deal_groups
-from wekaecoc.training.rows import Rows, Split
 
 DEFAULT_FOLDS = 10
 GIVEN_PAIRS = "the given pairs of rows"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.evaluation.metrics import Counts
+from wekaecoc.metrics.counts import Counts
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.table import WIDTH, fields, printable, wrapped
 

@@ -15,11 +15,10 @@ import numpy as np
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
-from wekaecoc.execution.dependencies import shared_with_workers
-from wekaecoc.jvm.dataset import digest, relation_name
 from wekaecoc.jvm.instances import to_bytes
-from wekaecoc.jvm.learners.ensemble import ColumnBatch, Finished
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.dependencies import shared_with_workers
+from wekaecoc.learners.weka.ensemble import ColumnBatch, Finished
 
 try:
     import distributed
@@ -73,7 +72,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
         self._name = f"wekaecoc-{uuid.uuid4().hex}"
-        self._sent: dict[tuple[bytes, str], str] = {}
+        self._sent: dict[bytes, str] = {}
         self._in_use: Counter[str] = Counter()
         self._sending = threading.RLock()
         try:
@@ -117,7 +116,7 @@ class Cluster:
         if not self._sent:
             release = _ReleaseWithClient(self._client.id, self._name)
             self._client.register_plugin(release, name=self._name)
-        identity = digest(data), relation_name(data)
+        identity = data.digest
         if (key := self._sent.pop(identity, None)) is None:
             key = f"{self._name}-{uuid.uuid4().hex}"
             self._client.register_plugin(_Hold(key, to_bytes(data)), name=key)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wekaecoc.execution.cache import Cache
-from wekaecoc.jvm.learners.ensemble import ColumnBatch, Finished, train_and_test
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.ensemble import ColumnBatch, Finished, train_and_test
 
 if TYPE_CHECKING:
     from wekaecoc.execution.cluster import Cluster

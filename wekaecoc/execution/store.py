@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from wekaecoc.execution.executor import Executor
-from wekaecoc.execution.keys import scope
-from wekaecoc.jvm.learners.classifier import WekaClassifier
-from wekaecoc.jvm.learners.ensemble import ColumnBatch, ColumnRecord
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.ensemble import ColumnBatch, ColumnRecord
+from wekaecoc.learners.weka.keys import scope
 
 
 class OutputStore:

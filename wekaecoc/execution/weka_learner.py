@@ -6,22 +6,22 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.store import OutputStore
-from wekaecoc.jvm.learners.classifier import WekaClassifier
-from wekaecoc.jvm.learners.ensemble import (
+from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.rows import WekaRows, weka_rows
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.ensemble import (
     ColumnBatch,
     ColumnRecord,
     Ensemble,
     TrainingJob,
     count_sources,
 )
-from wekaecoc.jvm.learners.filters import FittedFilter
-from wekaecoc.jvm.rows import WekaRows, weka_rows
 from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.learner import Dichotomizers, Effort, Filters
-from wekaecoc.training.rows import Rows
 
 Progress = Callable[[float], None]
 """Hears the share of a code's columns that are trained."""

@@ -9,12 +9,12 @@ from importlib.metadata import version
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError, InputError
-from wekaecoc.execution.dependencies import shared_with_workers
 from wekaecoc.jvm.bridge import JAR
+from wekaecoc.jvm.classes import installed_packages
 from wekaecoc.jvm.instances import from_bytes
-from wekaecoc.jvm.learners.classes import installed_packages
-from wekaecoc.jvm.learners.ensemble import ColumnBatch, ColumnRecord, train_and_test
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.dependencies import shared_with_workers
+from wekaecoc.learners.weka.ensemble import ColumnBatch, ColumnRecord, train_and_test
 
 held: dict[str, bytes | Dataset] = {}
 """The data sets that clients have sent. Each enters the JVM when a task first needs it."""

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from wekaecoc.arrays import Ints
+from wekaecoc.data.rows import Rows
 from wekaecoc.errors import require
 from wekaecoc.jvm.bridge import Java, ints, ints_from, java, java_errors
 from wekaecoc.jvm.instances import java_instances
-from wekaecoc.training.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,11 +17,11 @@ from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.errors import InputError, LearnerError, require
 from wekaecoc.jvm.about import about
+from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
-from wekaecoc.jvm.learners import weka_model
-from wekaecoc.jvm.learners.classifier import WekaClassifier
-from wekaecoc.jvm.learners.ensemble import Ensemble
-from wekaecoc.jvm.learners.filters import FittedFilter
+from wekaecoc.learners.weka import weka_model
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.ensemble import Ensemble
 from wekaecoc.models import first_format
 from wekaecoc.models.contents import AbsentDecoder, Contents
 from wekaecoc.prediction.decider import Decider

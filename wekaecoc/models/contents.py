@@ -9,9 +9,9 @@ from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder, Outputs, TrainingSummary
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm.learners.ensemble import Ensemble
-from wekaecoc.jvm.learners.filters import FittedFilter
+from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.ensemble import Ensemble
 from wekaecoc.models.check import outputs_on
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.reject import Rule

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.errors import DataWarning, argument, require
-from wekaecoc.jvm.learners import weka_model
+from wekaecoc.learners.weka import weka_model
 from wekaecoc.models.contents import Contents
 from wekaecoc.prediction.decider import Decider
 from wekaecoc.reading.options import listed

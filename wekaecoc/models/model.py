@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import without_rows
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import DataWarning, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
@@ -22,9 +24,8 @@ from wekaecoc.execution.runner import Runner, executing, local_executor
 from wekaecoc.execution.weka_learner import WekaLearner, kept_in_java
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
-from wekaecoc.jvm.dataset import Dataset, without_rows
+from wekaecoc.jvm.classes import J48, trusting
 from wekaecoc.jvm.decoders import in_java
-from wekaecoc.jvm.learners.classes import J48, trusting
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.models import archive, check
 from wekaecoc.models.contents import Contents, usable

@@ -115,11 +115,11 @@ def decoder_of(model: "wekaecoc.Model") -> Decoder:
 
 def decide_weka(model: "wekaecoc.Model", X: Any, n_jobs: int | None, **kept: Any) -> Decision:
     """Columns follow the types that training saw, and a label that it never saw is missing."""
-    from wekaecoc.jvm.dataset import with_features
+    from wekaecoc.data.editing import with_rows
     from wekaecoc.models.model import decide_quickly
 
     if isinstance(X, np.ndarray) and is_numeric(model):
-        data = with_features(model.header, X)
+        data = with_rows(model.header, X.view())
     else:
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             data = wekaecoc.load(_neutral(X), like=model.header, unseen="missing")

@@ -12,13 +12,13 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from wekaecoc.arrays import Floats, Ints, seeded
 from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import InputError, LearnerError
 from wekaecoc.sklearn.rows import ArrayRows, array_rows, rows_of
 from wekaecoc.sklearn.weights import Estimator, fit_weighted, takes_weights
 from wekaecoc.training.learner import Effort, Filtered, Filters
-from wekaecoc.training.rows import Rows
 
 
 def positive_probability(model: Estimator | float, X: Any) -> Floats:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.training_set import SparseMatrix
-from wekaecoc.training.rows import Rows
+from wekaecoc.data.rows import Rows
 
 
 def rows_of(X: Any, numbers: Ints) -> Any:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import Feature, SparseMatrix
+from wekaecoc.data.rows import inner_folds
 from wekaecoc.decoding.outputs import every_output, positive_chance
 from wekaecoc.errors import require
 from wekaecoc.training.filtering import Preparation
-from wekaecoc.training.rows import inner_folds
 
 
 class FoldTrainingSet:

@@ -7,10 +7,10 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.errors import InputError, require
 from wekaecoc.training.learner import Dichotomizers, Effort, Filtered, Filters, Learner
-from wekaecoc.training.rows import Rows
 
 _Fingerprint = tuple[int, bytes]
 """A row's class, and its values."""

@@ -10,6 +10,7 @@ import numpy as np
 from wekaecoc.arrays import Floats, seeded
 from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
+from wekaecoc.data.rows import Rows, inner_folds
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.errors import DataWarning, require
@@ -22,7 +23,6 @@ from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.held_back import hold_back
 from wekaecoc.training.learner import Dichotomizers, Learner
-from wekaecoc.training.rows import Rows, inner_folds
 from wekaecoc.training.scheme import Plan
 
 

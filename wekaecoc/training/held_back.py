@@ -3,9 +3,9 @@
 import numpy as np
 
 from wekaecoc.arrays import seeded
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import require
 from wekaecoc.prediction.reject.rule import HELD_BACK_FOLDS
-from wekaecoc.training.rows import Rows, Split
 
 
 def hold_back(rows: Rows, seed: int, purpose: str) -> Split:

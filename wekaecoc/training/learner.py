@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
-from wekaecoc.training.rows import Rows
 
 Filters = tuple[tuple[str, ...], ...]
 """Filters in the order that they act. Each is a class name, and then its options."""

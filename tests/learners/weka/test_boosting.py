@@ -9,7 +9,7 @@ from wekaecoc import Scheme, evaluate
 from wekaecoc.evaluation.curves.holdout import rescaled
 from wekaecoc.jvm.about import class_path
 from wekaecoc.jvm.bridge import java
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 HEAD = "@relation r\n@attribute x numeric\n@attribute y {n,p}\n@data\n"
 

@@ -6,7 +6,7 @@ import pytest
 from support import CLEAN, INPUTS
 
 from wekaecoc import InputError
-from wekaecoc.jvm.learners.classes import CLASSIFIER, FILTER, create, resolve
+from wekaecoc.jvm.classes import CLASSIFIER, FILTER, create, resolve
 from wekaecoc.specs import split_options
 
 

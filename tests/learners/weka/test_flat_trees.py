@@ -12,10 +12,10 @@ from wekaecoc.decoding.outputs import every_output, stored
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.weka_learner import WekaLearner
-from wekaecoc.jvm.learners import trees
-from wekaecoc.jvm.learners.classifier import WekaClassifier
-from wekaecoc.jvm.learners.ensemble import Ensemble
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka import trees
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.ensemble import Ensemble
 
 WRAPPED = "FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.J48 --"
 """It passes on the answers of WEKA's own walk."""

@@ -21,7 +21,7 @@ sys.path.append({str(ROOT / "tests")!r})
 import wekaecoc
 from wekaecoc import Runner, Scheme
 from wekaecoc.jvm.bridge import java
-from wekaecoc.jvm.learners.classes import CLASSIFIER, FILTER, create
+from wekaecoc.jvm.classes import CLASSIFIER, FILTER, create
 
 warnings.simplefilter("ignore", wekaecoc.DataWarning)
 CLEAN = {str(CLEAN)!r}

@@ -10,7 +10,7 @@ from support import ROOT, random_arff, random_chances, random_code, saved, weka_
 import wekaecoc
 from wekaecoc import Scheme
 from wekaecoc.jvm.bridge import java
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 CODES = ["ova", "ovo", "exhaustive", "ternary:2", "cumulative:3"]
 TEXT = "FilteredClassifier -F weka.filters.unsupervised.attribute.StringToWordVector -W J48"

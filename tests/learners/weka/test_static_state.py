@@ -89,7 +89,7 @@ def test_a_static_generator_is_undisturbed_wherever_it_is_nested(tmp_path, class
 def test_only_the_keys_of_learners_that_draw_have_changed(tmp_path, classes):
     """A cache is filled under the keys that did not tell of turns."""
     program = """
-        from wekaecoc.jvm.learners.classifier import WekaClassifier
+        from wekaecoc.learners.weka.classifier import WekaClassifier
 
         learners = [ROLLING, f"Bagging -I 2 -W {ROLLING}", "LibSVM -B", "LibSVM", BAYES]
         draws = getattr(WekaClassifier, "draws_shared_numbers", None)

@@ -17,8 +17,8 @@ from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.bridge import doubles, java
 from wekaecoc.jvm.instances import java_instances
-from wekaecoc.jvm.learners.classifier import WekaClassifier
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 
 def assert_same_trees(data, code, options, test=None):

@@ -1,6 +1,6 @@
 """The share of right answers, over the rows or over the classes."""
 
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.metric import Metric, Predictions
 
 
 class Accuracy(Metric):

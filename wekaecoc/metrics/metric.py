@@ -61,7 +61,7 @@ class Metric(Named):
 
     Examples
     --------
-    >>> from wekaecoc.comparison.metrics import Metric
+    >>> from wekaecoc.metrics import Metric
     >>> fold = Predictions(2, np.array([0, 0, 1, 1]), np.array([0, -1, 1, 1]), np.ones(4))
     >>> Metric.parse("accuracy").of(fold), Metric.parse("brier").of(fold)
     (75.0, nan)

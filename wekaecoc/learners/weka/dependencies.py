@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from wekaecoc.jvm.classes import is_file
 from wekaecoc.jvm.launch import IMPORTED_AT
-from wekaecoc.jvm.learners.classes import is_file
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier
 
 _MOST_FILES = 10_000
 _THIS_PROCESS = secrets.token_hex(16)

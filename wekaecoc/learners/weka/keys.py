@@ -9,20 +9,24 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from wekaecoc.execution.dependencies import code_hash, file_hash, folder_hash
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.dataset import digest, relation_name
-from wekaecoc.jvm.learners.classes import J48, is_file, is_folder
-from wekaecoc.jvm.learners.classifier import WekaClassifier
+from wekaecoc.jvm.classes import J48, is_file, is_folder
+from wekaecoc.jvm.instances import java_digest
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.dependencies import code_hash, file_hash, folder_hash
 
 
 def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: bool) -> bytes:
     """A hash of all that decides a dichotomizer's outputs, but for its dichotomy."""
     parts = [about()["weka"].encode(), _fingerprint(learner)]
-    parts += [digest(train.table), digest(test.table), train.weights.astype("<f8").tobytes()]
+    parts += [
+        java_digest(train.table),
+        java_digest(test.table),
+        train.weights.astype("<f8").tobytes(),
+    ]
     parts += [rows.numbers.astype("<i8").tobytes() for rows in (train, test)]
-    more = list(_unnamed_inputs(learner, relation_name(train.table)))
+    more = list(_unnamed_inputs(learner, train.table.header.relation))
     if stock_j48 and learner.class_name == J48:
         more.append("stock J48")
     if _was_changed_by_measuring(learner, len(train)):

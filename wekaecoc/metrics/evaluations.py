@@ -1,6 +1,6 @@
 """The work of predicting."""
 
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.metric import Metric, Predictions
 
 
 class Evaluations(Metric):

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Floats
+from wekaecoc.data.rows import Split
 from wekaecoc.jvm import bridge
 from wekaecoc.jvm.bridge import Java, java, java_errors
-from wekaecoc.jvm.dataset import java_instances
-from wekaecoc.jvm.learners.classes import FILTER, create
-from wekaecoc.jvm.learners.classifier import WekaClassifier, described
-from wekaecoc.jvm.learners.filters import checked
+from wekaecoc.jvm.classes import FILTER, create
+from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.instances import java_instances
 from wekaecoc.jvm.rows import weka_rows
+from wekaecoc.learners.weka.classifier import WekaClassifier, described
 from wekaecoc.specs import show_number
 from wekaecoc.training.learner import Filters
-from wekaecoc.training.rows import Split
 
 MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
 FILTERED = "weka.classifiers.meta.FilteredClassifier"

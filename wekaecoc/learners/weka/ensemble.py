@@ -14,9 +14,9 @@ from wekaecoc.decoding import Outputs
 from wekaecoc.errors import EcocError, InputError
 from wekaecoc.jvm import bridge
 from wekaecoc.jvm.bridge import Java, doubles, ints, java, java_errors, octets
-from wekaecoc.jvm.learners.classifier import WekaClassifier
-from wekaecoc.jvm.learners.trees import TreeOutputs
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.trees import TreeOutputs
 
 _SOURCES = ("untrained", "stock", "tuned")
 """In the order of Java's ColumnRecord.Source."""

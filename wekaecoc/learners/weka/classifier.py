@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.bridge import Java, java, java_errors
-from wekaecoc.jvm.dataset import Dataset, java_instances
-from wekaecoc.jvm.launch import JAR, class_path, weka_jars
-from wekaecoc.jvm.learners.classes import (
+from wekaecoc.jvm.classes import (
     CLASSIFIER,
     create,
     is_file,
@@ -19,7 +18,9 @@ from wekaecoc.jvm.learners.classes import (
     option_words,
     resolve,
 )
-from wekaecoc.jvm.learners.classes import J48 as J48
+from wekaecoc.jvm.classes import J48 as J48
+from wekaecoc.jvm.instances import java_instances
+from wekaecoc.jvm.launch import JAR, class_path, weka_jars
 from wekaecoc.training.scheme import learner_words
 
 

@@ -1,8 +1,8 @@
 """How good the probabilities are. A rejected row keeps its own, and counts like any other."""
 
 from wekaecoc.arrays import Floats, Ints
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
-from wekaecoc.evaluation.probability_measures import areas, brier, log_loss
+from wekaecoc.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.probability_measures import areas, brier, log_loss
 
 
 def _arguments(fold: Predictions) -> tuple[Floats, Ints, Floats]:

@@ -1,7 +1,7 @@
 """What the errors cost."""
 
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
-from wekaecoc.evaluation.pricing import total_cost
+from wekaecoc.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.pricing import total_cost
 
 
 class AverageCost(Metric):

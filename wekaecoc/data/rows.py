@@ -9,9 +9,9 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix, dense, seeded
 from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.grouping import deal_groups
 from wekaecoc.data.header import Attribute
 from wekaecoc.errors import argument, require
-from wekaecoc.training.grouping import deal_groups
 
 INNER_FOLDS = 3
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.jvm.bridge import ints, java, java_errors, octets
-from wekaecoc.jvm.dataset import Dataset
-from wekaecoc.jvm.learners.ensemble import Ensemble
-from wekaecoc.jvm.learners.filters import FittedFilter
+from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.weka.ensemble import Ensemble
 
 SIGNATURE = b"\xac\xed\x00\x05"
 """How every serialized Java object begins, and so every WEKA model."""

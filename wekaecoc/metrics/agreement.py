@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.metric import Metric, Predictions
 
 
 def _shares(fold: Predictions) -> tuple[float, Floats, Floats]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.jvm import bridge
 from wekaecoc.jvm.bridge import Java, doubles, java, java_errors, octets
+from wekaecoc.jvm.classes import FILTER, create, resolve
 from wekaecoc.jvm.instances import adopted
-from wekaecoc.jvm.learners.classes import FILTER, create, resolve
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.training.learner import Filters
 

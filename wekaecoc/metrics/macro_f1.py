@@ -1,6 +1,6 @@
 """The F-measure, with every class counting the same."""
 
-from wekaecoc.comparison.metrics.metric import Metric, Predictions
+from wekaecoc.metrics.metric import Metric, Predictions
 
 
 class MacroF1(Metric):

@@ -1,1 +1,0 @@
-"""WEKA's classifiers and filters: naming them, training them and asking them."""

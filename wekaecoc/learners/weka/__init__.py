@@ -1,0 +1,1 @@
+"""A WEKA classifier as a learner: naming it, training it and asking it."""
