@@ -30,7 +30,7 @@ class BlobRows(Rows):
         return [Feature("string"), Feature(), Feature()]
 
     def features(self):
-        return self.table.X[self.numbers]
+        return self.data.X[self.numbers]
 
 
 def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):

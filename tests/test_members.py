@@ -53,7 +53,7 @@ NOT_KNOWN_TO_RISE = {"SoftEuclidean", "Plateaus"}
 def five_class_code(name, seed=1):
     """Through `fit`, so that a coder may design it from the rows."""
     rows = blobs(1, classes=5)
-    return fit(Plan.of(Scheme(name), rows.table.labels, seed), rows, NearestCentre()).code
+    return fit(Plan.of(Scheme(name), rows.data.labels, seed), rows, NearestCentre()).code
 
 
 def decided(decoder, strategy, code, training, answers, rule=None):

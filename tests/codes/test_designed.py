@@ -185,7 +185,7 @@ def test_many_classes(spec, columns):
 
 
 def fitted(spec, rows):
-    return fit(Plan.of(Scheme(spec), rows.table.labels, 1), rows, NearestCentre())
+    return fit(Plan.of(Scheme(spec), rows.data.labels, 1), rows, NearestCentre())
 
 
 @pytest.mark.parametrize("spec", ["decoc", "forest:3", "nested:3", "ecoc-one"])

@@ -14,7 +14,7 @@ from wekaecoc.evaluation.diagnosis.fold import FoldFacts
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.prediction.decode import even_training
 from wekaecoc.prediction.reject import HeldOut
-from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaecoc.DataWarning")
 
@@ -104,7 +104,7 @@ def limit(code, flips):
     cells = np.where(code.matrix[y] == 0, -1, code.matrix[y])
     chance = (np.where(flips, -cells, cells) + 1) / 2
     scorer = Scorer(wekaecoc.Decoder.parse("hamming"), code, even_training(code))
-    held = HeldOut(Decoded.of(scorer, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
+    held = HeldOut(ScoredRows.of(scorer, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
     rng = np.random.default_rng(0)
     return findings(Measures.of([FoldFacts.of(held, 5, rng)], rng), "abcdefgh")[0]
 

@@ -86,7 +86,7 @@ def test_every_fold_gets_a_row_with_a_class():
 
 def test_inner_folds_part_no_group():
     rows, learner = replace(blobs(1), groups=np.arange(90) // 7), NearestCentre()
-    plan = Plan.of(Scheme("exhaustive", reject="cost:0.2"), rows.table.labels, 1)
+    plan = Plan.of(Scheme("exhaustive", reject="cost:0.2"), rows.data.labels, 1)
     fit(plan, rows, learner)
     assert len(learner.trained) == 4
     for _, trained in learner.trained:

@@ -19,7 +19,7 @@ from wekaecoc.execution.runner import local_executor
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.decode import even_training
 from wekaecoc.prediction.reject import HeldOut, Rule, curves, risk
-from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
 from wekaecoc.training.fit import fit
 from wekaecoc.training.held_back import hold_back
 from wekaecoc.training.scheme import Plan
@@ -141,7 +141,7 @@ def test_the_reliability_table_adds_up_to_the_evaluation():
 def test_the_margin_baseline():
     chance = np.array([[0.9, 0.1, 0.1], [0.6, 0.5, 0.1], [0.2, 0.5, 0.1]])
     code = make_code("ova", 3)
-    decoded = Decoded.of(Scorer(LinearLoss(), code, even_training(code)), both_sides(chance))
+    decoded = ScoredRows.of(Scorer(LinearLoss(), code, even_training(code)), both_sides(chance))
     rows = HeldOut(decoded, np.array([0, 1, 1]), np.ones(3))
     points = curves.margin([rows])
     assert points.te.tolist() == [3.2, 1.2, 0.4, -np.inf]
@@ -198,7 +198,7 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     spec, rows, test = f"{rule.name}:{rule.example}", blobs(1, 1200, 5), blobs(2, 600, 5)
     shares = []
     for reject in (None, spec):
-        plan = Plan.of(Scheme(reject=reject), rows.table.labels, 1)
+        plan = Plan.of(Scheme(reject=reject), rows.data.labels, 1)
         fitted = fit(plan, rows, NearestCentre())
         decision = fitted.decide(fitted.dichotomizers.outputs(test), len(test))
         accepted = decision.predicted_classes >= 0
@@ -265,7 +265,7 @@ def test_rows_tied_at_a_cut_off_all_count():
 def test_the_held_quarter_is_never_trained_on():
     rows, learner = blobs(1, 400), NearestCentre()
     scheme = Scheme(reject="risk:0.5", calibrate=True)
-    fitted = fit(Plan.of(scheme, rows.table.labels, 1), rows, learner)
+    fitted = fit(Plan.of(scheme, rows.data.labels, 1), rows, learner)
     trained_on = set().union(*(numbers for _, numbers in learner.trained))
     held = hold_back(rows, 1, "").test
     assert (len(trained_on), fitted.decider.rule.held) == (300, 100)

@@ -13,7 +13,7 @@ from wekaecoc.training.scheme import Plan
 
 
 def fitted_on(rows, scheme, learner=None):
-    return fit(Plan.of(scheme, rows.table.labels, 1), rows, learner or NearestCentre())
+    return fit(Plan.of(scheme, rows.data.labels, 1), rows, learner or NearestCentre())
 
 
 def decided(fitted, rows):
@@ -36,7 +36,7 @@ def test_it_learns_and_starts_no_java():
         "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"
         "from wekaecoc.training.fit import fit, Plan\n"
         "rows, test = blobs(1), blobs(2)\n"
-        "plan = Plan.of(Scheme('weka-random', reject='cost:0.4'), rows.table.labels, 1)\n"
+        "plan = Plan.of(Scheme('weka-random', reject='cost:0.4'), rows.data.labels, 1)\n"
         "fitted = fit(plan, rows, NearestCentre())\n"
         "got = fitted.decide(fitted.dichotomizers.outputs(test), len(test)).predicted_classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"

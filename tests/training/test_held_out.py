@@ -65,7 +65,7 @@ class Trying(Coder):
 
 def test_every_copy_of_a_row_gets_its_held_out_output():
     rows, coder = blobs(1).take(bootstrap(90)[0]), Trying()
-    fit(Plan.of(Scheme(coder), rows.table.labels, 1), rows, NearestCentre())
+    fit(Plan.of(Scheme(coder), rows.data.labels, 1), rows, NearestCentre())
     _, first, which = np.unique(rows.numbers, return_index=True, return_inverse=True)
     assert np.array_equal(coder.chances, coder.chances[first][which])
     assert ((coder.chances > 0) & (coder.chances < 1)).all()

@@ -207,7 +207,7 @@ class Testing:
         if self.test is None:
             return given(self)
         # The test rows need not have the groups' attribute, nor the training rows' values in it.
-        features = grouped_rows(data, self.groups).table
+        features = grouped_rows(data, self.groups).data
         return given(self) | {"test": reading.load_like(self.test, features)}
 
 

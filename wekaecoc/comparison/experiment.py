@@ -100,7 +100,7 @@ class DataFiles:
         if self.test is None:
             return None
         text = {key: value for key, value in self.options.items() if key in _TEXT}
-        return load(self.test, like=grouped_rows(like, self.groups).table, **text)
+        return load(self.test, like=grouped_rows(like, self.groups).data, **text)
 
 
 def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, SchemeOrClassifier]:

@@ -68,7 +68,7 @@ def experimenter_file(folds: Table) -> str:
 
 def prediction_rows(results: Results) -> Iterator[list[Cell]]:
     """A header, and then each test row under each scheme, in the words of `evaluate`'s file."""
-    tested = [trials.folds[0].test.table for trials in results.sets.values()]
+    tested = [trials.folds[0].test.data for trials in results.sets.values()]
     with_probabilities = any(trials.asked.probabilities for trials in results.sets.values())
     labels = list(dict.fromkeys(label for t in tested for label in t.labels if with_probabilities))
     names = ["data", "scheme", "run", "fold", "row", "actual", "predicted", "evaluations", "weight"]

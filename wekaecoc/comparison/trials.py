@@ -205,7 +205,7 @@ class Trials:
 
     def _add(self, trial: Trial, rows: Rows, answers: Answers) -> None:
         """Measures one split's answers."""
-        k, known = len(rows.table.labels), rows.true_classes >= 0
+        k, known = len(rows.data.labels), rows.true_classes >= 0
         classes, evaluations, probabilities = answers
         fold = Predictions(
             k,

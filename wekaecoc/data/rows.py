@@ -22,7 +22,7 @@ class Rows:
 
     title: str
     """What messages call them, such as "fold 3"."""
-    table: Dataset
+    data: Dataset
     numbers: Ints
     """Where each row stands in the table."""
     weights: Floats
@@ -39,7 +39,7 @@ class Rows:
 
     @cached_property
     def true_classes(self) -> Ints:
-        return np.asarray(self.table.true_classes[self.numbers])
+        return np.asarray(self.data.true_classes[self.numbers])
 
     @cached_property
     def units(self) -> Ints | None:
@@ -70,7 +70,7 @@ class Rows:
 
     @cached_property
     def _places(self) -> Ints:
-        places = np.full(len(self.table.true_classes), -1)
+        places = np.full(len(self.data.true_classes), -1)
         places[self.numbers] = np.arange(len(self))
         return places
 
@@ -80,19 +80,19 @@ class Rows:
 
     def features(self) -> Floats:
         """Rows by attributes, without the class. Labels go by number, and NaN is missing."""
-        return dense(self.table.X[self.numbers])
+        return dense(self.data.X[self.numbers])
 
     def sparse_features(self) -> Matrix:
         """`features`, as a SciPy CSR array that stores no zeros."""
         from scipy.sparse import csr_array
 
-        X = csr_array(self.table.X[self.numbers])
+        X = csr_array(self.data.X[self.numbers])
         X.eliminate_zeros()
         return X
 
     def attributes(self) -> Sequence[Attribute]:
         """What each column of `features` holds."""
-        return self.table.header.features
+        return self.data.header.features
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""
@@ -119,7 +119,7 @@ class Rows:
         """Refuses to part these rows in more ways than they have groups."""
         require(
             self.units is None or self.group_count >= count,
-            f"{self.table.name}: {purpose} needs {count} "
+            f"{self.data.name}: {purpose} needs {count} "
             f"{'distinct rows' if self.groups is None else 'groups'} or more, "
             f"and {self.title} has {self.group_count}{advice}",
         )
@@ -132,7 +132,7 @@ class Rows:
         self.check_groups(count, f"{count}-fold cross-validation", advice)
         require(
             labelled >= count,
-            f"{self.table.name} has {labelled} rows with a class, fewer than the {count} folds; "
+            f"{self.data.name} has {labelled} rows with a class, fewer than the {count} folds; "
             f"choose fewer with {argument('folds')}",
         )
 

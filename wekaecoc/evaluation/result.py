@@ -299,7 +299,7 @@ class Evaluation:
 def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
     """A scheme's folds together, for `warn_of_doubts`."""
     first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
-    table = first.rows.table
+    table = first.rows.data
     return Outcome(signs, first.decider.decoder, first.code.spec, table.labels, table.name)
 
 
@@ -332,7 +332,7 @@ def pooled(
         }
     priors = np.array([fold.class_weights + 1 for fold in folds])
     return Evaluation(
-        first.rows.table.labels,
+        first.rows.data.labels,
         first.code,
         decision,
         {part: sum(fold.seconds[part] for fold in folds) for part in ("train", "predict")},

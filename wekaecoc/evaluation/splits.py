@@ -114,20 +114,18 @@ def make_splits(
     require(len(ways) < 2, f"{' and '.join(ways)} are different ways to test; give one of them")
 
     if test is not None:
-        test_data = as_dataset(test, like=rows.table)
+        test_data = as_dataset(test, like=rows.data)
         only = Split(rows, WekaRows.whole(test_data, rows.title))
         settings["test"] = test_data.origin.settings.get("data", test_data.name)
-        return Splits(rows.table, 1, lambda: iter([only]), settings)
+        return Splits(rows.data, 1, lambda: iter([only]), settings)
     if split is not None:
         only = _percentage_split(rows, split, preserve_order, seed)
-        noted = with_warnings(
-            rows.table, [*_doubts_about_split(only, split), *unnamed_groups(rows)]
-        )
+        noted = with_warnings(rows.data, [*_doubts_about_split(only, split), *unnamed_groups(rows)])
         return Splits(noted, 1, lambda: iter([only]), settings | {"split": float(split)})
     if is_count:
         count = whole_number(folds, "folds")
         rows.check_folds(count)
-        noted = with_warnings(rows.table, [*_doubts_about_groups(rows), *unnamed_groups(rows)])
+        noted = with_warnings(rows.data, [*_doubts_about_groups(rows), *unnamed_groups(rows)])
         return Splits(noted, count, lambda: rows.folds(count, seed), settings | {"folds": count})
     count, pairs, source = _given_folds(rows, folds, seed)
     settings |= {"folds": count, "folds_from": source}
@@ -137,7 +135,7 @@ def make_splits(
             yield _checked(rows, train, tested, f"fold {number}")
 
     require(next(make(), None) is not None, f"{argument('folds')} gives no split")
-    return Splits(with_warnings(rows.table, unnamed_groups(rows, make)), count, make, settings)
+    return Splits(with_warnings(rows.data, unnamed_groups(rows, make)), count, make, settings)
 
 
 def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed: int) -> Split:
@@ -146,7 +144,7 @@ def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed
         isinstance(percent, Real) and 0 < percent < 100,
         f"{argument('split')} takes the percentage of rows to train on, above 0 and below 100",
     )
-    name, given = rows.table.name, argument("split", int(percent) if percent % 1 == 0 else percent)
+    name, given = rows.data.name, argument("split", int(percent) if percent % 1 == 0 else percent)
     order = np.arange(len(rows)) if preserve_order else rows.shuffled(seed)
     size = math.floor(len(rows) * float(percent) / 100 + 0.5)
     if rows.groups is None:
@@ -173,14 +171,14 @@ def _doubts_about_split(split: Split, percent: float) -> Iterator[str]:
     if percent < 1:
         yield f"{argument('split', percent)} trains on under 1% of the rows; 66 means 66%"
     if len(unseen := np.setdiff1d(split.test.labelled().true_classes, split.train.true_classes)):
-        labels = listed([split.train.table.labels[number] for number in unseen])
+        labels = listed([split.train.data.labels[number] for number in unseen])
         yield f"the split has test rows but no training rows of the class {labels}"
 
 
 def _doubts_about_groups(rows: Rows) -> Iterator[str]:
     if (known := rows.labelled()).groups is not None:
         classes = np.unique(np.column_stack([known.true_classes, known.groups]), axis=0)[:, 0]
-        if lone := [rows.table.labels[c] for c in np.flatnonzero(np.bincount(classes) == 1)]:
+        if lone := [rows.data.labels[c] for c in np.flatnonzero(np.bincount(classes) == 1)]:
             yield (
                 f"one group holds all the rows of the class {listed(lone)}, "
                 "so the fold that tests them has none to train on"
@@ -196,7 +194,7 @@ def unnamed_groups(
     """
     if rows.groups is not None:
         return
-    data = rows.table
+    data = rows.data
     for index, attribute in enumerate(data.attributes):
         if index == data.class_index or len(attribute.labels) < _FEWEST_GROUPS:
             continue
@@ -279,7 +277,7 @@ def _from_splitter(rows: Rows, given: Splitter, seed: int) -> tuple[int, _Pairs]
         splitter.random_state = seed % 2**32
 
     def refusal(error: Exception) -> InputError:
-        return InputError(f"{type(given).__name__} cannot split {rows.table.name}: {error}")
+        return InputError(f"{type(given).__name__} cannot split {rows.data.name}: {error}")
 
     def pairs() -> Iterator[tuple[Any, Any]]:
         try:  # Splitting uses up a RandomState, so a copy does it.

@@ -130,7 +130,7 @@ class Cluster:
     def _on_workers(self, rows: WekaRows) -> Iterator[worker.SentRows]:
         """Rows whose table the workers keep meanwhile, whatever other threads send."""
         with self._sending:
-            key = self._send(rows.table)
+            key = self._send(rows.data)
             self._in_use[key] += 1
         try:
             yield worker.SentRows(rows.title, key, rows.numbers, rows.weights)

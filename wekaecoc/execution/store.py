@@ -50,7 +50,7 @@ class OutputStore:
 
     def _read_cache(self, keys: list[bytes]) -> None:
         if self._executor.cache and keys:
-            class_count = len(self._train.table.labels)
+            class_count = len(self._train.data.labels)
             for key, numbers in self._executor.cache.get(self._scope, keys).items():
                 self._records[key] = ColumnRecord.from_numbers("cached", numbers, class_count)
 

@@ -32,7 +32,7 @@ def _silent(share: float) -> None:
 
 
 def _identity(rows: Rows) -> tuple[object, bytes]:
-    return rows.table, rows.numbers.tobytes()
+    return rows.data, rows.numbers.tobytes()
 
 
 class WekaFiltered:
@@ -72,7 +72,7 @@ class WekaLearner:
         """Schemes with the same filters share their fit. The learner must take what they give."""
         if (key := (filters, _identity(rows))) not in self._filtered:
             filtered = WekaFiltered(filters, weka_rows(rows))
-            self.classifier.check(filtered.rows.table)
+            self.classifier.check(filtered.rows.data)
             self._filtered[key] = filtered
         return self._filtered[key]
 

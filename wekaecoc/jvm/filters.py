@@ -76,7 +76,7 @@ class FittedFilter:
             run = java("wekaecoc.ensemble.FittedFilter").fit(
                 untrained, *rows.in_java(), doubles(rows.weights)
             )
-        _finish(run, f"{rows.table.name}: {title} failed on {rows.title}")
+        _finish(run, f"{rows.data.name}: {title} failed on {rows.title}")
         fitted = cls(title, run.filter)
         return fitted, replace(fitted._as_rows(run.rows, rows), weka_seed=int(run.seed))
 
@@ -84,17 +84,17 @@ class FittedFilter:
         """Test rows as the dichotomizers must get them: in the same order, with no class."""
         with java_errors():
             run = self.in_java.apply(*rows.in_java())
-        _finish(run, f"{rows.table.name}: {self.title} failed on the test rows of {rows.title}")
+        _finish(run, f"{rows.data.name}: {self.title} failed on the test rows of {rows.title}")
         if run.removed >= 0:
             raise InputError(
-                f"{rows.table.name}: {self.title} removes row {rows.numbers[run.removed] + 1}, "
+                f"{rows.data.name}: {self.title} removes row {rows.numbers[run.removed] + 1}, "
                 "which is to be tested; have it act on training rows alone, as RemoveWithValues "
                 "does with -F"
             )
         return self._as_rows(run.rows, rows)
 
     def _as_rows(self, instances: Java, source: WekaRows) -> WekaRows:
-        table = adopted(instances, f"{source.table.name}, after {self.title}")
+        table = adopted(instances, f"{source.data.name}, after {self.title}")
         return WekaRows.whole(table, source.title)
 
     def to_bytes(self) -> bytes:

@@ -22,7 +22,7 @@ class WekaRows(Rows):
 
     def in_java(self) -> tuple[Java, Java]:
         """The whole table as Instances, and these rows' numbers in it."""
-        return java_instances(self.table), ints(self.numbers)
+        return java_instances(self.data), ints(self.numbers)
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers from which MultiClassClassifier draws its code for these rows."""

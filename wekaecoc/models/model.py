@@ -348,7 +348,7 @@ def train(
     dataset = as_dataset(data)
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
-    dataset = rows.table
+    dataset = rows.data
     one = WekaPlan.of(scheme or Scheme(), dataset, seed, read_costs(costs, dataset.labels))
     warn_of_classes(dataset, 0)
     with executing(runner) as executor:

@@ -15,7 +15,7 @@ from wekaecoc.errors import argument, require
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
-from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
 from wekaecoc.prediction.signs import WatchedOutputs, signs_in_full
 
 _CELLS_AT_ONCE = 1 << 21
@@ -75,10 +75,10 @@ class Decider:
             return f"{self.decoder} cannot stop early"
         return "there is only one" if code.columns == 1 else None
 
-    def decode(self, scorer: Scorer, answers: Floats) -> Decoded:
+    def decode(self, scorer: Scorer, answers: Floats) -> ScoredRows:
         """Full decoding of rows by columns by 2, before any reject."""
         costs = self.costs if self.least_cost else None
-        return Decoded(scorer, answers, *scorer.score(answers), self.temperature, costs)
+        return ScoredRows(scorer, answers, *scorer.score(answers), self.temperature, costs)
 
     def decide(
         self, code: Code, training: TrainingSummary, outputs: Outputs, rows: int, seed: int

@@ -100,7 +100,7 @@ class Scorer:
 
 
 @dataclass(frozen=True, eq=False)
-class Decoded:
+class ScoredRows:
     """Some rows, decoded in full. It is what a reject rule judges."""
 
     scorer: Scorer
@@ -115,7 +115,7 @@ class Decoded:
     """True classes by predicted ones. With them, a row gets the class of least expected cost."""
 
     @classmethod
-    def of(cls, scorer: Scorer, answers: Floats) -> "Decoded":
+    def of(cls, scorer: Scorer, answers: Floats) -> "ScoredRows":
         return cls(scorer, answers, *scorer.score(answers))
 
     @cached_property

@@ -12,7 +12,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Outputs, ScoringDecoder
 from wekaecoc.decoding.race import Race
-from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 _FIRST_LOOK = 16
 """So many rows nearly always show a graded output, if the learner gives any."""
@@ -59,7 +59,7 @@ def _unopposed_wins(scorer: Scorer, classes: Ints) -> Counter[tuple[int, tuple[i
     return wins
 
 
-def signs_in_full(decoded: Decoded, classes: Ints) -> Signs:
+def signs_in_full(decoded: ScoredRows, classes: Ints) -> Signs:
     """The signs of rows that evaluated every column, and ended with these classes."""
     scorer, scores, winners = decoded.scorer, decoded.scores, decoded.winners
     tolerance = 0 if isinstance(scorer.decoder, ScoringDecoder) else scorer.cell_costs.tolerance

@@ -57,7 +57,7 @@ class ArrayTable:
 class ArrayRows(Rows):
     """Rows that an `EstimatorLearner` can read."""
 
-    table: ArrayTable
+    data: ArrayTable
 
     @classmethod
     def whole(cls, table: ArrayTable, weights: Floats | None = None) -> "ArrayRows":
@@ -67,22 +67,22 @@ class ArrayRows(Rows):
 
     def values(self) -> Any:
         """These rows of X. If they are all of it, in order, nothing is copied."""
-        X = self.table.X
+        X = self.data.X
         return (
             X if np.array_equal(self.numbers, np.arange(X.shape[0])) else rows_of(X, self.numbers)
         )
 
     def features(self) -> Floats:
-        values = self.table.numbered[0][self.numbers]
+        values = self.data.numbered[0][self.numbers]
         return np.asarray(values.toarray() if sparse.issparse(values) else values, float)
 
     def sparse_features(self) -> SparseMatrix:
-        values = sparse.csr_array(self.table.numbered[0][self.numbers], dtype=float)
+        values = sparse.csr_array(self.data.numbered[0][self.numbers], dtype=float)
         values.eliminate_zeros()
         return values
 
     def attributes(self) -> Sequence[Column]:
-        return self.table.numbered[1]
+        return self.data.numbered[1]
 
 
 def array_rows(rows: Rows) -> ArrayRows:

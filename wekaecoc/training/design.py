@@ -23,7 +23,7 @@ class FoldTrainingSet:
         self._rows = rows = preparation.rows
         self.y: Ints = rows.true_classes.copy()
         self.weights: Floats = rows.weights.copy()
-        self.classes = len(rows.table.labels)
+        self.classes = len(rows.data.labels)
         self._tried: dict[bytes, Floats] = {}
         """By dichotomy, each row's held-out probability of +1."""
 

@@ -59,7 +59,7 @@ class Preparation:
             self.rows = self._filtered.rows.labelled()
             require(
                 self.rows.weights.any(),
-                f"{self.rows.table.name}: no row of {given.title} is left to train on",
+                f"{self.rows.data.name}: no row of {given.title} is left to train on",
             )
         self.prepared = learner.prepare(self.rows)
 
@@ -87,7 +87,7 @@ class Preparation:
         places = {fingerprint: place for place, fingerprint in enumerate(sources)}
         require(
             places.keys() >= set(results),
-            f"{self.rows.table.name}: the code tries its columns on held-out rows, and rows that "
+            f"{self.rows.data.name}: the code tries its columns on held-out rows, and rows that "
             "a filter made up cannot be held out; choose another code or filter",
         )
         return np.array([places[fingerprint] for fingerprint in results])

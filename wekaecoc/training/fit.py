@@ -82,9 +82,9 @@ def fit(
     given, rows, rule = rows, rows.labelled(), plan.decider.rule
     require(
         rows.weights.any(),
-        f"{rows.table.name}: no row of {rows.title} has a class and a weight above zero",
+        f"{rows.data.name}: no row of {rows.title} has a class and a weight above zero",
     )
-    class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.table.labels)).astype(
+    class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.data.labels)).astype(
         float
     )
     if rule and rule.needs_fit and rule.holds_back:

@@ -11,7 +11,7 @@ from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.reject import HeldOut
-from wekaecoc.prediction.scorer import Decoded
+from wekaecoc.prediction.scorer import ScoredRows
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 
@@ -45,7 +45,7 @@ def validation_and_test(
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 
     def part(places: slice) -> HeldOut:
-        decoded = Decoded.of(fitted.scorer, answers[places])
+        decoded = ScoredRows.of(fitted.scorer, answers[places])
         return HeldOut(decoded, both.true_classes[places], both.weights[places])
 
     return part(slice(len(validation))), part(slice(len(validation), None))

@@ -21,12 +21,12 @@ def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: b
     """A hash of all that decides a dichotomizer's outputs, but for its dichotomy."""
     parts = [about()["weka"].encode(), _fingerprint(learner)]
     parts += [
-        java_digest(train.table),
-        java_digest(test.table),
+        java_digest(train.data),
+        java_digest(test.data),
         train.weights.astype("<f8").tobytes(),
     ]
     parts += [rows.numbers.astype("<i8").tobytes() for rows in (train, test)]
-    more = list(_unnamed_inputs(learner, train.table.header.relation))
+    more = list(_unnamed_inputs(learner, train.data.header.relation))
     if stock_j48 and learner.class_name == J48:
         more.append("stock J48")
     if _was_changed_by_measuring(learner, len(train)):

@@ -44,7 +44,7 @@ def distributions(
     LearnerError
         If the classifier fails on some split.
     """
-    data, test_data = (weka_rows(rows).table for rows in splits[0])
+    data, test_data = (weka_rows(rows).data for rows in splits[0])
     with java_errors():
         train = bridge.int_rows([split.train.numbers for split in splits])
         test = bridge.int_rows([split.test.numbers for split in splits])

@@ -7,15 +7,15 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats
 from wekaecoc.errors import require
 from wekaecoc.prediction.reject.rule import Rule
-from wekaecoc.prediction.scorer import Decoded
+from wekaecoc.prediction.scorer import ScoredRows
 
 
-def confidence_of(decoded: Decoded) -> Floats:
+def confidence_of(decoded: ScoredRows) -> Floats:
     """Each row's top probability."""
     return np.asarray(decoded.probabilities.max(axis=1))
 
 
-def margin_of(decoded: Decoded) -> Floats:
+def margin_of(decoded: ScoredRows) -> Floats:
     """How far each row's best score leads the next, to nine places, so that ties stay ties."""
     second, first = np.sort(np.round(decoded.scores, 9), axis=1)[:, -2:].T
     return np.asarray(np.round(first - second, 9))
@@ -33,7 +33,7 @@ class Confidence(Rule):
     def __post_init__(self) -> None:
         require(0 <= self.p <= 1 or self.p == np.inf, "the probability must be from 0 to 1")
 
-    def rejects(self, decoded: Decoded) -> Flags:
+    def rejects(self, decoded: ScoredRows) -> Flags:
         return confidence_of(decoded) < self.p
 
 
@@ -48,5 +48,5 @@ class Margin(Rule):
     def __post_init__(self) -> None:
         require(self.m >= 0, "the margin must be 0 or more")
 
-    def rejects(self, decoded: Decoded) -> Flags:
+    def rejects(self, decoded: ScoredRows) -> Flags:
         return margin_of(decoded) <= self.m

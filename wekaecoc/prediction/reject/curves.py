@@ -12,7 +12,7 @@ from wekaecoc.decoding.outputs import positive_chance
 from wekaecoc.prediction.reject.confidence import confidence_of, margin_of
 from wekaecoc.prediction.reject.hamming import decode_erasures, least_distance
 from wekaecoc.prediction.reject.rule import HeldOut
-from wekaecoc.prediction.scorer import Decoded, Scorer
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def external(parts: Sequence[HeldOut]) -> Points:
 def under(decoder: Decoder, parts: Sequence[HeldOut]) -> list[HeldOut]:
     """The same outputs, decoded by another decoder."""
     decoded = [
-        Decoded.of(Scorer(decoder, old.scorer.code, old.scorer.training), old.answers)
+        ScoredRows.of(Scorer(decoder, old.scorer.code, old.scorer.training), old.answers)
         for old in (part.decoded for part in parts)
     ]
     return [replace(part, decoded=new) for part, new in zip(parts, decoded, strict=True)]

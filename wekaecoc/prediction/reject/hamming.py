@@ -11,7 +11,7 @@ from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.outputs import both_sides, positive_chance
 from wekaecoc.errors import argument, require
 from wekaecoc.prediction.reject.rule import Rule, Verdict
-from wekaecoc.prediction.scorer import Decoded
+from wekaecoc.prediction.scorer import ScoredRows
 
 ERASE_SLACK = 1e-9
 
@@ -20,11 +20,11 @@ def is_hamming(decoder: Decoder) -> bool:
     return type(decoder) is Hamming
 
 
-def least_distance(decoded: Decoded) -> Floats:
+def least_distance(decoded: ScoredRows) -> Floats:
     return np.asarray(0.0 - decoded.scores.max(axis=1))
 
 
-def decode_erasures(decoded: Decoded, ti: float) -> tuple[Ints, Floats]:
+def decode_erasures(decoded: ScoredRows, ti: float) -> tuple[Ints, Floats]:
     """The internal rule's class for each row, and its distance on the unerased bits.
 
     The erasures are filled with -1, then with +1, and the nearest codewords of both fillings
@@ -71,7 +71,7 @@ class External(HammingRule):
     def ceiling(self) -> float:
         return self.te
 
-    def rejects(self, decoded: Decoded) -> Flags:
+    def rejects(self, decoded: ScoredRows) -> Flags:
         return least_distance(decoded) >= self.te
 
 
@@ -86,7 +86,7 @@ class Internal(HammingRule):
     def __post_init__(self) -> None:
         require(0 <= self.ti <= 0.5, "the internal threshold must be from 0 to 0.5")
 
-    def apply(self, decoded: Decoded) -> Verdict:
+    def apply(self, decoded: ScoredRows) -> Verdict:
         return Verdict(decode_erasures(decoded, self.ti)[0], self.name)
 
 
@@ -102,7 +102,7 @@ class Cascade(HammingRule):
     def __post_init__(self) -> None:
         Internal(self.ti), External(self.te)  # Each checks its threshold.
 
-    def apply(self, decoded: Decoded) -> Verdict:
+    def apply(self, decoded: ScoredRows) -> Verdict:
         classes, distance = decode_erasures(decoded, self.ti)
         why = np.where(classes == NO_CLASS, Internal.name, External.name)
         return Verdict(np.where(distance >= self.te, NO_CLASS, classes), why)

@@ -16,7 +16,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.errors import require
 from wekaecoc.prediction.reject.confidence import confidence_of
 from wekaecoc.prediction.reject.rule import HELD_BACK_FOLDS, HeldOut, Rule
-from wekaecoc.prediction.scorer import Decoded
+from wekaecoc.prediction.scorer import ScoredRows
 from wekaecoc.specs import show_number
 
 CUT_OFFS = np.linspace(0.1, 1, 20)
@@ -76,7 +76,7 @@ class Risk(Rule):
         threshold = safe_threshold(confidence_of(held.decoded), wrong, self.r, self.delta)
         return replace(self, threshold=threshold, held=len(wrong))
 
-    def rejects(self, decoded: Decoded) -> Flags:
+    def rejects(self, decoded: ScoredRows) -> Flags:
         assert self.threshold is not None
         return confidence_of(decoded) < self.threshold
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
-from wekaecoc.prediction.scorer import Decoded
+from wekaecoc.prediction.scorer import ScoredRows
 from wekaecoc.specs import Named
 
 HELD_BACK_FOLDS = 4
@@ -21,7 +21,7 @@ HELD_BACK_FOLDS = 4
 class HeldOut:
     """Rows of known class, decoded by dichotomizers that were not trained on them."""
 
-    decoded: Decoded
+    decoded: ScoredRows
     true_classes: Ints
     weights: Floats
 
@@ -77,11 +77,11 @@ class Rule(Named):
         """The rule to apply, chosen on held-out training rows, which come a part per inner fold."""
         return self
 
-    def rejects(self, decoded: Decoded) -> Flags:
+    def rejects(self, decoded: ScoredRows) -> Flags:
         """The rows that get no answer."""
         raise NotImplementedError
 
-    def apply(self, decoded: Decoded) -> Verdict:
+    def apply(self, decoded: ScoredRows) -> Verdict:
         """Each row's class, or why it gets none."""
         rejected = self.rejects(decoded)
         return Verdict(np.where(rejected, NO_CLASS, decoded.predicted_classes), self.name)
