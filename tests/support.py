@@ -14,6 +14,9 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.code import flaw
 from wekaecoc.decoding import TrainingSummary
 from wekaecoc.jvm.bridge import java
+from wekaecoc.prediction.deciding import decide
+from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.scorer import Scorer
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -133,3 +136,7 @@ def random_chances(rng, code, rows):
 def random_training(rng, code):
     accuracy = rng.choice([0, 0.5, 0.8, 1], code.matrix.shape)
     return TrainingSummary.of(code, rng.integers(code.class_count, size=30), np.ones(30), accuracy)
+
+
+def decision_of(policy, code, training, outputs, rows, **kept):
+    return decide(policy, Scorer(policy.decoder, code, training), outputs, rows, Kept(**kept))

@@ -10,7 +10,7 @@ from support import spawn
 
 import wekaecoc
 from wekaecoc import InputError, Scheme, evaluate, load, train
-from wekaecoc.prediction import decider
+from wekaecoc.prediction import deciding
 
 FRAME = pd.DataFrame(
     {
@@ -103,7 +103,7 @@ def test_a_users_code_and_decoder_get_early_stopping_reject_and_models(tmp_path)
 def test_chunks_do_not_change_a_result(monkeypatch):
     model = train("glass")
     whole = model.predict("glass").to_frame()
-    monkeypatch.setattr(decider, "_CELLS_AT_ONCE", 63 * 50)
+    monkeypatch.setattr(deciding, "_CELLS_AT_ONCE", 63 * 50)
     assert model.predict("glass").to_frame().equals(whole)
 
 

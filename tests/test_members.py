@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy_learner import NearestCentre, blobs
-from support import random_chances, random_code, random_training
+from support import decision_of, random_chances, random_code, random_training
 
 import wekaecoc.jvm
 from wekaecoc import Coder, Decoder, InputError, Scheme, make_code
@@ -14,7 +14,7 @@ from wekaecoc.decoding import Strategy, TrainingSummary
 from wekaecoc.decoding.outputs import both_sides, stored
 from wekaecoc.decoding.strategies import gains
 from wekaecoc.decoding.strategies.sample import Sample
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Plan
@@ -64,8 +64,8 @@ def decided(decoder, strategy, code, training, answers, rule=None):
         np.add.at(asked, (rows, columns), 1)
         return answers[rows, columns]
 
-    decider = Decider(decoder, Strategy.parse(strategy), rule)
-    decision = decider.decide(code, training, outputs, len(answers), 1)
+    policy = Policy(decoder, Strategy.parse(strategy), rule)
+    decision = decision_of(policy, code, training, outputs, len(answers))
     assert asked.max() <= 1
     assert (asked.sum(axis=1) == decision.evaluations).all()
     return decision
@@ -168,9 +168,8 @@ def test_a_decoder_scores_its_winner_highest_and_knows_a_codeword(decoder):
         code, np.arange(5), np.ones(5), np.ones((5, 15))
     )
     outputs = stored(both_sides((code.matrix + 1) / 2))
-    decision = Decider(decoder, Strategy.parse("full"), scores=True).decide(
-        code, training, outputs, 5, 1
-    )
+    policy = Policy(decoder, Strategy.parse("full"))
+    decision = decision_of(policy, code, training, outputs, 5, scores=True)
     assert (
         decision.predicted_classes.tolist()
         == decision.scores.argmax(axis=1).tolist()

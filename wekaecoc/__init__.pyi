@@ -9,11 +9,11 @@ from .errors import DataWarning as DataWarning
 from .errors import EcocError as EcocError
 from .errors import InputError as InputError
 from .errors import LearnerError as LearnerError
-from .evaluation.crossvalidation import evaluate as evaluate
-from .evaluation.crossvalidation import evaluate_all as evaluate_all
 from .evaluation.curves.sweep import curve as curve
 from .evaluation.design import design_code as design_code
 from .evaluation.diagnosis.run import diagnose as diagnose
+from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.evaluate import evaluate_all as evaluate_all
 from .evaluation.result import Evaluation as Evaluation
 from .execution.runner import Runner as Runner
 from .jvm.about import about as about

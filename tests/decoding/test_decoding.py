@@ -6,14 +6,14 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import linalg, optimize, stats
-from support import random_chances, random_code, spawn
+from support import decision_of, random_chances, random_code, spawn
 
 from wekaecoc import Code, Decoder, InputError, decode, make_code
 from wekaecoc.decoding import CellCosts, Strategy, TrainingSummary, layouts
 from wekaecoc.decoding.outputs import both_sides, stored
 from wekaecoc.decoding.strategies import gains
 from wekaecoc.decoding.strategies.sample import greatest_wealth
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 
 
 def beta_density(c, e):
@@ -69,9 +69,9 @@ def test_rounding_does_not_break_a_tie_but_a_tiny_lead_does():
 def test_a_row_with_no_votes_gets_the_commonest_class(strategy):
     code = Code(np.array([[1, 0], [0, -1]], np.int8), "test")
     training = TrainingSummary.of(code, np.array([0, 1, 1]), np.ones(3))
-    decider = Decider(Decoder.parse("weka-vote"), Strategy.parse(strategy))
+    policy = Policy(Decoder.parse("weka-vote"), Strategy.parse(strategy))
     outputs = stored(both_sides(np.array([[0.0, 1.0], [1.0, 0.0]])))
-    assert decider.decide(code, training, outputs, 2, 1).classes.tolist() == [1, 0]
+    assert decision_of(policy, code, training, outputs, 2).classes.tolist() == [1, 0]
 
 
 def quick_one_row(matrix, outputs):
@@ -153,9 +153,9 @@ def test_a_large_sparse_code_needs_no_table_of_floats(strategy):
     decode(chances[:, :3], make_code("ovo", 3), "bradley-terry")  # Imports SciPy beforehand.
     tracemalloc.start()
     try:
-        decider = Decider(Decoder.parse("hamming"), Strategy.parse(strategy))
+        policy = Policy(Decoder.parse("hamming"), Strategy.parse(strategy))
         training = TrainingSummary.of(code, np.arange(110), np.ones(110))
-        decision = decider.decide(code, training, stored(both_sides(chances)), 2, 1)
+        decision = decision_of(policy, code, training, stored(both_sides(chances)), 2)
         assert decision.classes.tolist() == winners
         peak = tracemalloc.get_traced_memory()[1]
     finally:
@@ -172,8 +172,8 @@ def test_batch_asks_in_few_rounds_even_on_noise():
         return answers[rows, columns]
 
     training = TrainingSummary.of(code, np.arange(8), np.ones(8), np.ones(code.matrix.shape))
-    decider = Decider(Decoder.parse("hamming"), Strategy.parse("batch"))
-    decider.decide(code, training, outputs, 50, 1)
+    policy = Policy(Decoder.parse("hamming"), Strategy.parse("batch"))
+    decision_of(policy, code, training, outputs, 50)
     assert len(rounds) <= 29
 
 

@@ -12,12 +12,14 @@ from wekaecoc import Scheme, curve, decode, evaluate, evaluate_all, load, make_c
 from wekaecoc.data.rows import Split
 from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.decoding.outputs import both_sides
-from wekaecoc.evaluation.crossvalidation import run_plans
+from wekaecoc.evaluation.crossvalidation import cross_validate
 from wekaecoc.evaluation.plans import WekaPlan
+from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.decode import even_training
+from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.reject import HeldOut, Rule, curves, risk
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 from wekaecoc.training.fit import fit
@@ -181,8 +183,13 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
         rows = WekaRows.whole(data := load(X, classes))
         fixed = [Split(rows.take(train), rows.take(test)) for train, test in places]
         splits = replace(make_splits(data, folds=3), make=lambda: iter(fixed))
-        (folds,) = run_plans([WekaPlan.of(scheme, data, 1)], splits, local_executor(None))
-        return [(f.decider.rule, f.decider.temperature, list(f.decision.classes)) for f in folds]
+        (folds,) = cross_validate(
+            [WekaPlan.of(scheme, data, 1)],
+            splits,
+            local_executor(None),
+            lambda fold: FoldResult.of(fold.fitted, fold.test, Kept()),
+        )
+        return [(f.policy.rule, f.policy.temperature, list(f.decision.classes)) for f in folds]
 
     before = learned(y)
     for fold, (_, test) in enumerate(places):
@@ -200,7 +207,7 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     for reject in (None, spec):
         plan = Plan.of(Scheme(reject=reject), rows.data.labels, 1)
         fitted = fit(plan, rows, NearestCentre())
-        decision = fitted.decide(fitted.dichotomizers.outputs(test), len(test))
+        decision = fitted.decide(fitted.outputs(test), len(test), Kept())
         accepted = decision.predicted_classes >= 0
         assert (accepted == (decision.rejected_by == "")).all()
         shares.append(np.mean((decision.predicted_classes != test.true_classes)[accepted]))
@@ -268,7 +275,7 @@ def test_the_held_quarter_is_never_trained_on():
     fitted = fit(Plan.of(scheme, rows.data.labels, 1), rows, learner)
     trained_on = set().union(*(numbers for _, numbers in learner.trained))
     held = hold_back(rows, 1, "").test
-    assert (len(trained_on), fitted.decider.rule.held) == (300, 100)
+    assert (len(trained_on), fitted.policy.rule.held) == (300, 100)
     assert not trained_on & set(held.numbers)
 
 

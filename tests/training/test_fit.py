@@ -8,6 +8,7 @@ from numpy_learner import NearestCentre, blobs
 from support import ROOT, spawn
 
 from wekaecoc import Coder, InputError, Scheme, make_code
+from wekaecoc.prediction.policy import Kept
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Plan
 
@@ -17,7 +18,7 @@ def fitted_on(rows, scheme, learner=None):
 
 
 def decided(fitted, rows):
-    return fitted.decide(fitted.dichotomizers.outputs(rows), len(rows))
+    return fitted.decide(fitted.outputs(rows), len(rows), Kept())
 
 
 class Spy(Coder):
@@ -35,10 +36,11 @@ def test_it_learns_and_starts_no_java():
     program = (
         "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"
         "from wekaecoc.training.fit import fit, Plan\n"
+        "from wekaecoc.prediction.policy import Kept\n"
         "rows, test = blobs(1), blobs(2)\n"
         "plan = Plan.of(Scheme('weka-random', reject='cost:0.4'), rows.data.labels, 1)\n"
         "fitted = fit(plan, rows, NearestCentre())\n"
-        "got = fitted.decide(fitted.dichotomizers.outputs(test), len(test)).predicted_classes\n"
+        "got = fitted.decide(fitted.outputs(test), len(test), Kept()).predicted_classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
     )
     ran = spawn(sys.executable, "-c", program, cwd=ROOT / "tests")
@@ -53,7 +55,7 @@ def test_each_inner_fold_designs_its_own_code_on_its_own_rows():
     assert set().union(*spy.seen) == set(range(60))
     assert len({code.matrix.tobytes() for code, _ in learner.trained}) == 4
     assert fitted.code is learner.trained[-1][0]
-    assert fitted.decider.rule.name == "cascade"
+    assert fitted.policy.rule.name == "cascade"
 
 
 def test_a_coder_tries_columns_on_held_out_rows_and_pays_once_for_each():

@@ -16,15 +16,17 @@ from wekaecoc.comparison.schemes import SchemeOrClassifier
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.errors import EcocError
-from wekaecoc.evaluation.crossvalidation import run_plans
+from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
 from wekaecoc.evaluation.plans import WekaPlan
-from wekaecoc.evaluation.result import FoldResult
+from wekaecoc.evaluation.result import FoldResult, outcome_of
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners.weka import weka_schemes
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.counts import Counts
+from wekaecoc.prediction.doubts import warn_of_doubts
+from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.training.scheme import Scheme
 
@@ -134,47 +136,48 @@ class Trials:
                         if not trial.error:
                             self._run_weka(trial, scheme, splits, executor)
                 elif not trial.error:
-                    plans[name] = self._plans(scheme, splits, seed)
+                    plans[name] = WekaPlan.of(scheme, splits.data, seed, self.costs)
             except EcocError as error:
                 trial.error = str(error)
 
         ours = [name for name, scheme in schemes.items() if isinstance(scheme, Scheme)]
         with progress.part(self.name, ours) as executor:
-            every_plan = [plan for pair in plans.values() for plan in pair]
-            results = iter(run_plans(every_plan, splits, executor))
-        for name, pair in plans.items():
-            self._add_ours(self.by_scheme[name], pair[0], [next(results) for _ in pair])
-
-    def _plans(self, scheme: Scheme, splits: Splits, seed: int) -> list[WekaPlan]:
-        """The scheme as it is, and then with probabilities if they are wanted.
-
-        Probabilities need every column, so only the first shows what the strategy does. Both read
-        the same outputs, which are trained once.
-        """
-        own = WekaPlan.of(scheme, splits.data, seed, self.costs)
-        if not self.asked.probabilities:
-            return [own]
-        decider = replace(own.plan.decider, probabilities=True)
-        return [own, replace(own, plan=replace(own.plan, decider=decider))]
-
-    def _add_ours(
-        self, trial: Trial, plan: WekaPlan, results: list[list[FoldResult] | EcocError]
-    ) -> None:
-        finished = [result for result in results if isinstance(result, list)]
-        if len(finished) < len(results):
-            trial.error = next(str(result) for result in results if isinstance(result, EcocError))
-            return
-        folds, decider = finished[0], plan.plan.decider
-        for fold, in_full in zip(folds, finished[-1], strict=True):
-            classes, evaluations = fold.decision.predicted_classes, fold.decision.evaluations
-            self._add(
-                trial, fold.rows, Answers(classes, evaluations, in_full.decision.probabilities)
+            results = cross_validate(
+                list(plans.values()),
+                splits,
+                executor,
+                self._decided,
+                every_output=self.asked.probabilities,
             )
+        outcomes = []
+        for (name, plan), result in zip(plans.items(), results, strict=True):
+            if isinstance(result, EcocError):
+                self.by_scheme[name].error = str(result)
+            else:
+                self._add_ours(self.by_scheme[name], plan, result)
+                outcomes.append(outcome_of(result))
+        warn_of_doubts(outcomes, stacklevel=3, counts=False)  # The same words in every run.
+
+    def _decided(self, fold: FittedFold) -> FoldResult:
+        """Probabilities need every column, so they come second, once the strategy has shown."""
+        result = FoldResult.of(fold.fitted, fold.test, Kept(), fold.seconds)
+        if not self.asked.probabilities:
+            return result
+        in_full = FoldResult.of(fold.fitted, fold.test, Kept(probabilities=True)).decision
+        return replace(
+            result, decision=replace(result.decision, probabilities=in_full.probabilities)
+        )
+
+    def _add_ours(self, trial: Trial, plan: WekaPlan, folds: list[FoldResult]) -> None:
+        policy = plan.plan.policy
+        for fold in folds:
+            made = fold.decision
+            self._add(trial, fold.rows, Answers(made.classes, made.evaluations, made.probabilities))
         trial.seconds.append(sum(sum(fold.seconds.values()) for fold in folds))
         trial.lengths += [fold.code.columns for fold in folds]
-        if decider.rule is None and not (decider.least_cost and plan.plan.calibrate):
-            parts = folds[0].code.spec, str(decider.decoder), plan.classifier, plan.plan.filters
-            trial.identity = weka_schemes.Twin.of(*parts), decider.least_cost
+        if policy.rule is None and not (policy.least_cost and plan.plan.calibrate):
+            parts = folds[0].code.spec, str(policy.decoder), plan.classifier, plan.plan.filters
+            trial.identity = weka_schemes.Twin.of(*parts), policy.least_cost
 
     def _run_weka(
         self, trial: Trial, classifier: WekaClassifier, splits: Splits, executor: Executor

@@ -8,7 +8,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.jvm import filters
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.training.scheme import Plan, Scheme
 
 
@@ -21,15 +21,15 @@ class WekaPlan:
 
     @classmethod
     def of(
-        cls, scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None, **kept: Any
+        cls, scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None
     ) -> "WekaPlan":
-        """`kept` says what to keep of each row, by the `Decider`'s names, such as `scores`."""
+        """Refuses all that can be refused before any training."""
         plan = Plan.of(scheme, data.labels, seed, costs)
-        decider = replace(plan.decider, decoder=in_java(plan.decider.decoder), **kept)
+        policy = replace(plan.policy, decoder=in_java(plan.policy.decoder))
         classifier = WekaClassifier.parse(scheme.learner)
         if not plan.filters:  # Or else it is checked against what they give, on each fold.
             classifier.check(data)
-        plan = replace(plan, decider=decider, filters=filters.checked(plan.filters))
+        plan = replace(plan, policy=policy, filters=filters.checked(plan.filters))
         return cls(plan, classifier)
 
     def settings(self) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class WekaPlan:
         plan = self.plan
         return {
             "code": plan.code.spec if plan.code else str(plan.coder),
-            **decider_settings(plan.decider),
+            **policy_settings(plan.policy),
             "calibrate": plan.calibrate,
             "learner": self.classifier.class_name,
             "learner_options": list(self.classifier.options),
@@ -46,12 +46,12 @@ class WekaPlan:
         }
 
 
-def decider_settings(decider: Decider) -> dict[str, Any]:
+def policy_settings(policy: Policy) -> dict[str, Any]:
     """The settings that a model's `predict` may change."""
     return {
-        "decoder": str(decider.decoder),
-        "strategy": str(decider.strategy),
-        "reject": str(decider.rule) if decider.rule else None,
-        "least_cost": decider.least_cost,
-        "costs": None if decider.costs is None else decider.costs.tolist(),
+        "decoder": str(policy.decoder),
+        "strategy": str(policy.strategy),
+        "reject": str(policy.rule) if policy.rule else None,
+        "least_cost": policy.least_cost,
+        "costs": None if policy.costs is None else policy.costs.tolist(),
     }

@@ -3,6 +3,7 @@
 import html
 import math
 import os
+import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -25,15 +26,16 @@ from wekaecoc.learners.weka.classifier import J48
 from wekaecoc.metrics.counts import Counts, plain
 from wekaecoc.metrics.pricing import total_cost
 from wekaecoc.metrics.probability_measures import areas, brier, log_loss, weka_errors
-from wekaecoc.prediction.decider import Decider
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome
+from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import is_hamming
 from wekaecoc.prediction.signs import Signs
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
+from wekaecoc.training.fitted import FittedScheme
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,13 +51,33 @@ class FoldResult:
 
     rows: Rows
     code: Code
-    decider: Decider
+    policy: Policy
     """As it was fitted."""
+    chosen_by: Rule | None
+    class_weights: Floats
+    """Of the training rows."""
+    every_column: str | None
+    """Why every column was evaluated, if it was."""
     decision: Decision
     seconds: Mapping[str, float]
     sources: Counter[str]
-    class_weights: Floats
-    """Of the training rows."""
+
+    @classmethod
+    def of(
+        cls,
+        fitted: FittedScheme,
+        rows: Rows,
+        kept: Kept,
+        fit_seconds: float = 0.0,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> "FoldResult":
+        """Decides the rows. The result holds no dichotomizers, so that they can be let go."""
+        outputs = fitted.outputs(rows)
+        effort, start = fitted.dichotomizers.effort(), time.perf_counter()
+        decision = fitted.decide(outputs, len(rows), kept, progress)
+        seconds = {"train": fit_seconds + effort.seconds, "predict": time.perf_counter() - start}
+        learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
+        return cls(rows, *learned, fitted.why_every_column(kept), decision, seconds, effort.sources)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -300,16 +322,15 @@ def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
     """A scheme's folds together, for `warn_of_doubts`."""
     first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
     table = first.rows.data
-    return Outcome(signs, first.decider.decoder, first.code.spec, table.labels, table.name)
+    return Outcome(signs, first.policy.decoder, first.code.spec, table.labels, table.name)
 
 
 def pooled(
     folds: Sequence[FoldResult],
-    asked: Decider,
     settings: Mapping[str, Any],
     notes: Sequence[str] = (),
 ) -> Evaluation:
-    """The folds' rows together. `asked` is the decider from before it was fitted."""
+    """The folds' rows together."""
     numbers = np.concatenate([fold.rows.numbers for fold in folds])
     order = np.argsort(numbers, kind="stable")
     actual = np.concatenate([fold.rows.true_classes for fold in folds])[order]
@@ -323,12 +344,13 @@ def pooled(
         return total / counts.instances if counts.instances else None
 
     cost = None
-    if asked.rule and (price := asked.rule.price) is not None and decision.unrejected is not None:
+    asked = first.chosen_by or first.policy.rule
+    if asked and (price := asked.price) is not None and decision.unrejected is not None:
         cost = {
             "of_a_reject": price,
             "per_row": mean_cost(decision.predicted_classes, price),
             "per_row_without_reject": mean_cost(decision.unrejected, price),
-            "thresholds": [_thresholds(fold.decider.rule) for fold in folds],
+            "thresholds": [_thresholds(fold.policy.rule) for fold in folds],
         }
     priors = np.array([fold.class_weights + 1 for fold in folds])
     return Evaluation(
@@ -340,15 +362,15 @@ def pooled(
         _actual=actual,
         _weights=weights,
         _folds=fold_numbers[order],
-        _every_column=first.decider.why_every_column(first.code),
+        _every_column=first.every_column,
         _sources=sum((fold.sources for fold in folds), Counter[str]()),
         _cost=cost,
         _codes=tuple(fold.code for fold in folds),
         _numbers=numbers[order],
         _priors=priors / priors.sum(axis=1, keepdims=True),
-        _costs=asked.costs,
-        _learned=_learned(asked.rule, [fold.decider for fold in folds]),
-        _notes=[*notes, *_uneven_codewords(first.code, asked.decoder)],
+        _costs=first.policy.costs,
+        _learned=_learned(first.chosen_by, [fold.policy for fold in folds]),
+        _notes=[*notes, *_uneven_codewords(first.code, first.policy.decoder)],
     )
 
 
@@ -362,12 +384,12 @@ def _uneven_codewords(code: Code, decoder: Decoder) -> Iterator[str]:
         )
 
 
-def _learned(asked: Rule | None, fitted: Sequence[Decider]) -> dict[str, Any]:
+def _learned(asked: Rule | None, fitted: Sequence[Policy]) -> dict[str, Any]:
     learned: dict[str, Any] = {}
     if fitted[0].temperature is not None:
-        learned["temperatures"] = [decider.temperature for decider in fitted]
-    if asked and asked.needs_fit:
-        rules = [decider.rule for decider in fitted if decider.rule]
+        learned["temperatures"] = [policy.temperature for policy in fitted]
+    if asked:
+        rules = [policy.rule for policy in fitted if policy.rule]
         learned["thresholds"] = list(map(_thresholds, rules))
         learned["promise"] = asked.explain(rules) or None
         learned["shortfall"] = asked.shortfall(rules) or None

@@ -34,3 +34,7 @@ class Executor:
         """Tells the user's callback how much of a piece of work is done."""
         if self.progress:
             self.progress(title, share)
+
+    def part(self, title: str, done: int, count: int) -> Callable[[float], None]:
+        """Hears the share of one of `count` equal parts of some work, of which some are done."""
+        return lambda share: self.report(title, (done + share) / count)

@@ -24,7 +24,7 @@ from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import Ensemble
 from wekaecoc.models import first_format
 from wekaecoc.models.contents import AbsentDecoder, Contents
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
@@ -69,8 +69,8 @@ def pack(contents: Contents) -> bytes:
         "own_labels": code.own_labels,
         "own_column": code.own_column,
         "left_out": code.left_out,
-        "decoder_origin": _origin(contents.decider.decoder),
-        "temperature": contents.decider.temperature,
+        "decoder_origin": _origin(contents.policy.decoder),
+        "temperature": contents.policy.temperature,
         "class_weights": contents.class_weights.tolist(),
     }
     training = {name: values.tolist() for name, values in vars(contents.training).items()}
@@ -113,7 +113,7 @@ def _entries(archive: zipfile.ZipFile) -> dict[str, bytes]:
     return parts
 
 
-def _decider(manifest: Mapping[str, Any]) -> Decider:
+def _policy(manifest: Mapping[str, Any]) -> Policy:
     settings, origin = manifest["scheme"], manifest["decoder_origin"]
     spec, costs = settings["decoder"], settings.get("costs")
     if origin == "built-in":  # Even if a user's class has taken its name in this process.
@@ -121,7 +121,7 @@ def _decider(manifest: Mapping[str, Any]) -> Decider:
         decoder = Decoder.built_in[spec.partition(":")[0]].from_spec(spec)
     else:
         decoder = AbsentDecoder(spec, by_name=origin == "spec")
-    return Decider(
+    return Policy(
         decoder,
         Strategy.parse(settings["strategy"]),
         _rule(settings["reject"]),
@@ -161,7 +161,7 @@ def _contents(parts: Mapping[str, bytes]) -> Contents:
         training=training,
         ensemble=Ensemble.from_bytes(code, learner, parts["dichotomizers.ser"]),
         filter=FittedFilter.from_bytes(filters, parts["filter.ser"]) if filters else None,
-        decider=_decider(manifest),
+        policy=_policy(manifest),
         chosen_by=_rule(settings["reject_chosen_by"]),
         class_weights=np.array(manifest["class_weights"], float),
         seed=settings["seed"],

@@ -13,7 +13,7 @@ from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.weka.ensemble import Ensemble
 from wekaecoc.models.check import outputs_on
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 
 
@@ -27,10 +27,10 @@ class Contents:
     ensemble: Ensemble
     filter: FittedFilter | None
     """What rows go through on their way to the ensemble."""
-    decider: Decider
+    policy: Policy
     """As it was fitted."""
     chosen_by: Rule | None
-    """The rule that was asked for, if training turned it into the decider's."""
+    """The rule that was asked for, if training turned it into the policy's."""
     class_weights: Floats
     """Of all the rows that training was given."""
     seed: int

@@ -7,7 +7,7 @@ from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.models.contents import Contents
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.reading.options import listed
 from wekaecoc.reporting.files import check_writable, write_whole
 
@@ -16,30 +16,30 @@ _OTHER_FORMATS = (".gz", ".koml", ".xml")
 """WEKA takes a model file with such a name for something else."""
 
 
-def _not_carried(decider: Decider) -> dict[str, str]:
+def _not_carried(policy: Policy) -> dict[str, str]:
     """Each part that QuickECOC lacks, with how to do without it."""
     parts = {}
-    if type(decider.decoder) is not Hamming:
-        parts[f"the decoder {decider.decoder}"] = f"give {argument('decoder', 'hamming')}"
-    if decider.strategy.name not in _EXACT_STRATEGIES:
-        parts[f"the strategy {decider.strategy}"] = f"give {argument('strategy', 'quick')}"
-    if decider.rule:
-        parts[f"the reject rule {decider.rule}"] = f"give {argument('reject', 'none')}"
-    if decider.temperature is not None:
+    if type(policy.decoder) is not Hamming:
+        parts[f"the decoder {policy.decoder}"] = f"give {argument('decoder', 'hamming')}"
+    if policy.strategy.name not in _EXACT_STRATEGIES:
+        parts[f"the strategy {policy.strategy}"] = f"give {argument('strategy', 'quick')}"
+    if policy.rule:
+        parts[f"the reject rule {policy.rule}"] = f"give {argument('reject', 'none')}"
+    if policy.temperature is not None:
         parts["a calibrated temperature"] = f"train without {argument('calibrate', True)}"
-    if decider.least_cost:
+    if policy.least_cost:
         parts["the least-cost decision"] = f"train without {argument('least_cost', True)}"
     return parts
 
 
-def export(model: Contents, decider: Decider, path: Path, *, probabilities: bool) -> None:
-    """The work of `Model.export_to_weka`: write a file that decides as `decider`, or refuse."""
+def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) -> None:
+    """The work of `Model.export_to_weka`: write a file that decides as `policy`, or refuse."""
     check_writable(path)
     require(
         path.suffix not in _OTHER_FORMATS,
         f"WEKA would read {path} in another format; end its name in .model",
     )
-    lost = _not_carried(decider)
+    lost = _not_carried(policy)
     require(
         not lost,
         f"WEKA's QuickECOC cannot carry {' or '.join(lost)}; "
@@ -48,7 +48,7 @@ def export(model: Contents, decider: Decider, path: Path, *, probabilities: bool
     if words := model.settings.get("missing"):
         message = f"training read {listed(words)} as missing, and WEKA will not; write ? there"
         warnings.warn(message, DataWarning, stacklevel=3)
-    full = probabilities or not decider.strategy.stops_early
+    full = probabilities or not policy.strategy.stops_early
     content = weka_model.serialized(
         model.header, model.code, model.ensemble, model.filter, full=full
     )

@@ -17,7 +17,7 @@ from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import DataWarning, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
-from wekaecoc.evaluation.plans import WekaPlan, decider_settings
+from wekaecoc.evaluation.plans import WekaPlan, policy_settings
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.execution.runner import Runner, executing, local_executor
@@ -31,9 +31,10 @@ from wekaecoc.models import archive, check
 from wekaecoc.models.contents import Contents, usable
 from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.deciding import decide, why_every_column
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.doubts import warn_of_doubts
+from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -83,17 +84,17 @@ class Model:
     def _scorer(self) -> Scorer:
         """For the model's own decoder, kept so that a call for one row costs little."""
         own = self._contents
-        return Scorer(in_java(usable(own.decider.decoder)), own.code, own.training)
+        return Scorer(in_java(usable(own.policy.decoder)), own.code, own.training)
 
     @cached_property
-    def _uncounted_decider(self) -> Decider:
+    def _uncounted_policy(self) -> Policy:
         """Asking a J48 tree costs less than choosing which to ask, so all of them are asked."""
         own = self._contents
-        decider = overridden(own, None, None, None, None, None)
-        is_exact = decider.strategy.name in ("quick", "batch")
+        policy = overridden(own, None, None, None, None, None)
+        is_exact = policy.strategy.name in ("quick", "batch")
         if is_exact and own.ensemble.learner.class_name == J48:
-            return replace(decider, strategy=Strategy.parse("full"))
-        return decider
+            return replace(policy, strategy=Strategy.parse("full"))
+        return policy
 
     def predict(
         self,
@@ -140,29 +141,34 @@ class Model:
         """
         own, executor = self._contents, local_executor(runner)
         matrix = read_costs(costs, own.header.labels)
-        decider = overridden(own, decoder, strategy, reject, matrix, least_cost)
-        probabilities = probabilities or decider.temperature is not None
-        decider = replace(decider, scores=scores, probabilities=probabilities, outputs=outputs)
+        policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
+        probabilities = probabilities or policy.temperature is not None
+        kept, in_order = (
+            Kept(scores, probabilities, outputs),
+            own.ensemble.learner.needs_every_row(),
+        )
         dataset, start = as_dataset(data, like=own.header), time.perf_counter()
         rows = WekaRows.whole(dataset, dataset.name)
-        decision = decider.decide_by(
-            Scorer(decider.decoder, own.code, own.training) if decoder else self._scorer,
+        decision = decide(
+            policy,
+            Scorer(policy.decoder, own.code, own.training) if decoder else self._scorer,
             own.outputs(rows, executor.threads),
             len(rows),
-            own.seed,
-            partial(executor.report, dataset.name),
+            kept,
+            seed=own.seed,
+            in_order=in_order,
+            progress=partial(executor.report, dataset.name),
         )
         seconds = {"train": 0.0, "predict": time.perf_counter() - start}
-        settings = {**own.settings, **decider_settings(decider)}
+        settings = {**own.settings, **policy_settings(policy)}
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
-        settings |= {"calibrate": decider.temperature is not None}
-        result = FoldResult(
-            rows, own.code, decider, decision, seconds, Counter(), own.class_weights
-        )
+        settings |= {"calibrate": policy.temperature is not None}
         promised = reject is None and own.chosen_by and own.chosen_by.holds_back
-        asked = replace(decider, rule=own.chosen_by) if promised else decider
+        learned = own.code, policy, own.chosen_by if promised else None, own.class_weights
+        why = why_every_column(policy, kept, own.code, in_order)
+        result = FoldResult(rows, *learned, why, decision, seconds, Counter())
         warn_of_doubts([outcome_of([result])], stacklevel=2)
-        return pooled([result], asked, settings, dataset.origin.notes)
+        return pooled([result], settings, dataset.origin.notes)
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.
@@ -210,8 +216,8 @@ class Model:
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     model.export_to_weka(f"{folder}/zoo.model", reject="none")
         """
-        decider = overridden(self._contents, decoder, strategy, reject, None, None)
-        export(self._contents, decider, Path(path).expanduser(), probabilities=probabilities)
+        policy = overridden(self._contents, decoder, strategy, reject, None, None)
+        export(self._contents, policy, Path(path).expanduser(), probabilities=probabilities)
 
     def _packed(self, name: str) -> bytes:
         content = archive.pack(self._contents)
@@ -220,7 +226,7 @@ class Model:
         return content
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self._packed("the pickled model"), self._contents.decider.decoder)
+        return _unpickled, (self._packed("the pickled model"), self._contents.policy.decoder)
 
     def __repr__(self) -> str:
         own = self._contents
@@ -228,14 +234,10 @@ class Model:
         shown = {"Data": f"{own.settings['data']} ({size})"}
         shown |= scheme_fields(own.settings, own.code.columns)
         shown |= {"Chosen by": rule} if (rule := own.settings["reject_chosen_by"]) else {}
-        if (
-            own.chosen_by
-            and own.decider.rule
-            and (text := own.chosen_by.explain([own.decider.rule]))
-        ):
+        if own.chosen_by and own.policy.rule and (text := own.chosen_by.explain([own.policy.rule])):
             shown["Promise"] = text
-        if own.decider.temperature is not None:
-            shown["Temperature"] = f"{own.decider.temperature:.3g}"
+        if own.policy.temperature is not None:
+            shown["Temperature"] = f"{own.policy.temperature:.3g}"
         return fields(
             shown | {"Made with": "wekaecoc {wekaecoc}, WEKA {weka}".format(**own.versions)}
         )
@@ -244,12 +246,20 @@ class Model:
 def decide_quickly(model: Model, data: Dataset, runner: Runner, **kept: Any) -> Decision:
     """The model's own decision on rows under its header, where nobody counts evaluations.
 
-    `kept` says what to keep of each row, by the `Decider`'s names.
+    `kept` says what to keep of each row, by the `Policy`'s names.
     """
     own, rows = model._contents, WekaRows.whole(data, data.name)
-    decider = replace(model._uncounted_decider, **kept)
+    in_order = own.ensemble.learner.needs_every_row()
     outputs = own.outputs(rows, local_executor(runner).threads)
-    return decider.decide_by(model._scorer, outputs, len(rows), own.seed)
+    return decide(
+        model._uncounted_policy,
+        model._scorer,
+        outputs,
+        len(rows),
+        Kept(**kept),
+        seed=own.seed,
+        in_order=in_order,
+    )
 
 
 class _WithoutJava(Model):
@@ -268,8 +278,8 @@ def _unpickled(content: bytes, decoder: Decoder | None) -> Model:
         return _WithoutJava.__new__(_WithoutJava)
     with trusting("*"):  # A pickle can run any code, so a filter on its classes guards nothing.
         contents = archive.unpack(content, "the pickled model")
-    decider = replace(contents.decider, decoder=decoder or contents.decider.decoder)
-    return Model(replace(contents, decider=decider))
+    policy = replace(contents.policy, decoder=decoder or contents.policy.decoder)
+    return Model(replace(contents, policy=policy))
 
 
 def load_model(path: "str | os.PathLike[str]", *, trust: str | Iterable[str] = ()) -> Model:
@@ -357,9 +367,8 @@ def train(
         fitted = fit(one.plan, rows, learner, accuracy=True)
         training = fitted.training()
     ensemble, fitted_filter = kept_in_java(fitted.dichotomizers)
-    asked = one.plan.decider.rule
-    chosen_by = asked if asked and asked.needs_fit else None
-    if chosen_by and fitted.decider.rule and (text := chosen_by.shortfall([fitted.decider.rule])):
+    chosen_by = fitted.chosen_by
+    if chosen_by and fitted.policy.rule and (text := chosen_by.shortfall([fitted.policy.rule])):
         warnings.warn(text, DataWarning, stacklevel=2)
     settings = {
         "data": dataset.name,
@@ -373,12 +382,12 @@ def train(
         training=training,
         ensemble=ensemble,
         filter=fitted_filter,
-        decider=fitted.decider,
+        policy=fitted.policy,
         chosen_by=chosen_by,
         class_weights=fitted.class_weights,
         seed=fitted.seed,
         check_rows=check.synthetic_rows(dataset),
-        settings=settings | one.settings() | decider_settings(fitted.decider),
+        settings=settings | one.settings() | policy_settings(fitted.policy),
         versions=about(),
     )
     return Model(contents)

@@ -10,7 +10,7 @@ from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.models.contents import Contents, usable
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 
 
@@ -21,9 +21,9 @@ def overridden(
     reject: str | None,
     costs: Floats | None,
     least_cost: bool | None,
-) -> Decider:
-    """The model's decider, with each part that is not None in place of its own."""
-    own = model.decider
+) -> Policy:
+    """The model's policy, with each part that is not None in place of its own."""
+    own = model.policy
     chosen = Decoder.parse(decoder) if decoder else usable(own.decoder)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
@@ -38,7 +38,6 @@ def overridden(
         rule=rule,
         costs=own.costs if costs is None else costs,
         least_cost=own.least_cost if least_cost is None else least_cost,
-        in_order=model.ensemble.learner.needs_every_row(),
     )
     same_decoder = str(chosen) == str(own.decoder)
     require(
@@ -53,7 +52,7 @@ def overridden(
     return new
 
 
-def _same_choice(one: Decider, other: Decider) -> bool:
+def _same_choice(one: Policy, other: Policy) -> bool:
     """Whether both turn the same probabilities into the same class."""
     if one.least_cost and other.least_cost:
         return bool(np.all(one.costs == other.costs))

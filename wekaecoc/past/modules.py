@@ -1,20 +1,21 @@
 """A pickle names its class's module. Where a class has moved, the old name still finds it."""
 
-import importlib
+import pkgutil
 import sys
 from types import ModuleType
 from typing import Any
 
 _MOVED = {
-    "evaluation.metrics": {"Counts": "metrics.counts"},
-    "evaluation.runner": {"Runner": "execution.runner"},
-    "evaluation.scheme": {"Scheme": "training.scheme"},
-    "jvm.dataset": {"Attribute": "data.header"},
-    "jvm.learners.classifier": {"WekaClassifier": "learners.weka.classifier"},
-    "reject": {"Decision": "prediction.decision"},
-    "reject.decision": {"Decision": "prediction.decision"},
+    "evaluation.metrics": {"Counts": "metrics.counts.Counts"},
+    "evaluation.runner": {"Runner": "execution.runner.Runner"},
+    "evaluation.scheme": {"Scheme": "training.scheme.Scheme"},
+    "jvm.dataset": {"Attribute": "data.header.Attribute"},
+    "jvm.learners.classifier": {"WekaClassifier": "learners.weka.classifier.WekaClassifier"},
+    "prediction.decider": {"Decider": "prediction.policy.Policy"},
+    "reject": {"Decision": "prediction.decision.Decision"},
+    "reject.decision": {"Decision": "prediction.decision.Decision"},
 }
-"""By old module, each class with the module that has it now."""
+"""By old module, each class with its name today."""
 
 
 class _Moved(ModuleType):
@@ -22,7 +23,7 @@ class _Moved(ModuleType):
         home = _MOVED[self.__name__.removeprefix("wekaecoc.")].get(name)
         if home is None:
             raise AttributeError(name)
-        return getattr(importlib.import_module(f"wekaecoc.{home}"), name)
+        return pkgutil.resolve_name("wekaecoc." + ":".join(home.rsplit(".", 1)))
 
 
 def install() -> None:

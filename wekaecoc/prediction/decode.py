@@ -10,9 +10,11 @@ from wekaecoc.codes.coder import as_code
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.outputs import stored_chances
 from wekaecoc.errors import require
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.deciding import decide
 from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject import Rule
+from wekaecoc.prediction.scorer import Scorer
 
 
 def decode(
@@ -74,22 +76,17 @@ def decode(
         not (rule and rule.needs_fit),
         f"rule '{rule}' needs training rows; give a rule with its thresholds instead",
     )
-    decider = Decider(
-        Decoder.parse(decoder),
-        Strategy.parse(strategy),
-        rule,
-        scores,
-        probabilities=class_probabilities,
-    )
+    policy = Policy(Decoder.parse(decoder), Strategy.parse(strategy), rule)
     require(
         np.shape(accuracy) == code.matrix.shape  # type: ignore[arg-type]
-        or (accuracy is None and not decider.decoder.needs_accuracy),
+        or (accuracy is None and not policy.decoder.needs_accuracy),
         f"decoder '{decoder}' needs accuracy=, a matrix of the code's shape",
     )
     training = even_training(code)
     if accuracy is not None:
         training = replace(training, accuracy=np.array(accuracy, float))
-    return decider.decide(code, training, stored_chances(chance), len(chance), seed)
+    scorer, kept = Scorer(policy.decoder, code, training), Kept(scores, class_probabilities)
+    return decide(policy, scorer, stored_chances(chance), len(chance), kept, seed=seed)
 
 
 def even_training(code: Code) -> TrainingSummary:

@@ -1,7 +1,7 @@
 """The classifier's two kinds of learner: a WEKA class in a `Model`, or any estimator."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +13,9 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.errors import DataWarning
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.deciding import decide
 from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.sklearn.learner import EstimatorLearner, FittedEstimators
 from wekaecoc.sklearn.rows import ArrayRows, ArrayTable
@@ -30,7 +31,7 @@ class EstimatorModel:
     code: Code
     estimators: FittedEstimators
     training: TrainingSummary
-    decider: Decider
+    policy: Policy
     seed: int
 
     @classmethod
@@ -41,24 +42,27 @@ class EstimatorModel:
         learner = EstimatorLearner(scheme.learner, n_jobs, seed)
         _warn_of_weights(learner, weights)
         fitted = fit(plan, ArrayRows.whole(table, weights), learner)
-        asked, chosen = plan.decider.rule, fitted.decider.rule
+        asked, chosen = plan.policy.rule, fitted.policy.rule
         if asked and chosen and (shortfall := asked.shortfall([chosen])):
             warnings.warn(shortfall, DataWarning, stacklevel=3)
         assert isinstance(fitted.dichotomizers, FittedEstimators)
-        return cls(fitted.code, fitted.dichotomizers, fitted.training(), fitted.decider, seed)
+        return cls(fitted.code, fitted.dichotomizers, fitted.training(), fitted.policy, seed)
 
     @cached_property
     def _scorer(self) -> Scorer:
-        return Scorer(self.decider.decoder, self.code, self.training)
+        return Scorer(self.policy.decoder, self.code, self.training)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"policy": state.get("decider")} | state)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_scorer"}
 
     def decide(self, X: Any, **kept: Any) -> Decision:
-        """`kept` says what to keep of each row, by the `Decider`'s names."""
+        """`kept` says what to keep of each row, by the `Policy`'s names."""
         rows = ArrayRows.whole(ArrayTable(X, np.full(X.shape[0], -1), ()))
         outputs = self.estimators.outputs(rows)
-        return replace(self.decider, **kept).decide_by(self._scorer, outputs, len(rows), self.seed)
+        return decide(self.policy, self._scorer, outputs, len(rows), Kept(**kept), seed=self.seed)
 
 
 def _warn_of_weights(learner: EstimatorLearner, weights: Floats) -> None:
@@ -110,7 +114,7 @@ def is_numeric(model: "wekaecoc.Model") -> bool:
 
 def decoder_of(model: "wekaecoc.Model") -> Decoder:
     """The decoder that it was trained with."""
-    return model._contents.decider.decoder
+    return model._contents.policy.decoder
 
 
 def decide_weka(model: "wekaecoc.Model", X: Any, n_jobs: int | None, **kept: Any) -> Decision:

@@ -262,7 +262,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
     def _class_numbers(self, X: ArrayLike) -> Ints:
         """Each row's class by number, or -1, with a warning if the result is doubtful."""
         decision, model = self._decide(X), self.model_
-        decoder = model.decider.decoder if isinstance(model, EstimatorModel) else decoder_of(model)
+        decoder = model.policy.decoder if isinstance(model, EstimatorModel) else decoder_of(model)
         outcome = Outcome(signs_of(decision), decoder, model.code.spec, self.classes_.tolist())
         warn_of_doubts([outcome], stacklevel=3)
         return decision.predicted_classes

@@ -1,65 +1,29 @@
 """The one step that learns. It sees training rows alone, and inner folds call it again."""
 
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, seeded
+from wekaecoc.arrays import seeded
 from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
 from wekaecoc.data.rows import Rows, inner_folds
-from wekaecoc.decoding import Outputs, TrainingSummary
-from wekaecoc.decoding.outputs import every_output
+from wekaecoc.decoding import TrainingSummary
 from wekaecoc.errors import DataWarning, require
-from wekaecoc.prediction.decider import Decider
-from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
-from wekaecoc.prediction.reject.rule import HeldOut
-from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
+from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.learner import Dichotomizers, Learner
+from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import Plan
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    """A scheme, fitted on some rows: its own code, its dichotomizers, and how it decides."""
-
-    code: Code
-    dichotomizers: Dichotomizers
-    training: Callable[[], TrainingSummary]
-    """Gives what decoders may know of the training rows, which waits for the training to end."""
-    decider: Decider
-    """With the fitted temperature and reject rule."""
-    class_weights: Floats
-    """The summed weights of each class's rows, among all that `fit` was given."""
-    seed: int
-
-    @cached_property
-    def scorer(self) -> Scorer:
-        return Scorer(self.decider.decoder, self.code, self.training())
-
-    def decide(self, outputs: Outputs, rows: int) -> Decision:
-        """What becomes of some rows, given the dichotomizers' `outputs` for them."""
-        return self.decider.decide_by(self.scorer, outputs, rows, self.seed)
-
-    def held_out(self, rows: Rows) -> HeldOut:
-        """Every output on rows that it was not trained on, decoded, where they have a class."""
-        outputs = self.dichotomizers.outputs(rows)
-        known = rows.true_classes >= 0
-        answers = every_output(outputs, np.arange(len(rows)), self.code.columns)[known]
-        decoded, rows = self.decider.decode(self.scorer, answers), rows.labelled()
-        return HeldOut(decoded, rows.true_classes, rows.weights)
 
 
 def fit(
     plan: Plan, rows: Rows, learner: Learner, *, accuracy: bool = False, trial: bool = False
-) -> Fitted:
+) -> FittedScheme:
     """Fits a scheme: its filters, its code, the columns, its temperature and its rule.
 
     Parameters
@@ -77,9 +41,9 @@ def fit(
 
     Returns
     -------
-    Fitted
+    FittedScheme
     """
-    given, rows, rule = rows, rows.labelled(), plan.decider.rule
+    given, rows, rule = rows, rows.labelled(), plan.policy.rule
     require(
         rows.weights.any(),
         f"{rows.data.name}: no row of {rows.title} has a class and a weight above zero",
@@ -92,31 +56,31 @@ def fit(
         fitted = fit(_without_rule(plan), rows, learner, accuracy=accuracy, trial=trial)
         if plan.filters and not plan.calibrate:  # Or else that fit has warned.
             _warn_of_clean_labels(plan, Preparation(rows, plan.filters, learner))
-        decider = replace(fitted.decider, rule=rule.fit([fitted.held_out(held)]))
-        return replace(fitted, decider=decider, class_weights=class_weights)
+        policy = replace(fitted.policy, rule=rule.fit([fitted.held_out(held)]))
+        return replace(fitted, policy=policy, chosen_by=rule, class_weights=class_weights)
 
-    decider = _tuned_on_inner_folds(plan, rows, learner)
+    policy = _tuned_on_inner_folds(plan, rows, learner)
     preparation = Preparation(given, plan.filters, learner)
     if plan.calibrate or (rule and rule.needs_fit):
         _warn_of_clean_labels(plan, preparation)
     prepared = preparation.prepared
     code = plan.code or _design(plan, FoldTrainingSet(preparation, plan.seed))
-    accuracy = accuracy or decider.decoder.needs_accuracy
+    accuracy = accuracy or policy.decoder.needs_accuracy
     dichotomizers = preparation.train(code, accuracy=accuracy, trial=trial)
 
     def summary() -> TrainingSummary:
         classes, weights = prepared.true_classes, prepared.weights
         return TrainingSummary.of(code, classes, weights, dichotomizers.accuracy())
 
-    decider = replace(decider, in_order=dichotomizers.in_order)
-    return Fitted(code, dichotomizers, summary, decider, class_weights, plan.seed)
+    chosen_by = rule if rule and rule.needs_fit else None
+    return FittedScheme(code, dichotomizers, summary, policy, chosen_by, class_weights, plan.seed)
 
 
 def _warn_of_clean_labels(plan: Plan, preparation: Preparation) -> None:
     """Held-out rows pass through a filter as test rows do, and so keep their own classes."""
     if preparation.changes_labels():
         names = ", ".join(words[0].rpartition(".")[2] for words in plan.filters)
-        tuned = "the temperature" if plan.calibrate else f"rule '{plan.decider.rule}'"
+        tuned = "the temperature" if plan.calibrate else f"rule '{plan.policy.rule}'"
         warnings.warn(
             f"filtering by {names} changes training labels, but {tuned} is tuned on the clean "
             "ones, which flatters a study of label noise; change the labels in the data instead",
@@ -126,15 +90,15 @@ def _warn_of_clean_labels(plan: Plan, preparation: Preparation) -> None:
 
 
 def _without_rule(plan: Plan) -> Plan:
-    return replace(plan, decider=replace(plan.decider, rule=None))
+    return replace(plan, policy=replace(plan.policy, rule=None))
 
 
-def _tuned_on_inner_folds(plan: Plan, rows: Rows, learner: Learner) -> Decider:
-    """The plan's decider with its temperature, and then its rule, fitted on held-out outputs."""
-    decider, rule = plan.decider, plan.decider.rule
+def _tuned_on_inner_folds(plan: Plan, rows: Rows, learner: Learner) -> Policy:
+    """The plan's policy with its temperature, and then its rule, fitted on held-out outputs."""
+    policy, rule = plan.policy, plan.policy.rule
     unfitted = rule if rule and rule.needs_fit else None
     if not (plan.calibrate or unfitted):
-        return decider
+        return policy
     plain = replace(_without_rule(plan), calibrate=False)
     purpose = f"rule '{unfitted}'" if unfitted else "calibration"
     parts = [
@@ -147,13 +111,13 @@ def _tuned_on_inner_folds(plan: Plan, rows: Rows, learner: Learner) -> Decider:
             [part.true_classes for part in parts],
             [part.weights for part in parts],
         )
-        decider = replace(decider, temperature=temperature)
+        policy = replace(policy, temperature=temperature)
         parts = [replace(p, decoded=replace(p.decoded, temperature=temperature)) for p in parts]
-    return replace(decider, rule=unfitted.fit(parts)) if unfitted else decider
+    return replace(policy, rule=unfitted.fit(parts)) if unfitted else policy
 
 
 def _design(plan: Plan, training: FoldTrainingSet) -> Code:
     code = plan.coder.code_for_rows(training, seeded(plan.seed))
     check_length(code.spec, code.columns, code.class_count, plan.max_columns)
-    plan.decider.decoder.check(code)
+    plan.policy.decoder.check(code)
     return code

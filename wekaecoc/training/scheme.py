@@ -9,7 +9,7 @@ from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.coder import CodeLike, as_code, check_length, coder_for, named_coder
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import InputError, whole_number
-from wekaecoc.prediction.decider import Decider
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import split_options
 from wekaecoc.training.learner import Filters
@@ -68,7 +68,7 @@ class Scheme:
             object.__setattr__(self, "code", as_code(self.code))
         object.__setattr__(self, "filters", filter_words(self.filters))
         named_coder(self.code)
-        decider_of(self)
+        policy_of(self)
 
     def __str__(self) -> str:
         code = self.code.spec if isinstance(self.code, Code) else self.code
@@ -104,10 +104,10 @@ def _class_and_options(given: object, noun: str, example: str) -> list[str]:
     return [str(word) for word in words]
 
 
-def decider_of(scheme: Scheme) -> Decider:
+def policy_of(scheme: Scheme) -> Policy:
     """The scheme's decoder, strategy and rule, parsed."""
     rule = Rule.parse(scheme.reject) if scheme.reject else None
-    return Decider(Decoder.parse(scheme.decoder), Strategy.parse(scheme.strategy), rule)
+    return Policy(Decoder.parse(scheme.decoder), Strategy.parse(scheme.strategy), rule)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Plan:
     coder: Coder
     code: Code | None
     """The code, unless each set of training rows gets its own."""
-    decider: Decider
+    policy: Policy
     seed: int
     max_columns: int
     calibrate: bool = False
@@ -129,12 +129,12 @@ class Plan:
     ) -> "Plan":
         """Refuses all that can be refused before any training."""
         seed, k = whole_number(seed, "seed"), len(labels)
-        coder, decider, code = coder_for(scheme.code, k), decider_of(scheme), None
-        decider = replace(decider, costs=costs, least_cost=scheme.least_cost)
+        coder, policy, code = coder_for(scheme.code, k), policy_of(scheme), None
+        policy = replace(policy, costs=costs, least_cost=scheme.least_cost)
         if coder.varies_by_fold(k):
             check_length(str(coder), coder.length(k), k, scheme.max_columns)
         else:
             code = make_code(coder, labels, seed=seed, max_columns=scheme.max_columns)
-            decider.decoder.check(code)
+            policy.decoder.check(code)
         filters = filter_words(scheme.filters)
-        return cls(coder, code, decider, seed, scheme.max_columns, scheme.calibrate, filters)
+        return cls(coder, code, policy, seed, scheme.max_columns, scheme.calibrate, filters)

@@ -8,8 +8,7 @@ import numpy as np
 
 from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.errors import argument, require
-from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.crossvalidation import with_progress
+from wekaecoc.evaluation.crossvalidation import checked_splits, every_fold
 from wekaecoc.evaluation.curves.figures import (
     accepted_figure,
     reliability_figure,
@@ -17,19 +16,16 @@ from wekaecoc.evaluation.curves.figures import (
 )
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.plans import WekaPlan
-from wekaecoc.evaluation.splits import Folds, make_splits
+from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.about import about
 from wekaecoc.prediction.reject import HeldOut, curves
 from wekaecoc.prediction.reject.confidence import Confidence, Margin
 from wekaecoc.prediction.reject.curves import Points
 from wekaecoc.prediction.reject.hamming import Cascade, External, Internal, is_hamming
-from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 
 POINT_COLUMNS = [
@@ -173,36 +169,49 @@ def curve(
 ) -> Report:
     """The error-reject curves of a scheme's code and learner, on the folds of `evaluate`.
 
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` takes
+    scheme : Scheme, optional
+        By default, the default code over J48, with Hamming decoding. Every column is evaluated,
+        whatever its strategy.
+    test : Dataset, or anything that `load` takes, optional
+        Train on all of `data`, and sweep on these rows, with no folds.
+    folds, split, preserve_order, groups, seed, runner
+        As in `evaluate`.
+
+    Returns
+    -------
+    Report
+        Its table "areas" sums up each rule's curve, "points" has every threshold with the spec
+        that gives it, and "reliability" shows how true the top probability is.
+
+    Raises
+    ------
+    InputError
+        If the data cannot be read, the scheme does not fit it, or it has a reject rule or
+        `least_cost`.
+    LearnerError
+        If the learner fails on some fold and column.
+
+    Examples
+    --------
     >>> curve("glass").to_frame()["rule"].tolist()
     ['external', 'internal', 'cascade hull', 'margin']
     """
-    scheme, dataset = scheme or Scheme(), as_dataset(data)
+    scheme = scheme or Scheme()
     require(
         scheme.reject is None and not scheme.least_cost,
         "a curve sweeps the reject rules on the decoder's own classes; give it no rule",
     )
-    check_classes(dataset)
-    splits = make_splits(
-        dataset,
-        test=test,
-        folds=folds,
-        seed=seed,
-        split=split,
-        preserve_order=preserve_order,
-        groups=groups,
-    )
+    splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     one = WekaPlan.of(scheme, splits.data, seed)
-    notes = [*splits.data.origin.notes, *warn_of_classes(dataset, len(splits))]
-    parts = []
     with executing(runner) as executor:
-        for (train_rows, test_rows), progress in with_progress(splits, executor):
-            learner = WekaLearner(one.classifier, executor, live=False, progress=progress)
-            parts.append(fit(one.plan, train_rows, learner).held_out(test_rows))
+        parts = every_fold(one, splits, executor, lambda fold: fold.fitted.held_out(fold.test))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
     settings = {**splits.settings, **one.settings(), "strategy": "full", "versions": about()}
-    title = (
-        f"{dataset.name}, {settings['code']}, {one.classifier.short_name}, {settings['decoder']}"
-    )
+    names = splits.data.name, settings["code"], one.classifier.short_name, settings["decoder"]
+    title = ", ".join(names)
     report = _report(parts, title + ", calibrated" * scheme.calibrate, settings)
     return replace(report, findings=[*report.findings, *notes])
 

@@ -5,20 +5,16 @@ from dataclasses import replace
 
 from wekaecoc.arrays import seeded
 from wekaecoc.errors import require
-from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.crossvalidation import with_progress
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
+from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
+from wekaecoc.evaluation.diagnosis.fold import FoldFacts
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.plans import WekaPlan
-from wekaecoc.evaluation.splits import Folds, make_splits
+from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.weka_learner import WekaLearner
 from wekaecoc.jvm.about import about
-from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.report import Report
-from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 
 _RANDOM_ORDERS = 20
@@ -70,31 +66,22 @@ def diagnose(
     >>> report.to_frame("hardest")[["positive", "negative"]].values[0].tolist()
     ['saab', 'opel']
     """
-    scheme, dataset = scheme or Scheme(), as_dataset(data)
+    scheme = scheme or Scheme()
     require(
         scheme.reject is None and not scheme.least_cost,
         "a diagnosis looks at the decoder's own answers; give no reject rule and no least cost",
     )
-    check_classes(dataset)
-    splits = make_splits(
-        dataset,
-        test=test,
-        folds=folds,
-        seed=seed,
-        split=split,
-        preserve_order=preserve_order,
-        groups=groups,
-    )
-    plain = replace(scheme, decoder=for_classes(scheme.decoder), strategy="full", calibrate=False)
-    one = WekaPlan.of(plain, splits.data, seed)
-    warn_of_classes(dataset, len(splits))
-    facts, rng, orders = [], seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
+    splits, _ = checked_splits(data, test, folds, split, preserve_order, groups, seed)
+    dataset = splits.data
+    one = WekaPlan.of(replace(scheme, strategy="full", calibrate=False), dataset, seed)
+    rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
+
+    def measured(fold: FittedFold) -> FoldFacts | None:
+        has_classes = len(fold.test.labelled()) > 0
+        return FoldFacts.of(fold.fitted.held_out(fold.test), orders, rng) if has_classes else None
+
     with executing(runner) as executor:
-        for (train_rows, test_rows), progress in with_progress(splits, executor):
-            learner = WekaLearner(one.classifier, executor, live=False, progress=progress)
-            if len(test_rows.labelled()):
-                held = fit(one.plan, train_rows, learner).held_out(test_rows)
-                facts.append(FoldFacts.of(held, orders, rng))
+        facts = [fold for fold in every_fold(one, splits, executor, measured) if fold]
     require(any(f.weights.any() for f in facts), "a diagnosis needs test rows that have a class")
 
     settings = {**splits.settings, **one.settings(), "versions": about()}

@@ -1,0 +1,163 @@
+"""`evaluate`: decide each split's test rows, and pool them."""
+
+from collections.abc import Sequence
+
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.errors import EcocError
+from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
+from wekaecoc.evaluation.groups import Groups
+from wekaecoc.evaluation.plans import WekaPlan
+from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
+from wekaecoc.evaluation.splits import Folds
+from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.prediction.doubts import warn_of_doubts
+from wekaecoc.prediction.policy import Kept
+from wekaecoc.reading.costs import read_costs
+from wekaecoc.training.scheme import Scheme
+
+
+def evaluate_all(
+    data: object,
+    schemes: Sequence[Scheme],
+    *,
+    test: object = None,
+    folds: Folds = 10,
+    split: float | None = None,
+    preserve_order: bool = False,
+    groups: Groups = None,
+    seed: int = 1,
+    scores: bool = False,
+    probabilities: bool = False,
+    outputs: bool = False,
+    costs: object = None,
+    runner: Runner | None = None,
+) -> list[Evaluation]:
+    """As `evaluate`, for several schemes. A dichotomy that they share is trained once.
+
+    Parameters
+    ----------
+    schemes : list of Scheme
+    data, test, folds, split, preserve_order, groups, seed
+        As in `evaluate`.
+    scores, probabilities, outputs, costs, runner
+        Likewise.
+
+    Returns
+    -------
+    list of Evaluation
+        One for each scheme, in order.
+
+    Raises
+    ------
+    InputError, LearnerError
+        As `evaluate` does, for the first scheme that fails.
+
+    Examples
+    --------
+    >>> schemes = [wekaecoc.Scheme("ovo", name) for name in ("hamming", "weka-vote")]
+    >>> [result.correct for result in wekaecoc.evaluate_all("glass", schemes)]
+    [154, 154]
+    """
+    splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
+    notes += test.origin.notes if isinstance(test, Dataset) else ()
+    matrix = read_costs(costs, splits.data.labels)
+    plans = [WekaPlan.of(scheme, splits.data, seed, matrix) for scheme in schemes]
+
+    def decided(fold: FittedFold) -> FoldResult:
+        is_calibrated = fold.fitted.policy.temperature is not None
+        kept = Kept(scores, probabilities or is_calibrated, outputs)
+        return FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
+
+    with executing(runner) as executor:
+        results = cross_validate(plans, splits, executor, decided)
+    evaluations, outcomes = [], []
+    for plan, result in zip(plans, results, strict=True):
+        if isinstance(result, EcocError):
+            raise result
+        evaluations.append(pooled(result, {**splits.settings, **plan.settings()}, notes))
+        outcomes.append(outcome_of(result))
+    warn_of_doubts(outcomes, stacklevel=2)
+    return evaluations
+
+
+def evaluate(
+    data: object,
+    scheme: Scheme | None = None,
+    *,
+    test: object = None,
+    folds: Folds = 10,
+    split: float | None = None,
+    preserve_order: bool = False,
+    groups: Groups = None,
+    seed: int = 1,
+    scores: bool = False,
+    probabilities: bool = False,
+    outputs: bool = False,
+    costs: object = None,
+    runner: Runner | None = None,
+) -> Evaluation:
+    """Cross-validates a scheme on WEKA's own folds, or tests it on other rows.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` takes
+    scheme : Scheme, optional
+        By default, the default code over J48, with Hamming decoding.
+    test : Dataset, or anything that `load` takes, optional
+        Train on all of `data`, and test on these rows, with no folds.
+    folds : int, array-like of shape (rows,) or splitter, default 10
+        How many stratified folds to make, each row's fold number, or a scikit-learn splitter.
+        Pairs of training and test row numbers, as a splitter yields them, do too.
+    split : float, optional
+        Train on this percentage of the rows and test on the rest, as WEKA does, with no folds.
+    preserve_order : bool, default False
+        With `split`, the first rows train, and nothing is shuffled.
+    groups : str, int or array-like of shape (rows,), optional
+        An attribute, which then leaves the features, or each row's group. No group is parted, in
+        the folds, the split, or the inner folds.
+    seed : int, default 1
+        Seeds the folds, and any random code.
+    scores : bool, default False
+        Keep every class's score for each row, which needs every column.
+    probabilities : bool, default False
+        Keep every class's probability, and report how good they are. A calibrated scheme does
+        so anyway.
+    outputs : bool, default False
+        Keep every column's probability of +1 for each row.
+    costs : path, matrix or data frame, optional
+        Prices the errors: a row for each true class, and a column for each predicted one.
+    runner : Runner, optional
+        Where the work runs. It never changes the result.
+
+    Returns
+    -------
+    Evaluation
+
+    Raises
+    ------
+    InputError
+        If the data cannot be read, or the scheme does not fit it.
+    LearnerError
+        If the learner fails on some fold and column.
+
+    Examples
+    --------
+    >>> wekaecoc.evaluate("glass", wekaecoc.Scheme("ternary:3")).correct
+    160
+    """
+    schemes = [scheme or Scheme()]
+    return evaluate_all(
+        data,
+        schemes,
+        test=test,
+        folds=folds,
+        split=split,
+        preserve_order=preserve_order,
+        groups=groups,
+        seed=seed,
+        scores=scores,
+        probabilities=probabilities,
+        outputs=outputs,
+        costs=costs,
+        runner=runner,
+    )[0]

@@ -1,0 +1,103 @@
+"""The whole way from outputs to a decision: decoder, strategy and reject rule together."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints, seeded
+from wekaecoc.codes import Code
+from wekaecoc.decoding import Outputs
+from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.decoding.outputs import every_output, positive_chance
+from wekaecoc.decoding.race import Race
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.reject.hamming import HammingRule
+from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.signs import WatchedOutputs, signs_in_full
+
+_CELLS_AT_ONCE = 1 << 21
+"""Rows are decided in chunks of about this many outputs, so memory does not grow with them."""
+
+_NO_ANSWER = "learner"
+"""Why a row has no class if no rule rejected it: the learner gave no class any chance."""
+
+
+def why_every_column(policy: Policy, kept: Kept, code: Code, in_order: bool) -> str | None:
+    """What keeps the strategy from stopping early, if anything does.
+
+    `in_order` says that the dichotomizers must be asked about every row, in order.
+    """
+    if not policy.strategy.stops_early:
+        return f"the strategy is {policy.strategy}"
+    if kept.scores:
+        return "scores need them all"
+    if kept.probabilities or policy.least_cost:
+        return "probabilities need them all"
+    if kept.outputs:
+        return "their outputs were asked for"
+    if policy.rule and policy.rule.ceiling is None:
+        name = "internal" if isinstance(policy.rule, HammingRule) else policy.rule.name
+        return f"the {name} reject rule needs them all"
+    if in_order:
+        return "this learner remembers the rows that it predicts"
+    if not policy.decoder.stops_early:
+        return f"{policy.decoder} cannot stop early"
+    return "there is only one" if code.columns == 1 else None
+
+
+def decide(
+    policy: Policy,
+    scorer: Scorer,
+    outputs: Outputs,
+    rows: int,
+    kept: Kept,
+    *,
+    seed: int = 1,
+    in_order: bool = False,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Decision:
+    """Decides the rows from 0 up to `rows`, asking `outputs` for what it needs."""
+    code, rng = scorer.code, seeded(seed)
+    nothing_to_race = len(scorer.candidates) < 2 or not scorer.cell_costs.span.any()
+    in_full = nothing_to_race or why_every_column(policy, kept, code, in_order)
+    step = max(1, _CELLS_AT_ONCE // max(code.columns, 4 * code.class_count))
+    parts = []
+    for start in range(0, rows, step):
+        chunk = np.arange(start, min(rows, start + step))
+        if in_full:
+            parts.append(_in_full(policy, scorer, every_output(outputs, chunk, code.columns), kept))
+        else:
+            parts.append(_stopping_early(policy, scorer, outputs, chunk, rng))
+        progress((start + len(chunk)) / rows)
+    return Decision.joined(parts)
+
+
+def _stopping_early(
+    policy: Policy, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
+) -> Decision:
+    ceiling = policy.rule.ceiling if policy.rule else None
+    watched = WatchedOutputs(outputs, scorer, rows)
+    race = Race(scorer.cell_costs, watched, rows, np.inf if ceiling is None else ceiling)
+    policy.strategy.run(race, rng)
+    classes = scorer.class_numbers(race.predicted_classes)
+    why = policy.rule.name if policy.rule else _NO_ANSWER
+    signs = watched.signs(race, proves_ties=policy.strategy.name == "quick")
+    return Decision.of(classes, race.evaluations, why, None, _signs=signs)
+
+
+def _in_full(policy: Policy, scorer: Scorer, answers: Floats, kept: Kept) -> Decision:
+    scored = policy.scored(scorer, answers)
+    unrejected = scored.predicted_classes
+    classes, why = policy.rule.apply(scored) if policy.rule else (unrejected, _NO_ANSWER)
+    why = np.where(unrejected == NO_CLASS, _NO_ANSWER, why)
+    return Decision.of(
+        classes,
+        scorer.code.columns,
+        why,
+        scored.scores if kept.scores else None,
+        unrejected=unrejected,
+        probabilities=scored.probabilities if kept.probabilities else None,
+        outputs=positive_chance(answers) if kept.outputs else None,
+        _signs=signs_in_full(scored, classes),
+    )

@@ -1,0 +1,49 @@
+"""How outputs become a class, and what is kept of each row."""
+
+from dataclasses import dataclass
+
+from wekaecoc.arrays import Floats
+from wekaecoc.decoding import Decoder, Strategy
+from wekaecoc.errors import argument, require
+from wekaecoc.prediction.reject import Rule
+from wekaecoc.prediction.scorer import ScoredRows, Scorer
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """The parts of a scheme that come after the dichotomizers."""
+
+    decoder: Decoder
+    strategy: Strategy
+    rule: Rule | None = None
+    temperature: float | None = None
+    """What divides the logits, once it is calibrated."""
+    costs: Floats | None = None
+    """True classes by predicted ones: what each outcome costs."""
+    least_cost: bool = False
+    """Whether a row gets the class of least expected cost, in place of the decoder's."""
+
+    def __post_init__(self) -> None:
+        require(
+            self.costs is not None or not self.least_cost,
+            f"{argument('least_cost', True)} needs a cost matrix; give it with {argument('costs')}",
+        )
+        if self.rule:
+            self.rule.check(self.decoder)
+
+    def scored(self, scorer: Scorer, answers: Floats) -> ScoredRows:
+        """Full decoding of rows by columns by 2, before any reject."""
+        costs = self.costs if self.least_cost else None
+        return ScoredRows(scorer, answers, *scorer.score(answers), self.temperature, costs)
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What to keep of each row, beyond its class. Any of them needs every column."""
+
+    scores: bool = False
+    """Every class's score."""
+    probabilities: bool = False
+    """Every class's probability."""
+    outputs: bool = False
+    """Every column's probability of +1."""

@@ -1,0 +1,75 @@
+"""A scheme once it is fitted. A fold, a `Model` and an `ECOCClassifier` each hold one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
+from wekaecoc.decoding import Outputs, TrainingSummary
+from wekaecoc.decoding.outputs import every_output
+from wekaecoc.prediction.deciding import decide, why_every_column
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.reject.rule import HeldOut, Rule
+from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.training.learner import Dichotomizers
+
+
+@dataclass(frozen=True, eq=False)
+class FittedScheme:
+    """A code, its dichotomizers, and how their outputs become a class."""
+
+    code: Code
+    dichotomizers: Dichotomizers
+    training: Callable[[], TrainingSummary]
+    """Gives what decoders may know of the training rows, which waits for the training to end."""
+    policy: Policy
+    """With the fitted temperature and reject rule."""
+    chosen_by: Rule | None
+    """The rule that was asked for, if training turned it into the policy's."""
+    class_weights: Floats
+    """The summed weights of each class's rows, among all that `fit` was given."""
+    seed: int
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """The policy's decoder, made ready for the code."""
+        return Scorer(self.policy.decoder, self.code, self.training())
+
+    def outputs(self, rows: Rows) -> Outputs:
+        """The dichotomizers' answers about rows that have the training header."""
+        return self.dichotomizers.outputs(rows)
+
+    def decide(
+        self,
+        outputs: Outputs,
+        rows: int,
+        kept: Kept,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> Decision:
+        """What becomes of so many rows, given their `outputs`."""
+        return decide(
+            self.policy,
+            self.scorer,
+            outputs,
+            rows,
+            kept,
+            seed=self.seed,
+            in_order=self.dichotomizers.in_order,
+            progress=progress,
+        )
+
+    def why_every_column(self, kept: Kept) -> str | None:
+        """What keeps its strategy from stopping early, if anything does."""
+        return why_every_column(self.policy, kept, self.code, self.dichotomizers.in_order)
+
+    def held_out(self, rows: Rows) -> HeldOut:
+        """Every output on rows that it was not trained on, decoded, where they have a class."""
+        answers = every_output(self.outputs(rows), np.arange(len(rows)), self.code.columns)
+        scored = self.policy.scored(self.scorer, answers[rows.true_classes >= 0])
+        known = rows.labelled()
+        return HeldOut(scored, known.true_classes, known.weights)
