@@ -84,7 +84,7 @@ def test_a_csv_gives_the_arffs_result(cli, tmp_path):
         (CSV.replace("loam", '"lo\nam"', 1).replace("5.14", "x"), {}, "line 4: 'x'"),
         ("Trees\n\n" + CSV.replace("5.14", "x"), {}, "line 5: 'x'"),
         (CSV + ROWS * 12 + "inf,1,loam,1,alder", {}, "line 587: 'inf'"),
-        (CSV + CSV, {}, "line 47: 'girth' is not a number"),
+        (CSV + CSV, {}, "line 47: the header comes again"),
         (CSV + "Source: the survey\n", {}, "line 47: too few values"),
         ("four,cells,of,a,title\n" + CSV, {}, "line 2: 'girth'.*skip_lines="),
         ("Trees\n" + CSV, {"skip_lines": 0}, "line 2: too many values.*skip_lines="),

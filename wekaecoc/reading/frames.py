@@ -76,8 +76,7 @@ def values_of(
     if unknown:
         rows = column.index[np.isin(which, unknown)]
         unit = "line" if column.index.name == "line" else "row"
-        where = f"{found.source}, {unit} {rows[0]}"
-        admit_unseen(texts[unknown[0]], len(rows), where, data, index, options, found)
+        admit_unseen(texts[unknown[0]], len(rows), data, index, options, found, (unit, rows[0]))
     return np.asarray(numbers[which])
 
 

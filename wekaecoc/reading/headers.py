@@ -7,7 +7,7 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.options import Findings, Options, find_all, listed, short
+from wekaecoc.reading.options import Findings, Options, find_all, listed, or_skip, short
 
 
 def without_missing_labels(data: Dataset, options: Options) -> Dataset:
@@ -48,12 +48,18 @@ def choose_class(data: Dataset, options: Options, source: str) -> Dataset:
 
 
 def admit_unseen(
-    first: str, count: int, where: str, like: Dataset, index: int, options: Options, found: Findings
+    first: str,
+    count: int,
+    like: Dataset,
+    index: int,
+    options: Options,
+    found: Findings,
+    row: tuple[str, int] | None = None,
 ) -> None:
     """Counts values that training never saw, if they may be read as missing, or else refuses them.
 
-    `first` is one of the `count` values, and `where` its place. A class is always refused, since
-    making it missing would take the hardest rows out of the result.
+    `first` is one of the `count` values, and `row` its place, such as ("line", 7). A class is
+    always refused, since making it missing would take the hardest rows out of the result.
     """
     attribute = like.attributes[index]
     is_class = index == like.class_index
@@ -67,9 +73,10 @@ def admit_unseen(
     )
     had = f"the labels {listed(attribute.labels)}" if attribute.kind == "nominal" else "dates"
     way = f"give {argument('unseen', 'missing')}" if is_feature_label else "write ?"
+    where = f"{found.source}, {row[0]} {row[1]}" if row else found.source
     raise InputError(
         f"{where}: '{short(first)}' does not fit {attribute.name}, which in training had {had}; "
-        f"correct it, or {way}"
+        f"correct it, or {way}{or_skip(found.skips.get(row[1]) if row else None)}"
     )
 
 
@@ -104,5 +111,5 @@ def match(data: Dataset, options: Options, like: Dataset, found: Findings) -> Da
             counts = editing.label_counts(data, index)
             if unseen := [label for label, rows in counts.items() if rows and label not in known]:
                 count = sum(counts[label] for label in unseen)
-                admit_unseen(unseen[0], count, found.source, like, index, options, found)
+                admit_unseen(unseen[0], count, like, index, options, found)
     return editing.rearranged(editing.with_labels(data, changed), like.class_index)

@@ -98,12 +98,18 @@ def _without_empty_classes(data: Dataset) -> Dataset:
 
 
 def _check(options: Options) -> None:
-    lines = options.skip_lines
     require(options.decimal in (None, ".", ","), f"{argument('decimal')} takes . or ,")
     require(options.unseen in ("error", "missing"), f"{argument('unseen')} takes error or missing")
+    for name in ("skip_lines", "skip_after_header"):
+        lines = getattr(options, name) or 0
+        require(
+            isinstance(lines, Integral) and int(lines) >= 0,
+            f"{argument(name)} takes a number of lines, 0 or more",
+        )
     require(
-        lines is None or (isinstance(lines, Integral) and lines >= 0),
-        f"{argument('skip_lines')} takes a number of lines, 0 or more",
+        not (options.no_header and options.skip_after_header),
+        f"with {argument('no_header', True)}, skip lines with {argument('skip_lines')}, "
+        f"and not with {argument('skip_after_header')}",
     )
 
 
@@ -125,6 +131,7 @@ def load(
     missing: str | float | Sequence[str | float] = (),
     string: Choice | Sequence[Choice] = (),
     unseen: str | None = None,
+    skip_after_header: int = 0,
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -168,6 +175,8 @@ def load(
     unseen : {"error", "missing"}, optional
         With `like`, what becomes of a feature's label that training never saw: an error, which
         is the default, or a missing value. An unseen class is always an error.
+    skip_after_header : int
+        How many lines stand between a table's header and its rows, such as units or questions.
 
     Returns
     -------
@@ -205,6 +214,7 @@ def load(
         decimal=None if decimal is _POINT else decimal,
         no_header=no_header,
         skip_lines=skip_lines,
+        skip_after_header=skip_after_header,
         missing=list(dict.fromkeys(words)),
         string=_several(string),
         unseen=trained.get("unseen", "error") if unseen is None else unseen,

@@ -27,6 +27,7 @@ class Options:
     decimal: str | None
     no_header: bool
     skip_lines: int | None
+    skip_after_header: int
     missing: Sequence[str]
     string: Sequence[Choice]
     unseen: str
@@ -72,12 +73,21 @@ class Findings:
     """For each attribute, how many values were read as missing since training never saw them."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
+    skips: dict[int, int] = field(default_factory=dict)
+    """For each line that may be no row of its table, the `skip_after_header` that leaves it out."""
 
     def note(self, remark: str) -> None:
         """Tells the user at once, and keeps the remark for the report."""
         self.notes.append(f"{self.source}: {remark}")
         if not self.quiet:
             warnings.warn(self.notes[-1], DataWarning, stacklevel=2)
+
+
+def or_skip(count: int | None) -> str:
+    """The end of a message on a line that `skip_after_header=count` would leave out, if any."""
+    if count is None:
+        return ""
+    return f"; or give {argument('skip_after_header', count)} if the rows start below that line"
 
 
 def short(text: str) -> str:

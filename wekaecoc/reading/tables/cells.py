@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -11,9 +12,14 @@ import pandas as pd
 
 from wekaecoc.arrays import Ints
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.options import Findings, Options, counted
+from wekaecoc.reading.options import Findings, Options, counted, or_skip
 from wekaecoc.reading.tables import dialect
+from wekaecoc.reading.tables.columns import looks_numeric
 
+WRAPPED = (
+    "the whole line is one cell, in quotes; remove the quotes around each line, "
+    "or split the text into columns in a spreadsheet"
+)
 _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 _CHUNK_CELLS = 1 << 22
 # Before 3.1, pandas could be out by the last bit of a number unless it was asked not to be.
@@ -47,21 +53,29 @@ def _sample(content: bytes, separator: str) -> dict[int, list[str]]:
 
 @dataclass(frozen=True)
 class Text:
-    """A table from its first line on, in standard quoting, with its top rows split into cells."""
+    """A table's header, and its rows in standard quoting."""
 
+    header: list[str] | None
     content: bytes
+    """The rows alone."""
+    first_line: int
+    """The file's line on which `content` starts, from 1."""
     separator: str
     skipped: int
-    """How many of the file's lines stand above it."""
+    """How many of the file's lines stand above the table."""
     titles: int
     """How many of those were found to be titles."""
+    between: list[list[str]]
+    """What was skipped between the header and the rows."""
     top: list[list[str]]
+    """The first rows that hold anything."""
 
 
 def find_table(text: str, is_tsv: bool, options: Options, source: str, *, single: bool) -> Text:
     """Where a file's table starts, and how it is written. `single` allows WEKA's ' quotes."""
     skipped = min(options.skip_lines or 0, len(text))
     text = (text.removesuffix("\n") + "\n").split("\n", skipped)[-1]
+    text = text.replace("\n\ufeff", "\n")  # Files that were joined bring their byte-order marks.
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t| ]*\n', text, re.IGNORECASE):
         text = "\n" + text[declared.end() :]
     if options.separator is not None:
@@ -87,19 +101,37 @@ def find_table(text: str, is_tsv: bool, options: Options, source: str, *, single
     ):
         titles = 0  # Under the wrong separator, a header would pass for a title.
     above = list(sample)[titles] - 1
-    content, top = content.split(b"\n", above)[-1], rows[titles:]
+    content, skipped = content.split(b"\n", above)[-1], skipped + above
+    if options.no_header:
+        return Text(None, content, skipped + 1, separator, skipped, titles, [], rows[titles:])
 
-    # R's write.table gives the rows' names, which it quotes or counts, no name in the header.
-    row_names = [cells[0] for cells in top[1:]]
-    is_short = not options.no_header and {len(cells) for cells in top[1:]} == {len(top[0]) + 1}
-    quoted = re.match(rb'[^\n]*\n+"', content) and len(set(row_names)) == len(row_names)
-    if (
-        is_short
-        and any(cells[-1] for cells in top[1:])
-        and (quoted or dialect.counts_up(row_names))
-    ):
-        content, top = f'""{separator}'.encode() + content, [["", *top[0]], *top[1:]]
-    return Text(content, separator, skipped + above, titles, top)
+    header = rows[titles]
+    between, start = _below_header(content, separator, options.skip_after_header)
+    content = content.split(b"\n", start - 1)[-1]
+    top = list(_sample(content, separator).values())
+    if top and _lacks_a_name_for_row_names(header, top, content.lstrip().startswith(b'"')):
+        header = ["", *header]
+    return Text(header, content, skipped + start, separator, skipped, titles, between, top)
+
+
+def _below_header(content: bytes, separator: str, count: int) -> tuple[list[list[str]], int]:
+    """The `count` records that follow the first, and the line on which the rest starts."""
+    between: list[list[str]] = []
+    for line, cells in itertools.islice(_records(content, separator, strict=False), 1, None):
+        if len(between) == count:
+            return between, line
+        between.append([cell.strip() for cell in cells])
+    return between, content.count(b"\n") + 1
+
+
+def _lacks_a_name_for_row_names(header: list[str], top: list[list[str]], is_quoted: bool) -> bool:
+    """R's write.table gives the rows' names, which it quotes or counts, no cell in the header."""
+    names = [cells[0] for cells in top]
+    return (
+        {len(cells) for cells in top} == {len(header) + 1}
+        and any(cells[-1] for cells in top)
+        and ((is_quoted and len(set(names)) == len(names)) or dialect.counts_up(names))
+    )
 
 
 @dataclass(frozen=True)
@@ -110,13 +142,13 @@ class Grid:
     places: list[int]
     """Where the columns are among a row's cells. Margins and nameless empty columns are not."""
     lines: Ints
-    """Each record's line in the file, or 0 for the header and for a blank one."""
+    """Each record's line in the file, or 0 for a blank one."""
     widest: int
 
     def top_cells(self, column: int) -> list[str]:
         """A column's cells in the first few rows."""
-        place, rows = self.places[column], self.text.top[int(self.lines[0] == 0) :]
-        return [cells[place] for cells in rows if place < len(cells)]
+        place = self.places[column]
+        return [cells[place] if place < len(cells) else "" for cells in self.text.top]
 
     def columns(
         self, numeric: Collection[int], mark: str, missing: Collection[str]
@@ -128,13 +160,14 @@ class Grid:
         """
         in_c = self.text.separator.isascii()  # pandas' C parser takes no other separator.
         as_numbers = {self.places[column] for column in numeric if in_c}
-        blanks, has_header = ["", "?", *missing], int(self.lines[0] == 0)
+        blanks = ["", "?", *missing]
+        # pandas takes the table's width from the first line, and a blank one or a short one fails.
+        ruler = self.text.separator.join("x" * self.widest).encode() + b"\n"
         chunks = pd.read_csv(
-            io.BytesIO(self.text.content),
+            io.BytesIO(ruler + self.text.content),
             sep=self.text.separator,
-            header=None,
+            header=0,
             names=range(self.widest),
-            skiprows=has_header,
             dtype={place: object for place in range(self.widest) if place not in as_numbers},
             decimal=mark,
             na_values=blanks,
@@ -145,7 +178,7 @@ class Grid:
             **({"low_memory": False} if in_c else {"engine": "python"}),
             **({"float_precision": "round_trip"} if in_c and not _IS_EXACT else {}),
         )
-        frame = pd.concat(chunks).set_axis(pd.Index(self.lines[has_header:], name="line"))
+        frame = pd.concat(chunks).set_axis(pd.Index(self.lines, name="line"))
         frame = frame if frame.index.all() else frame[frame.index > 0]
         columns = [frame[place] for place in self.places]
         plain = [
@@ -167,7 +200,9 @@ def _categories(column: pd.Series, blanks: Collection[str]) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)), column.index)
 
 
-def _misfit(cells: list[str], width: int, text: Text, is_near_top: bool) -> str:
+def _misfit(cells: list[str], width: int, separator: str) -> str:
+    if len(cells) == 1 and separator in cells[0]:
+        return WRAPPED
     if len(cells) < width:
         fault = f"too few values for the {width} columns; write ? for a missing one"
     else:
@@ -175,47 +210,63 @@ def _misfit(cells: list[str], width: int, text: Text, is_near_top: bool) -> str:
             f"too many values, {len(cells)} where the first line has {width}; "
             "quote a cell that holds the separator or a decimal comma"
         )
-    if text.separator == "\t" and "" in cells:
+    if separator == "\t" and "" in cells:
         fault += f"; or give {argument('separator', 'space')} if tabs only align the columns"
-    if width == 1:
-        fault += f"; or check {argument('separator')}"
-    if is_near_top:
-        fault += f"; or give {argument('skip_lines')} if a title stands above the table"
-    return fault
+    return fault + f"; or check {argument('separator')}" * (width == 1)
+
+
+def _fault(cells: list[str], first: list[str], needed: int, text: Text) -> str | None:
+    """What is wrong with a row, if anything. It takes `needed` cells to reach the last name."""
+    if len(cells) < needed:
+        return _misfit(cells, needed, text.separator)
+    if len(cells) > len(first) and "".join(cells[len(first) :]).strip():
+        return _misfit(cells, len(first), text.separator)
+    if (
+        cells[needed - 1].strip() == first[needed - 1]
+        and text.header
+        and [cell.strip() for cell in cells[:needed]] == first[:needed]
+        and not all(map(looks_numeric, filter(None, first)))  # Such names may well equal a row.
+    ):
+        return (
+            "the header comes again; remove this line, "
+            f"or give {argument('no_header', True)} if both are rows"
+        )
+    return None
 
 
 def check_rows(text: Text, options: Options, found: Findings) -> Grid:
     """Refuses a row with too few or too many cells, either of which pandas would let through."""
-    first = text.top[0]
-    width, widest, lines = len(first), len(first), []
+    skipping = f" and {counted(options.skip_after_header, 'line')} more" * bool(text.between)
+    require(text.top, f"{found.source}: the file has no rows below its header{skipping}")
+    first = text.header or text.top[0]
+    width, widest, lines = len(first), len(first), list[int]()
     empty = {place for place, cell in enumerate(first) if not cell}
     needed = max(set(range(width)) - empty) + 1
+
+    def refusal(line: int, fault: str) -> InputError:
+        if sum(map(bool, lines)) < 3:
+            fault += or_skip(options.skip_after_header + len(lines) + 1 if text.header else None)
+            fault += f"; or give {argument('skip_lines')} if a title stands above the table"
+        return InputError(f"{found.source}, line {text.first_line + line - 1}: {fault}")
+
     try:
         for line, cells in _records(text.content, text.separator, strict=True):
-            if not ((cells and cells[0].strip()) or "".join(cells).strip()):
-                lines.append(0)
-            elif len(cells) == width or (
-                len(cells) >= needed and not "".join(cells[width:]).strip()
-            ):
-                lines.append(line + text.skipped)
-                if empty:
-                    empty -= {place for place in empty if "".join(cells[place : place + 1]).strip()}
-            else:
-                near_top = sum(map(bool, lines)) < 4
-                fault = _misfit(cells, needed if len(cells) < needed else width, text, near_top)
-                raise InputError(f"{found.source}, line {line + text.skipped}: {fault}")
+            is_filled = (cells and cells[0].strip()) or "".join(cells).strip()
+            if is_filled and (fault := _fault(cells, first, needed, text)):
+                raise refusal(line, fault)
+            lines.append(text.first_line + line - 1 if is_filled else 0)
             widest = max(widest, len(cells))
+            if empty:
+                empty -= {place for place in empty if "".join(cells[place : place + 1]).strip()}
     except csv.Error as error:
-        raise InputError(
-            f"{found.source}, line {error.args[0] + text.skipped}: a quoted cell is not closed, "
-            "or text follows its closing quote; write a quote inside a cell twice"
+        raise refusal(
+            error.args[0],
+            "a quoted cell is not closed, or text follows its closing quote; "
+            "write a quote inside a cell twice",
         ) from None
     places = [place for place in range(width) if place not in empty]
     if options.no_header:  # Columns are known by their place, so an empty one must keep its own.
         places = list(range(places[0], places[-1] + 1))
-    else:
-        lines[0] = 0
-    require(any(lines), f"{found.source}: the file has no rows below its header")
     if text.titles:
         found.note(
             f"skipped {counted(text.titles, 'line')} of title, above line {text.skipped + 1}"

@@ -4,25 +4,31 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
-from wekaecoc.reading.options import Findings, Options, find, find_all
+from wekaecoc.reading.options import Findings, Options, find, find_all, listed
 from wekaecoc.reading.tables import cells, columns, dialect
 from wekaecoc.reading.tables.cells import Grid
 from wekaecoc.reading.text import kind_of, name_of
+
+_MOST_STRAY_LINES = 4
 
 
 def _check_header(
     text: cells.Text, options: Options, like: Dataset | None, found: Findings
 ) -> None:
     """A first line that is a row would be lost in silence, and would explain any other fault."""
-    first, *below = text.top
+    if (first := text.header) is None:
+        return
+    below = [cells for cells in text.top if cells != first]  # A header may come again.
     named = [place for place, name in enumerate(first) if name]
     if like is not None and any(
         a.name in first for a in like.attributes if a.name not in like.labels
@@ -43,8 +49,7 @@ def _check_header(
 def _table(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Grid:
     def attempt(*, single: bool) -> Grid:
         written = cells.find_table(text, kind_of(path) == ".tsv", options, str(path), single=single)
-        if not options.no_header:
-            _check_header(written, options, like, found)
+        _check_header(written, options, like, found)
         return cells.check_rows(written, options, found)
 
     try:
@@ -55,6 +60,43 @@ def _table(text: str, path: Path, options: Options, like: Dataset | None, found:
             if "'" in text:
                 return attempt(single=False)
         raise
+
+
+def _check_width(table: Grid, source: str) -> None:
+    if len(table.places) == 1:
+        is_quoted = table.text.content.lstrip().startswith(b'"')
+        is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
+        require(not is_wrapped, f"{source}, line {table.text.skipped + 1}: {cells.WRAPPED}")
+        raise InputError(
+            f"{source} has a single column; if it should have more, give {argument('separator')}"
+        )
+
+
+def _doubt_first_rows(
+    table: Grid, kept: Sequence[int], options: Options, like: Dataset | None, found: Findings
+) -> None:
+    """Notes a line that is read as a row but seems none, and one that is skipped but seems one."""
+    known = {label for a in like.attributes for label in a.labels} if like else set()
+    tops = [table.top_cells(column) for column in kept]
+    seems_a_row = partial(dialect.seems_a_row, columns=tops, known={*known, *options.missing})
+    for skipped in table.text.between:
+        padded = skipped + [""] * table.widest
+        own = [padded[table.places[column]] for column in kept]
+        if any(own) and seems_a_row(own, is_among_them=False):
+            given = argument("skip_after_header", options.skip_after_header)
+            found.note(f"{given} leaves out what looks like a row: {listed(own)}")
+    records = np.flatnonzero(table.lines)[:_MOST_STRAY_LINES].tolist()
+    rows = zip(records, zip(*tops, strict=True), strict=False)
+    stray = [record for record, own in rows if not seems_a_row(own, is_among_them=True)]
+    for record in (records[0], *stray):
+        last = stray[-1] if record in stray else record
+        found.skips[int(table.lines[record])] = options.skip_after_header + last + 1
+    if stray and stray[0] == records[0]:
+        line = int(table.lines[stray[0]])
+        found.note(
+            f"line {line} is unlike the rows below it; if it holds units, "
+            f"questions or types, give {argument('skip_after_header', found.skips[line])}"
+        )
 
 
 def _names_by_place(width: int, options: Options, like: Dataset | None, source: str) -> list[str]:
@@ -130,17 +172,14 @@ def _read_columns(
 def read(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     """A table's text as a data set. The arguments `options` and `like` are those of `load`."""
     table, source = _table(text, path, options, like, found), found.source
-    if options.no_header:
+    if like is None or len(like.attributes) > 2:
+        _check_width(table, source)
+    if table.text.header is None:
         names = _names_by_place(len(table.places), options, like, source)
     else:
-        names = [table.text.top[0][place] for place in table.places]
+        names = [table.text.header[place] for place in table.places]
         options = _without_row_names(table, names, options, found)
     if like is None:
-        require(
-            len(names) > 1,
-            f"{source} has a single column, so no attribute beside the class; "
-            f"if it should have more, give {argument('separator')}",
-        )
         target, ignored = options.class_and_ignored(names, source)
         nominal, strings = options.nominal_and_string(names, source)
         frames.check_names(names, ignored, source)
@@ -151,6 +190,8 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
         numeric = {attribute.name for attribute in like.attributes if attribute.kind == "numeric"}
         may_be_numeric = {column for column in kept if names[column] in numeric}
 
+    if table.text.header:
+        _doubt_first_rows(table, kept, options, like, found)
     every, mark = _read_columns(table, may_be_numeric, options)
     convert = columns.typed if like is None else columns.as_numbers
     converted = {}

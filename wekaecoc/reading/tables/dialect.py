@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from wekaecoc.errors import argument, require
 from wekaecoc.reading.tables.columns import MAY_BE_MISSING, is_numeric, looks_numeric
@@ -114,6 +114,22 @@ def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
     # Where every name is a number, as wavelengths are, a header's rise.
     rising = all((len(a), a) < (len(b), b) for a, b in itertools.pairwise(numbers))
     return "row" if class_again or (len(numbers) == len(first) and not rising) else "unclear"
+
+
+def seems_a_row(
+    cells: Sequence[str], columns: Rows, known: Collection[str], *, is_among_them: bool
+) -> bool:
+    """Whether at least half of a line's cells are like those of their `columns`, where that shows.
+
+    It shows in a column of numbers, and in one whose labels repeat. Labels that are `known` fit.
+    """
+    fits = []
+    for cell, column in zip(cells, columns, strict=True):
+        if looks_numeric(cell) or cell in known or column.count(cell) > is_among_them:
+            fits += [True] * bool(cell)
+        elif cell.lower() not in MAY_BE_MISSING:
+            fits += [False] * (is_numeric(column) or 3 * len(set(column)) <= len(column))
+    return 2 * sum(fits) >= len(fits)
 
 
 def counts_up(cells: Sequence[str]) -> bool:
