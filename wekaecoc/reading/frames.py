@@ -1,7 +1,10 @@
 """pandas frames and NumPy arrays as data sets."""
 
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +17,14 @@ from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading.headers import admit_unseen
+from wekaecoc.reading.labels import label_of, past_label_of, spellings
 from wekaecoc.reading.options import Findings, Options, find_all, short
 
 
-def label_of(value: object) -> str:
-    """pandas turns whole numbers into floats beside a NaN, which must not change their label."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+def _scalars(values: pd.Index) -> Sequence[object]:
+    """pandas would hand out a float32 as a float, and 0.1 would read 0.10000000149011612."""
+    plain = np.asarray(values)
+    return list(plain if plain.dtype.kind == "f" else values)
 
 
 def labels_of(column: pd.Series, missing: Collection[str]) -> tuple[str, ...]:
@@ -27,22 +32,21 @@ def labels_of(column: pd.Series, missing: Collection[str]) -> tuple[str, ...]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.cat.categories
     else:
-        values = column.dropna().unique()
-        values = sorted(values) if column.dtype.kind in "iufb" else values
-    return tuple(label for label in dict.fromkeys(map(label_of, values)) if label not in missing)
+        values = pd.Index(column.dropna().unique())
+        values = values.sort_values() if column.dtype.kind in "iufb" else values
+    labels = dict.fromkeys(map(label_of, _scalars(values)))
+    return tuple(label for label in labels if label not in missing)
 
 
-def _numbers(column: pd.Series, missing: Collection[str]) -> Floats | None:
-    """The column as floats, or None if it holds anything but numbers and missing values."""
-    if column.dtype.kind not in "iufb":
-        cells = column.astype(object)
-        present = cells.notna() & ~cells.isin(missing)
-        column = pd.Series(np.where(present, cells, np.nan)).infer_objects()
-        if pd.api.types.infer_dtype(column) == "boolean":
-            column = column.astype(float)
-    if column.dtype.kind not in "iufb":
-        return None
-    return np.asarray(column.to_numpy(float, na_value=np.nan))
+def _inferred(column: pd.Series, missing: Collection[str]) -> pd.Series:
+    """The column in the type that its values have, once those that are `missing` are NaN."""
+    if column.dtype.kind in "iufb":
+        return column
+    cells = column.astype(object)
+    cells = np.where(cells.notna() & ~cells.isin(missing), cells, np.nan)
+    if pd.api.types.infer_dtype(cells) in ("decimal", "mixed", "mixed-integer"):
+        cells = [float(cell) if isinstance(cell, Decimal) else cell for cell in cells]
+    return pd.Series(cells, dtype=object).infer_objects()
 
 
 def values_of(
@@ -51,33 +55,36 @@ def values_of(
     """A column as WEKA holds the attribute at `index`. The column's index numbers its rows."""
     attribute = data.attributes[index]
     if attribute.kind == "numeric":
-        if (values := _numbers(column, options.missing)) is None:
+        numbers = _inferred(column, options.missing)
+        if numbers.dtype.kind not in "iufb" and pd.api.types.infer_dtype(numbers) != "boolean":
             raise InputError(f"{attribute.name} must hold numbers, as it did in training")
-        return values
+        return np.asarray(numbers.to_numpy(float, na_value=np.nan))
     require(attribute.kind != "relational", f"{attribute.name} is relational; give ARFF")
-    which, distinct = pd.factorize(column)
-    known = {label: float(number) for number, label in enumerate(attribute.labels)}
-    if known.keys() <= {"False", "True"}:  # Beside a NaN or a number, booleans become 0 and 1.
-        known |= {str(int(label == "True")): number for label, number in known.items()}
-    # Release 1 kept WEKA's ' quotes in the labels of a CSV file, and so do its saved models.
-    known = {k[1:-1]: n for k, n in known.items() if k[:1] == k[-1:] == "'"} | known
     if attribute.kind == "string":
-        known = {text: float(number) for number, text in enumerate(attribute.texts)}
-    texts = [label_of(value) for value in distinct]
-    numbers = np.full(len(texts) + 1, np.nan)  # The last is for a missing value, whose code is -1.
-    unknown = []
-    for code, text in enumerate(texts):
-        if text not in options.missing:
-            number = parse_date(text, attribute) if attribute.kind == "date" else known.get(text)
-            if number is None:
-                unknown.append(code)
-            else:
-                numbers[code] = number
-    if unknown:
+        column = column.astype(object)
+        known = {text: place for place, text in enumerate(attribute.texts)}
+    else:
+        known = spellings(attribute.labels, str(found.settings.get("decimal", ".")))
+    is_past = "ordered" not in data.origin.settings  # Earlier releases did not record that.
+
+    def number_of(value: object) -> float | None:
+        if (text := label_of(value)) in options.missing:
+            return np.nan
+        if attribute.kind == "date":
+            return parse_date(text, attribute)
+        was_float = isinstance(value, np.float32) or found.settings.get("format") == "libsvm"
+        if is_past and was_float and text not in known:
+            text = past_label_of(value)
+        return known.get(text)
+
+    which, values = pd.factorize(column)
+    distinct = _scalars(values)
+    read = [number_of(value) for value in distinct]
+    if unknown := [place for place, number in enumerate(read) if number is None]:
         rows = column.index[np.isin(which, unknown)]
-        unit = "line" if column.index.name == "line" else "row"
-        admit_unseen(texts[unknown[0]], len(rows), data, index, options, found, (unit, rows[0]))
-    return np.asarray(numbers[which])
+        row = "line" if column.index.name == "line" else "row", rows[0]
+        admit_unseen(label_of(distinct[unknown[0]]), len(rows), data, index, options, found, row)
+    return np.array([*read, np.nan], float)[which]  # The last is for a missing value, at -1.
 
 
 def fill(
@@ -128,11 +135,9 @@ def header(
     def attribute(title: str, column: pd.Series) -> Attribute:
         if title in strings:
             return Attribute(title, "string")
-        numeric = column.dtype.kind in "iuf"
-        if missing and not numeric and not isinstance(column.dtype, pd.CategoricalDtype):
-            rest = column.astype(object)[lambda cells: ~cells.isin(missing)]
-            numeric = rest.infer_objects().dtype.kind in "iuf"
-        if numeric and title != target:
+        may_be_numeric = title != target and not isinstance(column.dtype, pd.CategoricalDtype)
+        has_values = column.dtype.kind in "iuf" or column.notna().any()
+        if may_be_numeric and has_values and _inferred(column, missing).dtype.kind in "iuf":
             return Attribute(title)
         return Attribute(title, "nominal", labels_of(column, missing))
 
@@ -176,11 +181,31 @@ def feature_names(width: int, like: Dataset | None) -> list[str]:
     return names
 
 
-def _as_frame(source: object, like: Dataset | None) -> pd.DataFrame:
+def _from_polars(column: Any) -> pd.Series:
+    """A Polars column in pandas' types. Its own `to_pandas` would need PyArrow."""
+    values = pd.Series(column.to_numpy())
+    if type(column.dtype).__name__ != "Enum":
+        return values
+    return values.astype(pd.CategoricalDtype(column.dtype.categories.to_list(), ordered=True))
+
+
+def _is_polars(source: object, kind: str) -> bool:
+    return isinstance(source, getattr(sys.modules.get("polars"), kind, ()))
+
+
+def _as_frame(source: Any, like: Dataset | None) -> pd.DataFrame:
+    if _is_polars(source, "DataFrame"):
+        source = pd.DataFrame({column.name: _from_polars(column) for column in source})
+        by_place = feature_names(source.shape[1], None)
+        trained = [] if like is None else [feature.name for feature in like.header.features]
+        if trained == by_place and set(source).isdisjoint(by_place):  # It was trained on an array.
+            source.columns = by_place
     if isinstance(source, pd.DataFrame):
         return source.set_axis([str(name) for name in source.columns], axis=1).infer_objects()
     try:
-        array = np.asarray(source, float)
+        array = np.asarray(source)
+        is_exact = array.dtype.kind in "iu" or array.dtype == np.float32  # They may be labels.
+        array = array if is_exact else array.astype(float, copy=False)
     except (TypeError, ValueError):
         # Only a training header can say which columns of a mixed array are labels.
         array = np.empty(0) if like is None else np.asarray(source, object)
@@ -207,11 +232,12 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
 def class_column(y: ArrayLike, rows: int) -> pd.Series:
     """The argument `y` as a column, once it is checked."""
     require(np.shape(y) == (rows,), f"y must hold {rows} labels, one per row")
-    return pd.Series(pd.Series(y).array)
+    return _from_polars(y) if _is_polars(y, "Series") else pd.Series(pd.Series(y).array)
 
 
-def check_labels(classes: pd.Series, name: str) -> None:
-    """Refuses a class that holds measurements."""
+def check_labels(classes: pd.Series, name: str, found: Findings) -> None:
+    """Refuses a class that holds measurements, and records whether it has an order of its own."""
+    found.settings["ordered"] = bool(getattr(classes.dtype, "ordered", False))
     require(
         classes.dtype.kind != "f" or (classes.dropna().to_numpy(float) % 1 == 0).all(),
         f"the class, {name}, holds fractions; give labels as y=, or choose {argument('target')}",
@@ -251,7 +277,7 @@ def read(
             kind.kind not in "mMc",
             f"{name} holds {kind} values; turn them into numbers, or ignore it",
         )
-    check_labels(frame[names[target]], names[target])
+    check_labels(frame[names[target]], names[target], found)
     data = header(frame, "data", names[target], {names[i] for i in strings}, options.missing)
     data = fill(data, frame, options, found, checked_weights)
     return editing.with_origin(data, ignored=tuple(names[i] for i in ignored))

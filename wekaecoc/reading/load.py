@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from numbers import Integral
@@ -18,6 +18,7 @@ from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.labels import in_order, label_of
 from wekaecoc.reading.options import Choice, Findings, Options
 from wekaecoc.reading.text import format_of, locate, name_of, read_text, refuse_other_formats
 
@@ -42,6 +43,7 @@ def _declared_in(source: Any) -> Dataset | None:
 
 def _declared(data: Dataset, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     require(len(data), f"{found.source}: the file has no rows")
+    found.settings["ordered"] = data.origin.settings.get("ordered", True)
     data = headers.without_missing_labels(data, options)
     if like is not None:
         return headers.match(data, options, like, found)
@@ -132,6 +134,7 @@ def load(
     string: Choice | Sequence[Choice] = (),
     unseen: str | None = None,
     skip_after_header: int = 0,
+    labels: str | Iterable[object] | None = None,
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -177,6 +180,9 @@ def load(
         is the default, or a missing value. An unseen class is always an error.
     skip_after_header : int
         How many lines stand between a table's header and its rows, such as units or questions.
+    labels : list or str, optional
+        Every class, in the order that an ordinal code, a cost matrix and ties are to follow. A
+        string lists them as a line of CSV does: "low,medium,high".
 
     Returns
     -------
@@ -220,6 +226,7 @@ def load(
         unseen=trained.get("unseen", "error") if unseen is None else unseen,
     )
     _check(options)
+    order = None if labels is None else [label_of(label) for label in _several(labels)]
 
     path = locate(os.fspath(source)) if isinstance(source, str | os.PathLike) else None
     declared = _declared_in(source)
@@ -246,12 +253,15 @@ def load(
             len(data.attributes) > 1,
             f"{found.source} has no attribute left but the class, so nothing to learn from",
         )
+        if order is not None:
+            data, found.settings["ordered"] = in_order(data, order, found.source), True
         data = _without_empty_classes(data) if drop_empty_classes else data
         if path is not None or declared is not None or hasattr(source, "columns"):
             doubts.note_misleading_columns(data, found)
     doubts.note_missing_values(found)
     settings = {"data": data.name if path is None else str(source), **asdict(options)}
     settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
+    settings |= {"labels": order, "ordered": False}
     settings["class_attribute"] = data.attributes[data.class_index].name
     settings |= {"data_rows": len(data), "data_attributes": len(data.attributes) - 1}
     return editing.with_origin(

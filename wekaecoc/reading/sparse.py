@@ -15,6 +15,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
+from wekaecoc.reading.labels import label_of
 from wekaecoc.reading.options import Findings, Options, counted, short
 
 MAX_LIBSVM_INDEX = 2_000_000
@@ -81,10 +82,17 @@ def read(
     require(y is not None or like is not None, "give the classes of a sparse matrix as y=")
     rows, width = matrix.shape
     classes = frames.class_column(np.full(rows, np.nan) if y is None else y, rows)
-    frames.check_labels(classes, "y")
+    frames.check_labels(classes, "y", found)
     features, names = scipy.sparse.csr_array(matrix, dtype=float), frames.feature_names(width, like)
     checked_weights = frames.row_weights(weights, rows)
     return build(features, names, classes, "data", options, like, found, checked_weights)
+
+
+def _label(text: str) -> str:
+    """+1, 1 and 1.0 are one class. A float cannot tell long whole numbers apart."""
+    if whole := re.fullmatch(r"([-+]?\d{1,999})(\.0*)?", text):
+        return str(int(whole[1]))
+    return label_of(float(text)) if re.fullmatch(_NUMBER, text) else text
 
 
 def _parse_libsvm(text: str, source: str) -> tuple[Any, pd.Series]:
@@ -102,9 +110,7 @@ def _parse_libsvm(text: str, source: str) -> tuple[Any, pd.Series]:
                 f"{source}, line {number}: '{short(stray)}' does not fit LibSVM's format, "
                 "which is one class and then pairs such as 3:0.25"
             )
-        # +1, 1 and 1.0 are one class.
-        is_number = label and re.fullmatch(_NUMBER, label)
-        labels[number] = frames.label_of(float(label)) if is_number else label
+        labels[number] = label and _label(label)
         pairs.extend(map(float, entries.replace(":", " ").split()))
         starts.append(len(pairs) // 2)
     require(labels, f"{source}: the file has no rows")

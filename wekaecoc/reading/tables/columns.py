@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekaecoc.arrays import Floats
 from wekaecoc.errors import InputError, argument
+from wekaecoc.reading.labels import whole_form
 from wekaecoc.reading.options import NOT_AVAILABLE, Findings, Options, or_skip, short
 
 MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
@@ -104,6 +105,15 @@ def as_numbers(
     values = np.full(len(cells) + 1, np.nan)  # The last is for an empty cell, whose code is -1.
     values[:-1][~is_absent] = numbers
     return pd.Series(values[codes], column.index)
+
+
+def with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
+    """Labels where 1.0 has become 1, if the column has both. Alone, 1.0 stays as it was typed."""
+    labels = column.cat.categories
+    wholes = pd.Index([whole_form(label, mark) for label in labels], dtype=object)
+    places, merged = pd.factorize(wholes.where(wholes.isin(labels), labels))
+    codes = np.append(places, -1)[column.cat.codes]
+    return pd.Series(pd.Categorical.from_codes(codes, merged), column.index)
 
 
 def typed(column: pd.Series, mark: str, options: Options, found: Findings) -> pd.Series:

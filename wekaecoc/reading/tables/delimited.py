@@ -198,7 +198,10 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     for place in kept:
         column = every[place].rename(names[place])
         is_pending = place in may_be_numeric and column.dtype == "category"
-        converted[names[place]] = convert(column, mark, options, found) if is_pending else column
+        column = convert(column, mark, options, found) if is_pending else column
+        if like is None and column.dtype == "category" and place not in strings:
+            column = columns.with_whole_numbers_merged(column, mark)
+        converted[names[place]] = column
     frame = pd.DataFrame(converted, copy=False)
 
     separator = dialect.SPELT.get(table.text.separator, table.text.separator)
