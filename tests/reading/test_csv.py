@@ -157,7 +157,8 @@ def test_the_report_names_the_class_and_counts_rows_and_attributes(cli, tmp_path
 
 def test_a_bundled_set_gets_notes_where_a_users_file_gets_warnings(cli, tmp_path):
     saved(tmp_path, bundled()["glass"].read_text(), "mine.arff")
-    ours, theirs = (cli("evaluate", d, "--code", "ova", "--json") for d in ("glass", "mine.arff"))
+    flags = "--code", "ova", "--decoder", "exponential-loss", "--json"
+    ours, theirs = (cli("evaluate", d, *flags) for d in ("glass", "mine.arff"))
     assert (len(ours.messages), len(theirs.messages)) == (0, 2)
     assert len(ours.json["notes"]) == len(theirs.json["notes"]) == 2
     assert "glass: no rows for the class" in cli("evaluate", "glass", "-T", "glass").out

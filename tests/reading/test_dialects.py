@@ -335,3 +335,36 @@ def test_what_other_formats_refuse(tmp_path, name, text, words):
 def test_arff_is_known_by_its_content_under_any_other_suffix(tmp_path):
     for name in ("d.txt", "d", "d.csv"):
         assert len(load(saved(tmp_path, "% trees\n\n" + CLEAN.read_text(), name))) == 45
+
+
+@pytest.mark.parametrize(
+    ("classes", "words"),
+    [
+        ("a b -", "missing='-'"),
+        ("a b \u2014", "missing='\u2014'"),
+        ("a --- b", "missing='---'"),
+        ("+ - +", None),
+        ("a-b -1 b", None),
+    ],
+)
+def test_a_class_of_dashes_may_be_none(tmp_path, classes, words):
+    text = "x,y\n" + "".join(f"1,{label}\n" for label in classes.split())
+    said = remarks(saved(tmp_path, text, "d.csv"))
+    assert words in said if words else not said
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "is_doubted"),
+    [
+        ("oak ash elm", range(20, 40), True),
+        ("1 2 3", [n / 4 for n in range(20)], True),
+        ("oak ash elm", range(1, 21), False),
+        ("oak ash elm", [3, 5, 6, 7, 9], False),
+        ("1.5 2.5 3", range(20, 40), False),
+    ],
+)
+def test_a_last_column_that_looks_like_a_measurement(tmp_path, first, last, is_doubted):
+    rows = zip(first.split() * 20, itertools.cycle(last))
+    path = saved(tmp_path, "kind,x,age\n" + "".join(f"{a},0.5,{b}\n" for a, b in rows), "d.csv")
+    assert ("target='kind'" in remarks(path)) == is_doubted
+    assert not remarks(path, target="age")

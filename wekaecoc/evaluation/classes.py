@@ -10,6 +10,7 @@ from wekaecoc.data.editing import label_counts
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.reading.doubts import look_alikes
 from wekaecoc.reading.options import listed, short
+from wekaecoc.reading.text import TABLES
 
 
 def _used(data: Dataset) -> dict[str, int]:
@@ -40,7 +41,7 @@ def check_classes(data: Dataset) -> None:
         # Fractions in a table are measurements even when named, unless they are called labels.
         fractions = sum(bool(re.fullmatch(r"[-+]?\d*[.,]\d+", label)) for label in used)
         settings = data.origin.settings
-        is_measured = settings.get("format") == "table" and 2 * fractions > len(used)
+        is_measured = settings.get("format") in TABLES and 2 * fractions > len(used)
         is_labelled = name in data.origin.labelled
         way = argument("nominal" if is_measured else "target", name)
         require(

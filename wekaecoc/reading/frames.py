@@ -1,7 +1,10 @@
 """pandas frames and NumPy arrays as data sets."""
 
+import io
+import itertools
 import sys
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -9,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype, is_list_like
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
@@ -18,7 +22,8 @@ from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading.headers import admit_unseen
 from wekaecoc.reading.labels import label_of, past_label_of, spellings
-from wekaecoc.reading.options import Findings, Options, find_all, short
+from wekaecoc.reading.options import Choice, Findings, Options, find_all, shares_flags, short
+from wekaecoc.reading.text import read_by
 
 
 def _scalars(values: pd.Index) -> Sequence[object]:
@@ -44,7 +49,7 @@ def _inferred(column: pd.Series, missing: Collection[str]) -> pd.Series:
         return column
     cells = column.astype(object)
     cells = np.where(cells.notna() & ~cells.isin(missing), cells, np.nan)
-    if pd.api.types.infer_dtype(cells) in ("decimal", "mixed", "mixed-integer"):
+    if infer_dtype(cells) in ("decimal", "mixed", "mixed-integer"):
         cells = [float(cell) if isinstance(cell, Decimal) else cell for cell in cells]
     return pd.Series(cells, dtype=object).infer_objects()
 
@@ -56,7 +61,7 @@ def values_of(
     attribute = data.attributes[index]
     if attribute.kind == "numeric":
         numbers = _inferred(column, options.missing)
-        if numbers.dtype.kind not in "iufb" and pd.api.types.infer_dtype(numbers) != "boolean":
+        if numbers.dtype.kind not in "iufb" and infer_dtype(numbers) != "boolean":
             raise InputError(f"{attribute.name} must hold numbers, as it did in training")
         return np.asarray(numbers.to_numpy(float, na_value=np.nan))
     require(attribute.kind != "relational", f"{attribute.name} is relational; give ARFF")
@@ -112,19 +117,38 @@ def fill(
     return editing.with_rows(data, X, classes, weights)
 
 
-def check_names(names: Sequence[str], ignored: Sequence[int], source: str) -> None:
-    """Refuses a column that is to be read, but has no name of its own."""
-    seen, left_out = set(), set(ignored)
-    for number, name in enumerate(names, 1):
-        if number - 1 in left_out:
+def _leave_out(choice: Choice, like: Dataset | None, found: Findings) -> str:
+    if shares_flags(like, found):
+        return "remove it"
+    return f"leave it out with {argument('ignore', choice)}"
+
+
+def _occurrences(names: Sequence[str]) -> list[int]:
+    """For each name, how often it has come so far: 1 at first, and 2 where it comes again."""
+    counters: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+    return [next(counters[name]) for name in names]
+
+
+def check_names(
+    names: Sequence[str], ignored: Collection[int], found: Findings, like: Dataset | None = None
+) -> None:
+    """Refuses a column that is to be read, but has no name of its own.
+
+    Where others of its name are `ignored`, it records which one was read, for test rows.
+    """
+    read: dict[str, int] = {}
+    for place, (name, occurrence) in enumerate(zip(names, _occurrences(names), strict=True)):
+        if place in ignored:
             continue
-        if not name or name in seen:
+        if not name or name in read:
             fault = f"repeats the name '{short(name)}'" if name else "has no name in the header"
             raise InputError(
-                f"{source}: column {number} {fault}; give it a name of its own, "
-                f"or leave it out with {argument('ignore', number)}"
+                f"{found.source}: column {place + 1} {fault}; {_leave_out(place + 1, like, found)}"
+                + ", or give it a name of its own" * (like is None)
             )
-        seen.add(name)
+        read[name] = occurrence
+    if repeated := {names[place]: read[names[place]] for place in ignored if names[place] in read}:
+        found.settings["repeated"] = repeated
 
 
 def header(
@@ -145,25 +169,30 @@ def header(
     return editing.from_header(name, attributes, list(frame).index(target))
 
 
-def matched(names: Sequence[str], options: Options, like: Dataset, source: str) -> dict[str, int]:
+def matched(
+    names: Sequence[str], options: Options, like: Dataset, found: Findings
+) -> dict[str, int]:
     """The place of each column that the training data has, which must be all but the class."""
-    wanted = {attribute.name: index for index, attribute in enumerate(like.attributes)}
+    source, wanted = found.source, {attribute.name for attribute in like.attributes}
     ignored = set(find_all(options.ignore, names, source, "ignore"))
-    ignored |= {
-        i for i, name in enumerate(names) if name in like.origin.ignored and name not in wanted
-    }
-    check_names(names, sorted(ignored), source)
+    counts = Counter(name for place, name in enumerate(names) if place not in ignored)
+    read = like.origin.settings.get("repeated", {})
+    for place, (name, occurrence) in enumerate(zip(names, _occurrences(names), strict=True)):
+        is_namesake = counts[name] > 1 and read.get(name, occurrence) != occurrence
+        if name in like.origin.ignored and (name not in wanted or is_namesake):
+            ignored.add(place)
+    check_names(names, ignored, found, like)
     places = {name: place for place, name in enumerate(names) if place not in ignored}
-    for name, index in wanted.items():
-        if name not in places and index != like.class_index:
+    for feature in like.header.features:
+        if feature.name not in places:
             raise InputError(
-                f"{source} lacks the attribute {short(name)}, which the training data has"
+                f"{source} lacks the attribute {short(feature.name)}, which the training data has"
             )
     for name in places:
         if name not in wanted:
             raise InputError(
                 f"{source} has the column {short(name)}, which the training data lacks; "
-                f"leave it out with {argument('ignore')}"
+                + _leave_out(name, like, found)
             )
     return places
 
@@ -179,6 +208,14 @@ def feature_names(width: int, like: Dataset | None) -> list[str]:
         f"the array has {width} columns, but training had {len(names)} attributes",
     )
     return names
+
+
+def from_parquet(content: bytes, source: str) -> pd.DataFrame:
+    """A Parquet file's frame. An index that has a name is a column, as it is in a CSV file."""
+    with read_by("pyarrow", "parquet", source, "a Parquet file"):
+        frame = pd.read_parquet(io.BytesIO(content), engine="pyarrow")
+    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
 def _from_polars(column: Any) -> pd.Series:
@@ -238,9 +275,13 @@ def class_column(y: ArrayLike, rows: int) -> pd.Series:
 def check_labels(classes: pd.Series, name: str, found: Findings) -> None:
     """Refuses a class that holds measurements, and records whether it has an order of its own."""
     found.settings["ordered"] = bool(getattr(classes.dtype, "ordered", False))
+    way = (
+        "give labels as y=, or choose" if "format" not in found.settings else "choose another with"
+    )
+    way += f" {argument('target')}"
     require(
         classes.dtype.kind != "f" or (classes.dropna().to_numpy(float) % 1 == 0).all(),
-        f"the class, {name}, holds fractions; give labels as y=, or choose {argument('target')}",
+        f"the class, {name}, holds fractions; {way}",
     )
 
 
@@ -251,8 +292,9 @@ def read(
     options: Options,
     like: Dataset | None,
     found: Findings,
+    title: str = "data",
 ) -> Dataset:
-    """A frame or a dense array. The arguments are those of `load`."""
+    """A frame or a dense array. The arguments are those of `load`, and the data set's name."""
     frame = _as_frame(source, like)
     require(len(frame) and frame.shape[1], f"{found.source} has no rows or no columns")
     if y is not None:
@@ -263,21 +305,23 @@ def read(
         frame = frame.assign(**{name: class_column(y, len(frame)).array})
     names, checked_weights = list(frame.columns), row_weights(weights, len(frame))
     if like is not None:
-        frame = frame.iloc[:, list(matched(names, options, like, found.source).values())]
-        return fill(editing.without_rows(like, "data"), frame, options, found, checked_weights)
+        frame = frame.iloc[:, list(matched(names, options, like, found).values())]
+        return fill(editing.without_rows(like, title), frame, options, found, checked_weights)
 
     target, ignored = options.class_and_ignored(names, found.source)
     nominal, strings = options.nominal_and_string(names, found.source)
-    check_names(names, ignored, found.source)
+    check_names(names, set(ignored), found)
     frame = frame.iloc[:, sorted(set(range(len(names))) - set(ignored))]
     found.labelled = {names[i] for i in nominal.difference(ignored)}
-    frame = frame.astype(dict.fromkeys(found.labelled, "category"))
     for name, kind in frame.dtypes.items():
-        require(
-            kind.kind not in "mMc",
-            f"{name} holds {kind} values; turn them into numbers, or ignore it",
-        )
+        is_nested = kind.kind in "OV" and any(map(is_list_like, frame[name].dropna().head(1)))
+        if is_nested or (kind.kind in "mMc" and name not in found.labelled):
+            raise InputError(
+                f"{found.source}: {name} holds {'nested' if is_nested else kind} values; "
+                f"turn them into numbers, or {_leave_out(name, None, found)}"
+            )
+    frame = frame.astype(dict.fromkeys(found.labelled, "category"))
     check_labels(frame[names[target]], names[target], found)
-    data = header(frame, "data", names[target], {names[i] for i in strings}, options.missing)
+    data = header(frame, title, names[target], {names[i] for i in strings}, options.missing)
     data = fill(data, frame, options, found, checked_weights)
     return editing.with_origin(data, ignored=tuple(names[i] for i in ignored))

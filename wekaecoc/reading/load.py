@@ -19,8 +19,18 @@ from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.labels import in_order, label_of
-from wekaecoc.reading.options import Choice, Findings, Options
-from wekaecoc.reading.text import format_of, locate, name_of, read_text, refuse_other_formats
+from wekaecoc.reading.options import CARRIED, Choice, Findings, Options
+from wekaecoc.reading.text import (
+    BINARY,
+    TABLES,
+    format_of,
+    kind_of,
+    locate,
+    name_of,
+    read_bytes,
+    read_text,
+    refuse_other_formats,
+)
 
 
 class _Default(str):
@@ -43,7 +53,9 @@ def _declared_in(source: Any) -> Dataset | None:
 
 def _declared(data: Dataset, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     require(len(data), f"{found.source}: the file has no rows")
-    found.settings["ordered"] = data.origin.settings.get("ordered", True)
+    kept = (name for name in CARRIED if name not in ("missing", "unseen"))
+    earlier = {name: data.origin.settings[name] for name in kept if name in data.origin.settings}
+    found.settings |= {"ordered": True} | earlier
     data = headers.without_missing_labels(data, options)
     if like is not None:
         return headers.match(data, options, like, found)
@@ -54,14 +66,23 @@ def _declared(data: Dataset, options: Options, like: Dataset | None, found: Find
 
 def _from_file(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     refuse_other_formats(path)
-    text = read_text(path, options.encoding)
-    kind = format_of(path, text, is_table=options.separator is not None or options.no_header)
+    kind, text = BINARY.get(kind_of(path)), ""
+    if kind is None:
+        text = read_text(path, options.encoding)
+        kind = format_of(path, text, is_table=options.separator is not None or options.no_header)
     found.settings["format"] = kind
-    # The modules for tables and for LibSVM import pandas, which takes long.
-    if kind == "table":
+    # The modules for all formats but ARFF import pandas, which takes long.
+    if kind in TABLES:
         from wekaecoc.reading.tables import delimited
 
+        if kind == "xlsx":
+            return delimited.read_sheet(path, options, like, found)
         return delimited.read(text, path, options, like, found)
+    if kind == "parquet":
+        from wekaecoc.reading import frames
+
+        frame = frames.from_parquet(read_bytes(path), found.source)
+        return frames.read(frame, None, None, options, like, found, name_of(path))
     if kind == "libsvm":
         from wekaecoc.reading import sparse
 
@@ -135,15 +156,17 @@ def load(
     unseen: str | None = None,
     skip_after_header: int = 0,
     labels: str | Iterable[object] | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
     Parameters
     ----------
     source : path, str, DataFrame, array, sparse matrix, Dataset or Instances
-        An ARFF, KEEL or LibSVM file or a text table such as CSV, any of which may be gzipped; a
-        name from `datasets`; rows in memory; or python-weka-wrapper3's Instances. In a frame,
-        text, booleans and categories become nominal attributes. A sparse matrix stays sparse.
+        An ARFF, KEEL, LibSVM, Excel or Parquet file or a text table such as CSV, any of which may
+        be gzipped; a name from `datasets`; rows in memory; or python-weka-wrapper3's Instances.
+        In a frame of pandas or Polars, text, booleans and categories become nominal attributes.
+        A sparse matrix stays sparse.
     y : array-like of shape (rows,), optional
         The classes of a frame, an array or a sparse matrix.
     weights : array-like of shape (rows,), optional
@@ -163,7 +186,8 @@ def load(
         What parts a table's cells: a character, "tab", or "space" for runs of white space. By
         default it is found from the file.
     decimal : {".", ","}
-        A table's decimal mark. If it is not given, it is a point unless the cells show otherwise.
+        A table's decimal mark. By default it is what the cells show, or else that of `like`,
+        or else a point.
     like : Dataset, optional
         Training data, or a model's `header`. The rows get its attributes, types and labels, which
         are matched by name, and they may lack the class. Its `missing` and `unseen` carry over.
@@ -183,6 +207,8 @@ def load(
     labels : list or str, optional
         Every class, in the order that an ordinal code, a cost matrix and ties are to follow. A
         string lists them as a line of CSV does: "low,medium,high".
+    sheet : str, optional
+        The name of a workbook's sheet. It is needed where several hold anything.
 
     Returns
     -------
@@ -221,6 +247,7 @@ def load(
         no_header=no_header,
         skip_lines=skip_lines,
         skip_after_header=skip_after_header,
+        sheet=sheet,
         missing=list(dict.fromkeys(words)),
         string=_several(string),
         unseen=trained.get("unseen", "error") if unseen is None else unseen,
@@ -245,6 +272,7 @@ def load(
         found = Findings("the data")
         data = _from_memory(source, y, weights, options, like, found)
 
+    class_named = data.origin.class_named or y is not None or target is not None
     for word in options.missing:
         with suppress(ValueError):  # So that -999 stands for -999.0 too.
             data = editing.with_missing(data, float(word))
@@ -258,6 +286,7 @@ def load(
         data = _without_empty_classes(data) if drop_empty_classes else data
         if path is not None or declared is not None or hasattr(source, "columns"):
             doubts.note_misleading_columns(data, found)
+            doubts.note_misleading_class(data, found, is_chosen=class_named)
     doubts.note_missing_values(found)
     settings = {"data": data.name if path is None else str(source), **asdict(options)}
     settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
@@ -269,7 +298,7 @@ def load(
         settings=settings | found.settings,
         notes=tuple(found.notes),
         labelled=data.origin.labelled | found.labelled,
-        class_named=data.origin.class_named or y is not None or target is not None,
+        class_named=class_named,
         bundled=found.quiet,
     )
 

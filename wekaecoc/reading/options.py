@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import DataWarning, InputError, argument, require
 
 Choice = str | int
@@ -13,6 +14,9 @@ Choice = str | int
 
 NOT_AVAILABLE = frozenset({"na", "nan", "n/a", "#n/a", "null"})
 """What other programs write for a missing value, in lower case."""
+
+CARRIED = ("format", "decimal", "decimal_shown", "missing", "unseen", "repeated", "ordered")
+"""The settings of training that say how to read test rows and classes. A model must keep them."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Options:
     no_header: bool
     skip_lines: int | None
     skip_after_header: int
+    sheet: str | None
     missing: Sequence[str]
     string: Sequence[Choice]
     unseen: str
@@ -81,6 +86,14 @@ class Findings:
         self.notes.append(f"{self.source}: {remark}")
         if not self.quiet:
             warnings.warn(self.notes[-1], DataWarning, stacklevel=2)
+
+
+def shares_flags(like: Dataset | None, found: Findings) -> bool:
+    """Whether this may be a command's test file, which has no flags apart from its training file.
+
+    Advice must then be to change the file. A model's header has no rows.
+    """
+    return like is not None and len(like) > 0 and "format" in found.settings
 
 
 def or_skip(count: int | None) -> str:

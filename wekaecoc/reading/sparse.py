@@ -147,13 +147,23 @@ def read_libsvm(
     else:
         require(
             not like.origin.ignored,
-            f"{found.source} numbers its attributes, so it cannot follow {argument('ignore')}",
+            f"{found.source} numbers its attributes, so it cannot follow {argument('ignore')}; "
+            "remove those columns from the training data instead",
         )
         known = indices = list(range(1, len(names) + 1))
     require(
         0 in known or not has_zero,
-        f"{found.source} counts its indices from 0, but the training data counts from 1",
+        f"{found.source} counts its indices from 0, but the training data counts from 1; "
+        "add 1 to each",
     )
+    # Two LibSVM files count alike, unless only training shows a 0.
+    has_room = matrix.shape[1] <= max(known) and like.origin.settings.get("format") != "libsvm"
+    if not has_zero and (0 in known or has_room):
+        found.note(
+            f"its indices could count from 0 or from 1, and are read as "
+            f"from {int(0 not in known)}, so index {indices[0]} is {short(names[0])}; "
+            "if that is wrong, renumber them"
+        )
     if beyond := int((~np.isin(matrix.indices, known)).sum()):
         found.note(f"left out {counted(beyond, 'value')} at indices that training never saw")
     matrix.resize((len(classes), max(matrix.shape[1], max(known) + 1)))

@@ -1,27 +1,33 @@
-"""A data file's text."""
+"""A data file's format, and its bytes or text."""
 
 import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.bundled import bundled
 
 MAX_EXPANDED_BYTES = 512 << 20
+TABLES = ("table", "xlsx")
+"""The formats whose cells are text, with no declared types."""
 
-_SPREADSHEET = "a spreadsheet", "save its sheet as CSV"
+BINARY = {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet", ".pq": "parquet"}
+"""The formats that are no text, by suffix."""
+
+_SPREADSHEET = "a kind of spreadsheet", "save it as .xlsx, or its sheet as CSV"
 _JSON = (
     "JSON",
     "convert it to CSV with pandas.read_json(...).to_csv(..., index=False), "
     "or, if WEKA wrote it, open it in the Explorer and save it as ARFF",
 )
 _OTHER_FORMATS = {
-    **dict.fromkeys([".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers"], _SPREADSHEET),
+    **dict.fromkeys([".xls", ".xlsb", ".ods", ".numbers"], _SPREADSHEET),
     **dict.fromkeys([".json", ".jsonl"], _JSON),
     ".xrff": ("XRFF", "open it in WEKA's Explorer and save it as ARFF"),
-    ".parquet": ("Parquet", "convert it with pandas.read_parquet(...).to_csv(..., index=False)"),
     ".zip": ("a zip archive", "unpack its CSV or ARFF file"),
 }
 
@@ -68,29 +74,49 @@ def name_of(path: Path) -> str:
     return Path(path.stem if path.suffix.lower() == ".gz" else path.name).stem
 
 
-def _read_bytes(path: Path) -> bytes:
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    with gzip.open(path) as file:
-        # Seeking expands the stream without keeping it, so an oversized file costs no memory.
-        require(
-            file.seek(MAX_EXPANDED_BYTES + 1) <= MAX_EXPANDED_BYTES,
-            f"{path} expands to more than {MAX_EXPANDED_BYTES >> 20} MB, the limit for "
-            "compressed files; decompress it first",
-        )
-        file.seek(0)
-        return file.read()
-
-
-def read_text(path: Path, encoding: str) -> str:
-    """The text, with plain newlines and no byte-order mark."""
+def read_bytes(path: Path) -> bytes:
+    """The file's content, expanded if it is gzipped."""
     try:
-        content = _read_bytes(path)
-        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as file:
+            # Seeking expands the stream without keeping it, so an oversized file costs no memory.
+            require(
+                file.seek(MAX_EXPANDED_BYTES + 1) <= MAX_EXPANDED_BYTES,
+                f"{path} expands to more than {MAX_EXPANDED_BYTES >> 20} MB, the limit for "
+                "compressed files; decompress it first",
+            )
+            file.seek(0)
+            return file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path} is not a whole gzip file; it is cut short or misnamed") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+@contextmanager
+def read_by(library: str, extra: str, source: str, kind: str) -> Iterator[None]:
+    """Around the call of an optional library, whose parsers raise errors of many kinds."""
+    try:
+        yield
+    except ImportError:
+        raise InputError(
+            f"{source} is {kind}, which needs wekaecoc's {extra} extra: pip install -U {library}"
+        ) from None
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{source} is not {kind}, or it is damaged or has a password; "
+            "save it again, or as CSV with the suffix .csv"
+        ) from error
+
+
+def read_text(path: Path, encoding: str) -> str:
+    """The text, with plain newlines and no byte-order mark."""
+    content = read_bytes(path)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
     except LookupError:
         raise InputError(
             f"unknown {argument('encoding', encoding)}; try latin-1 or utf-16"
@@ -99,7 +125,8 @@ def read_text(path: Path, encoding: str) -> str:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
             f"{path}, line {line}: the file is not {encoding.upper()} text; "
-            f"name its encoding with {argument('encoding')}, such as latin-1, cp1252 or utf-16"
+            f"save it as UTF-8, or name its encoding with {argument('encoding')}, "
+            "such as latin-1, cp1252 or utf-16"
         ) from None
     require(text and not text.isspace(), f"{path}: the file is empty")
     if (at := text.find("\0")) >= 0:

@@ -18,7 +18,7 @@ MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
 
 _LOOKS_NUMERIC = re.compile(r"[-+\u2212$€£]?\s?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?\s?[%€]?")
 _DATE = re.compile(r"\d{1,4}[.\s]\s?\d{1,2}[.\s]\s?\d")
-_OTHER = {".": ",", ",": "."}
+OTHER_MARK = {".": ",", ",": "."}
 
 
 def looks_numeric(cell: str) -> bool:
@@ -36,7 +36,7 @@ def is_numeric(cells: Iterable[str]) -> bool:
 
 def shows_mark(cells: Iterable[str], mark: str) -> bool:
     """Whether some cell has this decimal mark where it cannot be grouping thousands."""
-    own, other = re.escape(mark), re.escape(_OTHER[mark])
+    own, other = re.escape(mark), re.escape(OTHER_MARK[mark])
     thousands = rf"[1-9]\d{{0,2}}{own}\d{{3}}$"
     fraction = rf"^[-+\u2212]?+(?!{thousands})[\d{other}' \u00a0\u202f]*{own}\d+([eE][-+]?\d+)?$"
     return bool(re.search(fraction, "\n".join(cells), re.MULTILINE))
@@ -52,7 +52,7 @@ def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
 
 def _ungrouped(cells: Sequence[str], mark: str, *, mark_is_given: bool) -> list[str]:
     """The cells without their marks for thousands. 1,234 alone may be a fraction, and stays."""
-    own, other = re.escape(mark), re.escape(_OTHER[mark])
+    own, other = re.escape(mark), re.escape(OTHER_MARK[mark])
     beyond_doubt = re.search(rf"{other}\d{{3}}[.,]\d", "\n".join(cells))
     marks = "' \u00a0\u2019\u202f" + (other if mark_is_given or beyond_doubt else "")
     grouped = re.compile(rf"[-+]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+({own}\d+)?")
@@ -61,7 +61,7 @@ def _ungrouped(cells: Sequence[str], mark: str, *, mark_is_given: bool) -> list[
 
 
 def _advice(cell: str, mark: str) -> str:
-    other = _OTHER[mark]
+    other = OTHER_MARK[mark]
     if plain_numbers(_ungrouped([cell], other, mark_is_given=False), other) is None:
         return f"correct it, or give {argument('missing', short(cell))} if it is a missing value"
     advice = f"if '{other}' is its decimal mark, give {argument('decimal', other)}"
@@ -98,8 +98,10 @@ def as_numbers(
                 f"{found.source}, line {line}: '{short(cell)}' is not a number, "
                 f"but {short(column.name)} holds numbers; {advice}"
             )
-        if any(_OTHER[mark] in cell for cell in present):
-            found.note(f"in {short(column.name)}, '{_OTHER[mark]}' is read as grouping thousands")
+        if any(OTHER_MARK[mark] in cell for cell in present):
+            found.note(
+                f"in {short(column.name)}, '{OTHER_MARK[mark]}' is read as grouping thousands"
+            )
     for code in np.flatnonzero(is_absent):
         found.not_available[column.name, cells[code]] += int((codes == code).sum())
     values = np.full(len(cells) + 1, np.nan)  # The last is for an empty cell, whose code is -1.

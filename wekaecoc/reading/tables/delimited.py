@@ -14,12 +14,18 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
-from wekaecoc.reading.options import Findings, Options, find, find_all, listed
-from wekaecoc.reading.tables import cells, columns, dialect
+from wekaecoc.reading.labels import spellings
+from wekaecoc.reading.options import Findings, Options, find, find_all, listed, shares_flags, short
+from wekaecoc.reading.tables import cells, columns, dialect, workbook
 from wekaecoc.reading.tables.cells import Grid
-from wekaecoc.reading.text import kind_of, name_of
+from wekaecoc.reading.text import TABLES, kind_of, name_of, read_bytes
 
 _MOST_STRAY_LINES = 4
+
+
+def _had_header(data: Dataset) -> bool:
+    settings = data.origin.settings
+    return settings.get("format") in TABLES and not settings.get("no_header")
 
 
 def _check_header(
@@ -39,9 +45,12 @@ def _check_header(
         with suppress(InputError):
             target = named[find(options.target, [first[p] for p in named], found.source, "target")]
     evidence = dialect.row_evidence(first, below, target)
-    message = f"the first line looks like a row; give {argument('no_header', True)} if it is one"
+    ways = ["add a header"]
+    if like is None or not (shares_flags(like, found) and _had_header(like)):
+        ways.insert(0, f"give {argument('no_header', True)} if it is one")
+    message = f"the first line looks like a row; {', or '.join(ways)}"
     is_by_name = options.target == first[target] and not columns.looks_numeric(first[target])
-    require(evidence != "row" or is_by_name, f"{found.source}: {message}, or add a header")
+    require(evidence != "row" or is_by_name, f"{found.source}: {message}")
     if evidence != "header":
         found.note(f"{message}, since it is read as the attributes' names")
 
@@ -99,26 +108,41 @@ def _doubt_first_rows(
         )
 
 
-def _names_by_place(width: int, options: Options, like: Dataset | None, source: str) -> list[str]:
+def _names_by_place(
+    table: Grid, options: Options, like: Dataset | None, found: Findings
+) -> list[str]:
     """Names for columns with no header: att1, att2 and so on, or those of training in order."""
+    width = len(table.places)
     names = [f"att{number}" for number in range(1, width + 1)]
     if like is None:
         return names
-    wanted = [attribute.name for attribute in like.attributes]
-    target, ignored = wanted[like.class_index], find_all(options.ignore, names, source, "ignore")
-    layouts = [wanted]
-    if not ignored and all(
-        re.fullmatch(r"att\d+", name) for name in (*wanted, *like.origin.ignored)
-    ):
-        layouts.insert(0, sorted([*wanted, *like.origin.ignored], key=lambda name: int(name[3:])))
-    for layout in layouts:
-        for kept in (list(layout), [name for name in layout if name != target]):
-            if len(kept) + len(ignored) == width:
-                return [f"att{p + 1}" if p in ignored else kept.pop(0) for p in range(width)]
-    raise InputError(
-        f"{source} has {width - len(ignored)} columns, but training had {len(wanted)} with the "
-        f"class; leave some out by number with {argument('ignore')}, or add a header"
+    wanted, left_out = [attribute.name for attribute in like.attributes], like.origin.ignored
+    target, ignored = (
+        wanted[like.class_index],
+        find_all(options.ignore, names, found.source, "ignore"),
     )
+    layouts = [wanted]
+    if left_out and not ignored and all(re.fullmatch(r"att\d+", n) for n in (*wanted, *left_out)):
+        layouts.append(sorted([*wanted, *left_out], key=lambda name: int(name[3:])))
+    layouts += [[name for name in layout if name != target] for layout in layouts]
+    if not (fitting := [layout for layout in layouts if len(layout) + len(ignored) == width]):
+        way = f"leave some out by number with {argument('ignore')}, or add a header"
+        raise InputError(
+            f"{found.source} has {width - len(ignored)} columns, but training had {len(wanted)} "
+            f"with the class; {'give it the same ones' if shares_flags(like, found) else way}"
+        )
+    if len(fitting) > 1:  # The first has the class, and fits only if that column holds classes.
+        known = {"", "?", *options.missing, *spellings(like.labels)}
+        fitting = fitting[not known.issuperset(table.top_cells(like.class_index)) :]
+    if not ignored and len(wanted) <= width < len(wanted) + len(left_out):
+        found.note(
+            f"its columns go by place, and are read as {listed(fitting[0])}, so "
+            f"{'with' if target in fitting[0] else 'without'} the class and "
+            f"{'with' if left_out[0] in fitting[0] else 'without'} {listed(left_out)}; "
+            "to leave no doubt, give it every column of the training file"
+        )
+    kept = iter(fitting[0])
+    return [names[place] if place in ignored else next(kept) for place in range(width)]
 
 
 def _without_row_names(
@@ -140,33 +164,66 @@ def _without_row_names(
     return replace(options, ignore=[*options.ignore, 1])
 
 
+def _trained_mark(like: Dataset | None) -> str | None:
+    """Training's decimal mark, if its user or its cells told. A point may be a mere default."""
+    settings = {} if like is None else like.origin.settings
+    is_known = settings.get("decimal") == "," or settings.get("decimal_shown")
+    return str(settings["decimal"]) if is_known else None
+
+
 def _read_columns(
-    table: Grid, may_be_numeric: Collection[int], options: Options
+    table: Grid, may_be_numeric: Collection[int], options: Options, like: Dataset | None
 ) -> tuple[list[pd.Series], str]:
-    """Every column, as numbers where that is quick and else as text, and the decimal mark."""
+    """Every column, as numbers where that is quick and else as text, and the decimal mark.
+
+    The mark is the one given, or else the one that the cells show, or training's, or a point.
+    """
     blanks = {"", "?", *options.missing}
     tops = {c: [cell for cell in table.top_cells(c) if cell not in blanks] for c in may_be_numeric}
+    usual = options.decimal or _trained_mark(like) or "."
+    other = columns.OTHER_MARK[usual]
 
     def read(mark: str) -> list[pd.Series]:
         plain = [c for c, top in tops.items() if columns.plain_numbers(top, mark) is not None]
         return table.columns(plain, mark, options.missing)
 
-    def shows_commas(texts: list[list[str]]) -> bool:
-        """Whether numbers show that their commas are decimal, and none shows that of a point."""
+    def show_the_other(texts: list[list[str]]) -> bool:
         shown = [
             any(columns.shows_mark(text, mark) and columns.is_numeric(text) for text in texts)
-            for mark in ",."
+            for mark in (other, usual)
         ]
         return shown == [True, False]
 
-    if options.decimal is not None or table.text.separator == ",":
-        return read(options.decimal or "."), options.decimal or "."
-    if not shows_commas(list(tops.values())):
-        with_points = read(".")
-        rest = [with_points[c] for c in tops if with_points[c].dtype == "category"]
-        if not shows_commas([*tops.values(), *(c.cat.categories.tolist() for c in rest)]):
-            return with_points, "."
-    return read(","), ","
+    # Between commas, "1,5" may be a list of labels, unless training says that it is a number.
+    if options.decimal is not None or (table.text.separator == "," and like is None):
+        return read(usual), usual
+    if not show_the_other(list(tops.values())):
+        as_usual = read(usual)
+        rest = [as_usual[c] for c in tops if as_usual[c].dtype == "category"]
+        if not show_the_other([*tops.values(), *(c.cat.categories.tolist() for c in rest)]):
+            return as_usual, usual
+    return read(other), other
+
+
+def _record_mark(table: Grid, numeric: Sequence[int], options: Options, found: Findings) -> None:
+    """Says whether the mark is sure, for test rows, and notes a point that may group thousands."""
+    mark = str(found.settings["decimal"])
+    marked = [cell for column in numeric for cell in table.top_cells(column) if mark in cell]
+    is_text = found.settings["format"] == "table"  # A sheet's numbers have no mark.
+    found.settings["decimal_shown"] = bool(options.decimal or (marked and is_text))
+    is_open = options.decimal is None and mark == "." and not columns.shows_mark(marked, mark)
+    if marked and is_text and is_open and table.text.separator != ",":
+        found.note(
+            f"the point in {short(marked[0])} is read as a decimal mark; if it groups thousands, "
+            f"give {argument('decimal', ',')}"
+        )
+
+
+def read_sheet(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
+    """A workbook's sheet as a data set."""
+    mark = options.decimal or _trained_mark(like) or "."
+    text = workbook.as_text(read_bytes(path), options.sheet, mark, found, is_test=like is not None)
+    return read(text, path, replace(options, separator="tab"), like, found)
 
 
 def read(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
@@ -175,24 +232,26 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     if like is None or len(like.attributes) > 2:
         _check_width(table, source)
     if table.text.header is None:
-        names = _names_by_place(len(table.places), options, like, source)
+        names = _names_by_place(table, options, like, found)
     else:
         names = [table.text.header[place] for place in table.places]
         options = _without_row_names(table, names, options, found)
     if like is None:
         target, ignored = options.class_and_ignored(names, source)
         nominal, strings = options.nominal_and_string(names, source)
-        frames.check_names(names, ignored, source)
+        frames.check_names(names, set(ignored), found)
         kept = sorted(set(range(len(names))) - set(ignored))
         may_be_numeric = set(kept) - {target, *nominal, *strings}
     else:
-        kept = list(frames.matched(names, options, like, source).values())
+        kept = list(frames.matched(names, options, like, found).values())
         numeric = {attribute.name for attribute in like.attributes if attribute.kind == "numeric"}
         may_be_numeric = {column for column in kept if names[column] in numeric}
 
     if table.text.header:
         _doubt_first_rows(table, kept, options, like, found)
-    every, mark = _read_columns(table, may_be_numeric, options)
+    every, mark = _read_columns(table, may_be_numeric, options, like)
+    if mark == _trained_mark(like):
+        options = replace(options, decimal=mark)  # So the other one groups thousands.
     convert = columns.typed if like is None else columns.as_numbers
     converted = {}
     for place in kept:
@@ -204,9 +263,12 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
         converted[names[place]] = column
     frame = pd.DataFrame(converted, copy=False)
 
-    separator = dialect.SPELT.get(table.text.separator, table.text.separator)
-    found.settings |= {"separator": options.separator or separator, "decimal": mark}
-    found.settings["skip_lines"] = options.skip_lines or table.text.skipped
+    if found.settings["format"] == "table":
+        separator = dialect.SPELT.get(table.text.separator, table.text.separator)
+        found.settings["separator"] = options.separator or separator
+    found.settings |= {"decimal": mark, "skip_lines": options.skip_lines or table.text.skipped}
+    numeric = [place for place in kept if frame[names[place]].dtype != "category"]
+    _record_mark(table, numeric, options, found)
     if like is not None:
         return frames.fill(editing.without_rows(like, name_of(path)), frame, options, found)
     found.labelled = {names[place] for place in nominal}

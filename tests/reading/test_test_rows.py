@@ -1,0 +1,87 @@
+"""A test file is read as its training file was, and says so where it could be read otherwise."""
+
+import warnings
+
+import numpy as np
+import pytest
+from support import saved
+
+from wekaecoc import DataWarning, InputError, load
+
+
+def column(folder, cells, separator=";", **options):
+    lines = "".join(f'"{cell}"{separator}a\n' for cell in cells.split())
+    return load(saved(folder, f"x{separator}y\n{lines}", "d.csv"), **options)
+
+
+@pytest.mark.parametrize("separator", [";", ",", "\t"])
+@pytest.mark.parametrize(
+    ("trained", "tested", "expected"),
+    [
+        ("1.200,5 7", "3.400 12", [3400, 12]),
+        ("1,5 7", "3,400 12", [3.4, 12]),
+        ("1,5 7", "3.400 1.5", [3.4, 1.5]),
+        ("1,5 7", "3.400 1,5", [3400, 1.5]),
+        ("1,5 7", "3.400 " * 600 + "0.125", [3.4, 0.125]),
+        ("1,200.5 7", "3,400 12", [3400, 12]),
+        ("1.5 7", "3.400 12", [3.4, 12]),
+        ("1.5 7", "3,400 1,5", [3.4, 1.5]),
+        ("1 7", "3.400 12", [3.4, 12]),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_the_mark_is_trainings_unless_the_cells_show_it(
+    tmp_path, trained, tested, expected, separator
+):
+    like = load(column(tmp_path, trained), drop_empty_classes=True)
+    assert column(tmp_path, tested, separator, like=like).column(0)[[0, -1]].tolist() == expected
+
+
+def test_a_mark_that_training_never_showed_settles_nothing(tmp_path):
+    with pytest.raises(InputError, match="if it groups thousands"):
+        column(tmp_path, "3,400 12", like=column(tmp_path, "1 7"))
+    like = column(tmp_path, "1 7", decimal=",")
+    assert column(tmp_path, "3.400", like=like).column(0).tolist() == [3400]
+
+
+def test_points_that_may_all_group_thousands_get_a_note(tmp_path):
+    with pytest.warns(DataWarning, match=r"point in 3\.400 .* give decimal=','"):
+        column(tmp_path, "950 3.400 12.000")
+    assert not column(tmp_path, "950 3.400 0.125").origin.notes
+    assert not column(tmp_path, "950 3.400", ",").origin.notes
+
+
+@pytest.mark.parametrize(
+    ("row", "words", "values"),
+    [
+        ("5,6,2", "att2, att3, att4, so with the class and without att1", [5, 6, 1]),
+        ("9,5,6", "att1, att2, att3, so without the class and with att1", [5, 6, -1]),
+        ("9,5,6,2", None, [5, 6, 1]),
+        ("5,6", None, [5, 6, -1]),
+    ],
+)
+def test_columns_that_go_by_place_say_how_they_were_read(tmp_path, row, words, values):
+    like = load(saved(tmp_path, "7,3,4,1\n8,5,6,2\n", "d.data"), no_header=True, ignore=1)
+    test = load(saved(tmp_path, row, "t.data"), like=like, no_header=True)
+    assert [*test.X[0], *test.true_classes] == values
+    assert [words in note for note in test.origin.notes] == [True] * bool(words)
+
+
+def test_libsvm_rows_that_may_count_from_0_say_how_they_were_read(tmp_path):
+    rows = saved(tmp_path, "1 1:5 2:6\n", "t.svm")
+    table = load(saved(tmp_path, "a,b,c,y\n1,2,3,1\n", "d.csv"))
+    for like in (table, load([[1, 2, 3]], [1])):
+        with pytest.warns(DataWarning, match="t.svm: .* read as from 1, so index 1 is (a|x1)"):
+            assert load(rows, like=like).X.toarray().tolist() == [[5, 6, 0]]
+    with pytest.warns(DataWarning, match="read as from 0"):
+        load(rows, like=load(saved(tmp_path, "1 0:1 2:1\n", "d.svm")))
+    with warnings.catch_warnings(action="error"):
+        load(rows, like=load(saved(tmp_path, "1 1:1 3:1\n", "d.svm")))
+        load(saved(tmp_path, "1 3:5\n", "t.svm"), like=table)
+
+
+@pytest.mark.parametrize(("ignore", "kept"), [("1,2", 3), ("2,3", 1), ("1,3", 2)])
+def test_of_a_repeated_name_the_same_column_is_read(tmp_path, ignore, kept):
+    like = load(saved(tmp_path, "x,x,x,y\n1,2,3,a\n", "d.csv"), ignore=ignore)
+    for text in ("y,x,x,x\na,1,2,3\n", f"x,y\n{kept},a\n"):
+        np.testing.assert_array_equal(load(saved(tmp_path, text, "t.csv"), like=like).X, [[kept]])

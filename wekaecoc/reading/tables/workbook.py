@@ -1,0 +1,64 @@
+"""A sheet of an Excel workbook, as the text of a table. Its cells then follow a CSV's rules."""
+
+import csv
+import io
+import warnings
+import zipfile
+
+import pandas as pd
+
+from wekaecoc.errors import InputError, argument, require
+from wekaecoc.reading import text
+from wekaecoc.reading.options import Findings, listed
+
+
+def _sheets(content: bytes, source: str) -> dict[str, pd.DataFrame]:
+    """Every sheet's cells, with "" for an empty one and NaN for an error such as #N/A."""
+    limit, file = text.MAX_EXPANDED_BYTES, io.BytesIO(content)
+    with zipfile.ZipFile(file) as archive:
+        require(
+            sum(entry.file_size for entry in archive.infolist()) <= limit,
+            f"{source} expands to more than {limit >> 20} MB, the limit for compressed files; "
+            "save its sheet as CSV",
+        )
+    # openpyxl warns of styles and extensions that it drops, which hold no values.
+    with warnings.catch_warnings(action="ignore"), pd.ExcelFile(file, "openpyxl") as book:
+        for sheet in book.book.worksheets:  # pandas fills the gaps up to the farthest cell.
+            require(
+                8 * (sheet.max_row or 0) * (sheet.max_column or 0) <= limit,
+                f"{source}: the sheet {sheet.title} reaches row {sheet.max_row} and column "
+                f"{sheet.max_column}, which is too many cells; copy its table to a new workbook",
+            )
+        return dict(pd.read_excel(book, None, header=None, dtype=object, na_filter=False))
+
+
+def as_text(content: bytes, sheet: str | None, mark: str, found: Findings, *, is_test: bool) -> str:
+    """The sheet as quoted cells between tabs. A number is written with the decimal `mark`.
+
+    A test file gets the `sheet` that was meant for training, so its only one will do as well.
+    """
+    with text.read_by("openpyxl", "excel", found.source, "a spreadsheet"):
+        sheets = _sheets(content, found.source)
+    filled = [name for name, cells in sheets.items() if (cells != "").any(axis=None)]
+    require(filled, f"{found.source}: the file is empty")
+    if sheet not in filled:
+        if len(filled) > 1 or (sheet is not None and not is_test):
+            fault = "has several sheets" if sheet is None else f"has no cells in a sheet '{sheet}'"
+            raise InputError(
+                f"{found.source} {fault}; name one of {listed(filled)}, "
+                f"as in {argument('sheet', filled[0])}"
+            )
+        if sheet is not None:
+            found.note(f"it has no sheet '{sheet}', so its only one is read, {filled[0]}")
+        sheet = filled[0]
+    found.settings["sheet"] = sheet
+
+    def written(cell: object) -> str:
+        if isinstance(cell, float):
+            return "#N/A" if pd.isna(cell) else repr(cell).replace(".", mark)
+        return str(cell).upper() if isinstance(cell, bool) else str(cell)  # As Excel's CSV has it.
+
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows(map(written, cells) for cells in sheets[sheet].to_numpy())
+    return table.getvalue()
