@@ -3,8 +3,9 @@
 from typing import Any
 
 _SECTIONS = {
-    "Data": """-t --data -c --ignore --nominal --string --missing --unseen --drop-empty-classes
-        --no-header --skip-lines --separator --decimal --encoding""",
+    "Data": """-t --data -c --labels --ignore --nominal --string --missing --unseen
+        --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
+        --decimal --encoding""",
     "Scheme": """--scheme --code --decoder --strategy --reject -W --filter --calibrate --least-cost
         --max-columns""",
     "Test": """-x -s -T --split --preserve-order --groups --runs -m --metric --baseline

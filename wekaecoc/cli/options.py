@@ -24,7 +24,7 @@ LearnerOptions = Annotated[list[str], "what follows --"]
 
 CODES, DECODERS, STRATEGIES, RULES = "{codes}", "{decoders}", "{strategies}", "{rules}"
 """Filled in from the registries when a command's help is shown."""
-DATA = "An ARFF, KEEL or LibSVM file, a table such as CSV, or a bundled set."
+DATA = "A CSV, Excel, Parquet, ARFF, KEEL or LibSVM file, or a bundled set."
 
 
 def _text(flag: str, name: str, about: str) -> Any:
@@ -107,6 +107,10 @@ class Text:
     skip_lines: Annotated[
         int | None, _text("--skip-lines", "N", "Lines above a table.  [default: found]")
     ] = None
+    skip_after_header: Annotated[
+        int | None, _text("--skip-after-header", "N", "Lines below the header, such as units.")
+    ] = None
+    sheet: Annotated[str | None, _text("--sheet", "NAME", "A workbook's sheet.")] = None
     missing: Annotated[
         list[str] | None, _text("--missing", "WORD", "Read this as a missing value. May repeat.")
     ] = None
@@ -128,6 +132,7 @@ class Reading(Text):
         str | None,
         _text("-c --class", "ATTRIBUTE", "A name, a number, first or last (the default)."),
     ] = None
+    labels: Annotated[str | None, _text("--labels", "A,B,C", "Every class, in order.")] = None
     nominal: Annotated[
         list[str] | None, _text("--nominal", "ATTRIBUTES", "Read these columns as labels.")
     ] = None
