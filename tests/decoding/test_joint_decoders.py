@@ -7,6 +7,7 @@ from support import random_chances, random_code
 
 from wekaecoc import Code, Decoder, decode, make_code
 from wekaecoc.decoding import CellCosts, TrainingSummary
+from wekaecoc.decoding.decoders import bradley_terry
 from wekaecoc.decoding.outputs import both_sides
 
 
@@ -93,3 +94,41 @@ def test_inverse_hamming_follows_its_formula(spec):
 def test_a_codeword_gives_its_class_even_on_a_short_code(decoder, spec, classes):
     code = make_code(spec, classes)
     assert decode((code.matrix + 1) / 2, code, decoder).classes.tolist() == list(range(classes))
+
+
+@pytest.mark.parametrize(
+    ("classes", "columns", "zeros"), [(30, 90, 0), (30, 90, 0.5), (150, 70, 0)]
+)
+def test_bradley_terry_gives_a_row_the_same_bits_among_any_number(classes, columns, zeros):
+    rng = np.random.default_rng(5)
+    code = random_code(rng, classes, columns, zeros)
+    chances = random_chances(rng, code, 110)
+    together = scores(chances, code)
+    for rows in (slice(0, 1), slice(1, 3), slice(3, 10), slice(109, 110)):
+        assert (scores(chances[rows], code) == together[rows]).all()
+
+
+@pytest.mark.parametrize("spec", [None, "ova", "random:24"])
+def test_whole_numbers_give_many_classes_what_sparse_products_do(spec, monkeypatch):
+    code = make_code(spec, 90)
+    chances = random_chances(np.random.default_rng(6), code, 40)
+    fast = scores(chances, code)
+    monkeypatch.setattr(bradley_terry, "_MANY_CLASSES", 90)
+    slow = scores(chances, code)
+    assert (fast != slow).any()
+    assert fast.argmax(axis=1).tolist() == slow.argmax(axis=1).tolist()
+    assert fast == pytest.approx(slow, abs=5e-4)
+
+
+def test_many_classes_that_the_outputs_treat_alike_are_tied():
+    both = np.eye(60) + np.roll(np.eye(60), 7, axis=1)
+    assert (scores(both, make_code("ova", 60)).argmax(axis=1) == both.argmax(axis=1)).all()
+
+
+@pytest.mark.parametrize("spec", [None, "ovo", "sparse", "random:8"])
+def test_stopping_once_the_class_is_clear_keeps_the_class(spec):
+    code = make_code(spec, 12)
+    chances = random_chances(np.random.default_rng(7), code, 150)
+    early, late = scores(chances, code, bradley_terry.ForTheClassAlone()), scores(chances, code)
+    assert (early != late).any()
+    assert early.argmax(axis=1).tolist() == late.argmax(axis=1).tolist()

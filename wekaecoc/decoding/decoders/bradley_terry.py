@@ -14,7 +14,8 @@ order, so a row's result does not depend on the rows beside it, even in its last
 """
 
 from collections.abc import Callable
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 
@@ -38,7 +39,7 @@ _LEAST_LOG = -200.0
 """No probability falls further below the greatest, so that none underflows to 0."""
 _OUTPUTS_AT_ONCE = 1 << 17
 _MANY_CLASSES = 40
-"""Up to here, whole numbers would gain little, and would move saved models' last digits."""
+"""Up to here, every code is summed by sparse products, so that saved models keep every digit."""
 
 
 class _Likelihood:
@@ -67,6 +68,9 @@ class _Likelihood:
         q = self.stepped(q, self.sides(q) if sides is None else sides, targets)
         return np.asarray(q / self.total(q))
 
+    def converged(self, q: Floats, updated: Floats) -> Flags:
+        return _is_still(q, updated)
+
     def distribution(self, log_q: Floats) -> Floats:
         """The distribution with these logarithms, but for a constant."""
         q = np.exp(np.maximum(log_q - log_q.max(axis=0), _LEAST_LOG))
@@ -77,23 +81,34 @@ class _Likelihood:
         return -self.total(targets * np.log(sides / np.concatenate([both, both])))
 
 
+def _sparse(flags: Flags) -> Any:
+    """As a sparse matrix of ones. SciPy's own conversion takes longer than a short decoding."""
+    from scipy.sparse import csr_array
+
+    places, starts = np.nonzero(flags)[1], np.append(0, flags.sum(axis=1).cumsum())
+    return csr_array((np.ones(len(places)), places.copy(), starts), flags.shape)
+
+
+@lru_cache(maxsize=8)
+def _row_of_ones(size: int) -> Any:
+    return _sparse(np.ones((1, size), bool))
+
+
 class _BySparseProducts(_Likelihood):
     """For any code. A sparse product adds in a fixed order."""
 
     def __init__(self, matrix: Ints) -> None:
-        from scipy.sparse import csr_array
-
         self._columns, self._binary = matrix.shape[1], matrix.all()
         is_on_side = np.hstack([matrix > 0, matrix < 0])
-        self._sides_of_class = csr_array(is_on_side, dtype=float)  # k by 2n
-        self._classes_of_side = self._sides_of_class.T.tocsr()  # 2n by k
-        self._columns_of_class = csr_array(matrix != 0, dtype=float)  # k by n
-        self._ones = {size: csr_array(np.ones((1, size))) for size in is_on_side.shape}
+        self._sides_of_class = _sparse(is_on_side)  # k by 2n
+        self._classes_of_side = _sparse(is_on_side.T)  # 2n by k
+        self._columns_of_class = _sparse(matrix != 0)  # k by n
 
     def total(self, values: Floats) -> Floats:
-        if values.size < 2000:  # The same additions, with less ado.
-            return np.asarray(np.add.accumulate(values)[-1])
-        return np.asarray((self._ones[len(values)] @ values)[0])
+        # Both add in order, which `sum` does not for a single row. The first is quicker to start.
+        if values.size < 3000:
+            return np.asarray(values.cumsum(axis=0)[-1])
+        return np.asarray((_row_of_ones(len(values)) @ values)[0])
 
     def sides(self, q: Floats) -> Floats:
         return np.asarray(self._classes_of_side @ q)
@@ -138,6 +153,10 @@ class _ByWholeNumbers(_Likelihood):
         terms = np.vstack([positive - negative, self.total(negative)])
         return np.asarray(q * (terms.T @ self._positive.T).T)
 
+    def converged(self, q: Floats, updated: Floats) -> Flags:
+        """The last tenfold takes a third of the time, and moves a probability by 1e-4 or so."""
+        return _is_still(q, updated, np.where(_lead(updated) > 0.01, 10.0, 1.0))
+
 
 def _is_tree(matrix: Ints) -> bool:
     """Whether the columns split all the classes, and then each side again, down to single ones."""
@@ -148,9 +167,15 @@ def _is_tree(matrix: Ints) -> bool:
     return len(nodes) == matrix.shape[1] and nodes - sides == {np.ones(len(matrix), bool).tobytes()}
 
 
-def _converged(q: Floats, updated: Floats) -> Flags:
-    still = np.abs(updated - q).max(axis=0) <= _TOLERANCE
-    return np.asarray(still & ((updated / q).max(axis=0) <= 1 + _GROWTH_TOLERANCE))
+def _is_still(q: Floats, updated: Floats, slack: Floats | float = 1.0) -> Flags:
+    still = np.abs(updated - q).max(axis=0) <= slack * _TOLERANCE
+    return np.asarray(still & ((updated / q).max(axis=0) <= 1 + slack * _GROWTH_TOLERANCE))
+
+
+def _lead(q: Floats) -> Floats:
+    """How far the greatest probability is above the next."""
+    second, first = np.partition(q, -2, axis=0)[-2:]
+    return np.asarray(first - second)
 
 
 def _extrapolated(
@@ -170,9 +195,9 @@ def _minimise(
     likelihood: _Likelihood,
     targets: Floats,
     class_count: int,
-    done: Callable[[Floats, Floats, int], Flags],
+    will_do: Callable[[Floats, Floats, int], Flags | bool],
 ) -> Floats:
-    """The distributions, k by rows. Each row stops on its own, when it is `done`."""
+    """The distributions, k by rows. Each row stops on its own, converged or once it `will_do`."""
     rows, order = np.arange(targets.shape[1]), likelihood.order
     targets = np.asarray(targets, order=order)
     q = np.full((class_count, len(rows)), 1 / class_count, order=order)
@@ -180,7 +205,7 @@ def _minimise(
     loss = likelihood.loss(sides, targets)
     for cycle in range(1, _MOST_CYCLES + 1):
         result[:, rows] = once = likelihood.updated(q, targets, sides)
-        left = ~done(q, once, cycle)
+        left = ~(likelihood.converged(q, once) | will_do(q, once, cycle))
         if not left.any():
             break
         if not left.all():
@@ -209,7 +234,8 @@ class BradleyTerry(ScoringDecoder):
 
     A column should answer +1 with chance a / (a + b), where a and b sum the probabilities of its +1
     and -1 classes (Zadrozny, 2001; Huang, Weng and Lin, 2006). Outputs are clipped to 0.001 to
-    0.999. Each row is iterated until an update moves no probability by over 1e-9.
+    0.999. Each row is iterated until an update moves no probability by over 1e-9, or 1e-8 if a
+    binary code has more than 40 classes and one of them clearly leads.
 
     Constant columns, and columns that had no training rows, say nothing and are left out. A class
     that appears in no other column gets probability 0.
@@ -254,20 +280,30 @@ class BradleyTerry(ScoringDecoder):
             return _BySparseProducts(matrix).path_products
         is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
         likelihood = _ByWholeNumbers(matrix) if is_dense else _BySparseProducts(matrix)
-        return lambda targets: _minimise(likelihood, targets, len(matrix), self._done)
+        return lambda targets: _minimise(likelihood, targets, len(matrix), self._will_do)
 
-    def _done(self, q: Floats, updated: Floats, cycle: int) -> Flags:
-        """The rows that need no more updates."""
-        return _converged(q, updated)
+    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
+        """The rows that may stop though they have not converged."""
+        return False
 
 
 class ForTheClassAlone(BradleyTerry):
-    """Stops a row whose leader is far ahead of what the updates still move."""
+    """Stops a row whose leader is ahead by 10,000 times what an update still moves.
+
+    The probabilities of the other classes can take a hundred times as long to settle.
+    """
 
     def __str__(self) -> str:
         return BradleyTerry.name
 
-    def _done(self, q: Floats, updated: Floats, cycle: int) -> Flags:
-        second, first = np.partition(updated, -2, axis=0)[-2:]
-        is_clear = np.abs(updated - q).max(axis=0) <= 1e-7 * (first - second)
-        return np.asarray(_converged(q, updated) | (is_clear & (cycle >= 50)))
+    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
+        return cycle >= 10 and np.abs(updated - q).max(axis=0) <= 1e-4 * _lead(updated)
+
+
+class Rough(BradleyTerry):
+    """Stops every row after a few updates. It misses some close rows' classes, either way."""
+
+    updates = 13
+
+    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
+        return 3 * cycle - 2 >= self.updates
