@@ -87,6 +87,18 @@ def test_codes_that_vary_or_are_long_under_any_decoder(code, decoder, data):
     assert "nan" not in " ".join(report.findings)
 
 
+@pytest.mark.parametrize("decoder", ["bradley-terry", "hamming"])
+def test_a_curve_that_is_an_estimate_says_so_and_is_close(decoder, data):
+    matrix = wekaecoc.make_code("random:12", len(data.labels)).matrix
+    report = diagnose(data, Scheme(matrix, decoder), folds=3)
+    table = next(table for table in report.tables if table.name == "lengths")
+    for text in (" ".join(report.findings), table.note, report.figures[1].caption):
+        assert ("is an estimate" in text) == (decoder == "bradley-terry")
+    shorter = evaluate(data, Scheme(matrix[:, :8], decoder), folds=3)
+    estimate = report.to_frame("lengths").set_index("columns").loc[8, "first"]
+    assert estimate == pytest.approx(shorter.accuracy, abs=0.01)
+
+
 def test_any_way_to_split_and_filters():
     frame = pd.DataFrame(np.random.default_rng(0).normal(np.arange(90)[:, None] % 3, 1, (90, 2)))
     frame = frame.assign(site=np.arange(90) // 10, kind=list("abc") * 30)

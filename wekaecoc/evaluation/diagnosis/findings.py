@@ -4,8 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wekaecoc.decoding.decoders.bradley_terry import Rough
 from wekaecoc.evaluation.diagnosis.measures import Lengths, Measures
 
+ROUGH_LENGTHS = (
+    "Accuracy with part of the code is an estimate: there, bradley-terry stops after "
+    f"{Rough.updates} updates, and has as few as half the random draws."
+)
 _WORTH_HAVING = 0.01
 """A gain in accuracy of this much, from the code's second half, shows that length still pays."""
 _CORRECTS_ONE = 3
@@ -87,7 +92,7 @@ def _length(lengths: Lengths) -> str:
     return (
         f"With {_count(lengths.columns[half], 'column')} drawn at random, accuracy is "
         f"{lengths.random[half]:.1%}."
-    )
+    ) + f" {ROUGH_LENGTHS}" * lengths.is_rough
 
 
 def findings(measures: Measures, labels: Sequence[str]) -> list[str]:

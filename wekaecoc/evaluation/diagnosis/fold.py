@@ -8,7 +8,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder
-from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry, ForTheClassAlone
+from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry, ForTheClassAlone, Rough
 from wekaecoc.decoding.outputs import hard, positive_chance
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Scorer
@@ -40,6 +40,8 @@ class FoldFacts:
     """Rows by columns: whether the hard output is the opposite of the true class's cell."""
     correct_by_length: dict[int, tuple[float, float]]
     """The weight of the rows that are right with so many first columns, and so many random ones."""
+    is_rough: bool
+    """Whether those were decoded roughly, since there are dozens of them for each row."""
 
     @classmethod
     def of(cls, held: HeldOut, orders: int, rng: np.random.Generator) -> "FoldFacts":
@@ -47,15 +49,22 @@ class FoldFacts:
         decoded, code = held.decoded, held.decoded.scorer.code
         wrong = hard(positive_chance(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
+        is_rough = isinstance(decoded.scorer.decoder, ForTheClassAlone)
+        decoder = Rough() if is_rough else decoded.scorer.decoder
+        shuffles = shuffles[::2] if is_rough else shuffles
         correct_by_length = {
             length: (
-                _correct_with(np.arange(length), held),
-                float(np.mean([_correct_with(order[:length], held) for order in shuffles])),
+                _correct_with(np.arange(length), held, decoder),
+                float(
+                    np.mean([_correct_with(order[:length], held, decoder) for order in shuffles])
+                ),
             )
             for length in lengths_below(code.columns)
         }
         predicted = decoded.predicted_classes
-        return cls(code, held.true_classes, predicted, held.weights, wrong, correct_by_length)
+        return cls(
+            code, held.true_classes, predicted, held.weights, wrong, correct_by_length, is_rough
+        )
 
     @property
     def correct(self) -> float:
@@ -68,7 +77,7 @@ class FoldFacts:
         return np.bincount(self.true_classes, self.weights, self.code.class_count).astype(float)
 
 
-def _correct_with(columns: Ints, held: HeldOut) -> float:
+def _correct_with(columns: Ints, held: HeldOut, decoder: Decoder) -> float:
     """The weight of the rows that get their own class from these columns alone.
 
     A class whose cells there are all zero cannot win.
@@ -85,5 +94,5 @@ def _correct_with(columns: Ints, held: HeldOut) -> float:
         accuracy=whole.training.accuracy[:, columns],
     )
     code = Code(matrix, whole.code.spec, left_out=tuple(sorted(left_out)))
-    predicted, _ = Scorer(whole.decoder, code, training).score(held.decoded.answers[:, columns])
+    predicted, _ = Scorer(decoder, code, training).score(held.decoded.answers[:, columns])
     return float(held.weights @ (predicted == held.true_classes))

@@ -143,6 +143,8 @@ class Lengths:
     """The accuracy with the code's first columns."""
     random: Floats
     """The mean accuracy with columns that are drawn at random."""
+    is_rough: bool
+    """Whether all points but the last are estimates, by a decoder that was stopped early."""
 
     @classmethod
     def of(cls, folds: Sequence[FoldFacts]) -> "Lengths":
@@ -154,7 +156,7 @@ class Lengths:
             in_full = fold.correct, fold.correct
             correct += [*(fold.correct_by_length.get(n, in_full) for n in lengths), in_full]
         first, random = correct.T / sum(fold.weights.sum() for fold in folds)
-        return cls(np.array([*lengths, whole]), first, random)
+        return cls(np.array([*lengths, whole]), first, random, folds[0].is_rough and bool(lengths))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wekaecoc.arrays import Ints
-from wekaecoc.evaluation.diagnosis.findings import findings
+from wekaecoc.evaluation.diagnosis.findings import ROUGH_LENGTHS, findings
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.heat_map import HeatMap
@@ -94,7 +94,7 @@ def _length_table(measures: Measures) -> Table:
     note = (
         "The same outputs, decoded from the code's first columns, and from columns drawn at "
         "random. Nothing is trained again."
-    )
+    ) + f" {ROUGH_LENGTHS}" * lengths.is_rough
     return Table("lengths", "Accuracy by code length", header, rows, note)
 
 
@@ -122,7 +122,8 @@ def _figures(measures: Measures, title: str) -> list[Figure]:
         Figure("correlations", caption, "column", "column", [heat_map]),
         Figure(
             "lengths",
-            "Accuracy against code length, from one training.",
+            "Accuracy against code length, from one training."
+            + f" {ROUGH_LENGTHS}" * lengths.is_rough,
             "columns used",
             "accuracy",
             [Curves(title, lines)],
