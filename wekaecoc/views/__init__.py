@@ -1,0 +1,7 @@
+"""Views: the features that a column sees, so that the columns of a code err apart."""
+
+from wekaecoc.views import oblique, subspace
+from wekaecoc.views.view import View
+from wekaecoc.views.viewer import Viewer
+
+__all__ = ["View", "Viewer", "oblique", "subspace"]

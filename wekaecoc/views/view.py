@@ -1,0 +1,120 @@
+"""One view: some of the attributes, and some sums of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints, Matrix
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.header import Attribute, Header
+from wekaecoc.data.rows import Rows
+from wekaecoc.views.coordinates import Coordinates
+
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The features that some columns see: the kept attributes, and then the sums."""
+
+    kept: Ints
+    """The attributes that stay as they are, but for their missing values."""
+    fills: Floats
+    """What stands for a missing value in each of those. See `Survey.fills`."""
+    coordinates: Coordinates
+    loadings: Floats
+    """Sums by coordinates."""
+
+    @cached_property
+    def _sparse_loadings(self) -> Matrix:
+        """A sparse product adds in a fixed order, so no row's sums depend on the rows beside it."""
+        from scipy.sparse import csr_array
+
+        return csr_array(self.loadings)
+
+    def features(self, X: Matrix) -> Matrix:
+        """Rows by the view's features, from rows by attributes. Sparse rows stay sparse."""
+        from scipy.sparse import csr_array, hstack
+
+        sums = np.empty((X.shape[0], len(self.loadings)))
+        for start in range(0, len(sums) if sums.size else 0, _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            sums[rows] = (self._sparse_loadings @ self.coordinates.of_rows(X[rows]).T).T
+        kept = X[:, self.kept]
+        if isinstance(X, np.ndarray):
+            return np.hstack([np.where(np.isnan(kept), self.fills, kept), sums])
+        kept.data = np.where(np.isnan(kept.data), self.fills[kept.indices], kept.data)
+        features = hstack([kept, csr_array(sums)], format="csr")
+        features.eliminate_zeros()
+        features.sort_indices()
+        return features
+
+    def header(self, header: Header) -> Header:
+        """What `features` holds for rows under this header, with the class last."""
+        kept = [header.features[index] for index in self.kept.tolist()]
+        kept = [_with_label_for_gaps(*pair) for pair in zip(kept, self.fills.tolist(), strict=True)]
+        sums = map(Attribute, self._sum_names(header))
+        attributes = (*kept, *sums, header.attributes[header.class_index])
+        return Header(header.relation, attributes, len(attributes) - 1)
+
+    def of(self, rows: Rows) -> Rows:
+        """These rows as the view shows them, in a data set of their own."""
+        data = rows.data
+        X, classes = self.features(data.X[rows.numbers]), data.class_values[rows.numbers]
+        seen = Dataset(data.name, self.header(data.header), X, classes, rows.weights)
+        return replace(rows, data=seen, numbers=np.arange(len(rows)))
+
+    def describe(self, header: Header) -> list[str]:
+        """A line for the kept attributes, and one for each sum, in the attributes' own units."""
+        lines = ["kept: " + ", ".join(header.features[index].name for index in self.kept)]
+        names = self.coordinates.names(header.features)
+        for name, loadings in zip(self._sum_names(header), self.loadings, strict=True):
+            factors = loadings * self.coordinates.scales
+            terms = [f"{factors[at]:.6g} {names[at]}" for at in np.flatnonzero(factors)]
+            if constant := -factors @ self.coordinates.origins:
+                terms.append(f"{constant:.6g}")
+            signed = [f"- {term[1:]}" if term[0] == "-" else f"+ {term}" for term in terms[1:]]
+            lines.append(" ".join([name, "=", *terms[:1], *signed]))
+        return lines
+
+    def _sum_names(self, header: Header) -> list[str]:
+        names = [f"sum{number + 1}" for number in range(len(self.loadings))]
+        return _unlike(names, [attribute.name for attribute in header.attributes])
+
+    def to_json(self) -> dict[str, Any]:
+        """Lists of numbers, from which `from_json` makes the very same view."""
+        return {
+            "kept": self.kept.tolist(),
+            "fills": [None if np.isnan(fill) else fill for fill in self.fills.tolist()],
+            "coordinates": {name: a.tolist() for name, a in self.coordinates._asdict().items()},
+            "loadings": self.loadings.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "View":
+        """The reverse of `to_json`."""
+        fields = stored["coordinates"]
+        coordinates = Coordinates._make(
+            np.array(fields[name], np.intp if name in ("attributes", "labels") else float)
+            for name in Coordinates._fields
+        )
+        shape = len(stored["loadings"]), len(coordinates.attributes)
+        loadings = np.array(stored["loadings"], float).reshape(shape)
+        kept, fills = np.array(stored["kept"], np.intp), np.array(stored["fills"], float)
+        return cls(kept, fills, coordinates, loadings)
+
+
+def _with_label_for_gaps(attribute: Attribute, fill: float) -> Attribute:
+    if attribute.kind != "nominal" or fill < len(attribute.labels):
+        return attribute
+    return replace(attribute, labels=(*attribute.labels, *_unlike(["missing"], attribute.labels)))
+
+
+def _unlike(names: list[str], taken: Sequence[str]) -> list[str]:
+    """The names, each with as many underscores after it as keep them all from those taken."""
+    while not set(names).isdisjoint(taken):
+        names = [name + "_" for name in names]
+    return names
