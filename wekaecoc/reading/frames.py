@@ -89,7 +89,7 @@ def values_of(
         rows = column.index[np.isin(which, unknown)]
         row = "line" if column.index.name == "line" else "row", rows[0]
         admit_unseen(label_of(distinct[unknown[0]]), len(rows), data, index, options, found, row)
-    return np.array([*read, np.nan], float)[which]  # The last is for a missing value, at -1.
+    return np.asarray(np.array([*read, np.nan], float)[which])  # A missing value is at -1.
 
 
 def fill(

@@ -28,7 +28,7 @@ def whole_form(label: str, mark: str = ".") -> str:
 def spellings(labels: Sequence[str], mark: str = ".") -> dict[str, int]:
     """Each label's place, under every spelling that other rows may give it. Its own one wins."""
     own = {label: place for place, label in enumerate(labels)}
-    others = {}
+    others: dict[str, int] = {}
     for label, place in own.items():
         whole = whole_form(whole_form(label), mark)
         if whole_form(f"{whole}.0") == whole:

@@ -267,8 +267,8 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
         separator = dialect.SPELT.get(table.text.separator, table.text.separator)
         found.settings["separator"] = options.separator or separator
     found.settings |= {"decimal": mark, "skip_lines": options.skip_lines or table.text.skipped}
-    numeric = [place for place in kept if frame[names[place]].dtype != "category"]
-    _record_mark(table, numeric, options, found)
+    with_numbers = [place for place in kept if converted[names[place]].dtype != "category"]
+    _record_mark(table, with_numbers, options, found)
     if like is not None:
         return frames.fill(editing.without_rows(like, name_of(path)), frame, options, found)
     found.labelled = {names[place] for place in nominal}
