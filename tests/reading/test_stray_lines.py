@@ -38,6 +38,12 @@ def test_the_message_says_how_many_lines_to_skip(tmp_path, header, stray, rows):
         assert data.to_frame().equals(load(clean).to_frame())
 
 
+def test_nobody_is_told_to_skip_a_row_that_has_one_fault(tmp_path):
+    with pytest.raises(InputError, match="line 2: 'x") as refusal:
+        load(table(tmp_path, HEADER, "x" + BODY))
+    assert "skip_after_header" not in str(refusal.value)
+
+
 def test_later_lines_keep_their_numbers(tmp_path):
     path = table(tmp_path, "Trees", HEADER, '"in\nmetres",cm,,', "x" + BODY)
     with pytest.raises(InputError, match="line 5: 'x"):

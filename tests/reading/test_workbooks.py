@@ -86,9 +86,10 @@ def test_several_sheets_need_a_name(tmp_path):
     with pytest.warns(DataWarning, match="its only one is read"):
         assert len(load(tmp_path / "d.xlsx", sheet="other", like=like)) == 2
     path = workbook(tmp_path, about=[["Trees"]], rows=ROWS)
-    with pytest.raises(InputError, match="name one of about, rows, as in sheet="):
+    with pytest.raises(InputError, match="name one of about, rows, as in sheet='rows'"):
         load(path)
-    assert len(load(path, sheet="rows")) == 2
+    with pytest.warns(DataWarning, match="the test rows are those of training"):
+        assert len(load(path, sheet="rows", like=load(path, sheet="rows"))) == 2
 
 
 def test_the_limit_on_expanded_size_holds(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.options import Findings, Options, find_all, listed, or_skip, short
+from wekaecoc.reading.options import Findings, Options, find_all, listed, short
 
 
 def without_missing_labels(data: Dataset, options: Options) -> Dataset:
@@ -76,7 +76,7 @@ def admit_unseen(
     where = f"{found.source}, {row[0]} {row[1]}" if row else found.source
     raise InputError(
         f"{where}: '{short(first)}' does not fit {attribute.name}, which in training had {had}; "
-        f"correct it, or {way}{or_skip(found.skips.get(row[1]) if row else None)}"
+        f"correct it, or {way}{found.if_no_row.get(row[1], '') if row else ''}"
     )
 
 

@@ -78,8 +78,8 @@ class Findings:
     """For each attribute, how many values were read as missing since training never saw them."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
-    skips: dict[int, int] = field(default_factory=dict)
-    """For each line that may be no row of its table, the `skip_after_header` that leaves it out."""
+    if_no_row: dict[int, str] = field(default_factory=dict)
+    """For a line at a table's top that may be no row, the advice that ends a message about it."""
 
     def note(self, remark: str) -> None:
         """Tells the user at once, and keeps the remark for the report."""
@@ -94,13 +94,6 @@ def shares_flags(like: Dataset | None, found: Findings) -> bool:
     Advice must then be to change the file. A model's header has no rows.
     """
     return like is not None and len(like) > 0 and "format" in found.settings
-
-
-def or_skip(count: int | None) -> str:
-    """The end of a message on a line that `skip_after_header=count` would leave out, if any."""
-    if count is None:
-        return ""
-    return f"; or give {argument('skip_after_header', count)} if the rows start below that line"
 
 
 def short(text: str) -> str:

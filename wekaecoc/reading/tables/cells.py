@@ -12,7 +12,7 @@ import pandas as pd
 
 from wekaecoc.arrays import Ints
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.options import Findings, Options, counted, or_skip
+from wekaecoc.reading.options import Findings, Options, counted
 from wekaecoc.reading.tables import dialect
 from wekaecoc.reading.tables.columns import looks_numeric
 
@@ -200,6 +200,16 @@ def _categories(column: pd.Series, blanks: Collection[str]) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)), column.index)
 
 
+def if_no_row(line: int, count: int, options: Options) -> str:
+    """How to get past a line, for a message. With it, `count` lines follow the header."""
+    if options.no_header:
+        return f"; or remove what is no row, or give {argument('skip_lines')} to skip it"
+    return (
+        f"; or give {argument('skip_after_header', count)} if the rows start further down, "
+        f"or {argument('skip_lines', line - 1)} if this is the header"
+    )
+
+
 def _misfit(cells: list[str], width: int, separator: str) -> str:
     if len(cells) == 1 and separator in cells[0]:
         return WRAPPED
@@ -244,10 +254,10 @@ def check_rows(text: Text, options: Options, found: Findings) -> Grid:
     needed = max(set(range(width)) - empty) + 1
 
     def refusal(line: int, fault: str) -> InputError:
+        line += text.first_line - 1
         if sum(map(bool, lines)) < 3:
-            fault += or_skip(options.skip_after_header + len(lines) + 1 if text.header else None)
-            fault += f"; or give {argument('skip_lines')} if a title stands above the table"
-        return InputError(f"{found.source}, line {text.first_line + line - 1}: {fault}")
+            fault += if_no_row(line, options.skip_after_header + len(lines) + 1, options)
+        return InputError(f"{found.source}, line {line}: {fault}")
 
     try:
         for line, cells in _records(text.content, text.separator, strict=True):

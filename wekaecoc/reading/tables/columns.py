@@ -11,7 +11,7 @@ import pandas as pd
 from wekaecoc.arrays import Floats
 from wekaecoc.errors import InputError, argument
 from wekaecoc.reading.labels import whole_form
-from wekaecoc.reading.options import NOT_AVAILABLE, Findings, Options, or_skip, short
+from wekaecoc.reading.options import NOT_AVAILABLE, Findings, Options, short
 
 MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
 """Cells, in lower case, that do not tell whether their column holds numbers."""
@@ -91,9 +91,7 @@ def as_numbers(
             advice = _advice(cell, mark)
             if else_labels:
                 advice += f"; or give {argument('nominal', column.name)} if they are labels"
-            if line in found.skips and not looks_numeric(cell):
-                advice += or_skip(found.skips[line])
-                advice += f"; or {argument('skip_lines')} if a title stands above the header"
+            advice += found.if_no_row.get(line, "")
             raise InputError(
                 f"{found.source}, line {line}: '{short(cell)}' is not a number, "
                 f"but {short(column.name)} holds numbers; {advice}"

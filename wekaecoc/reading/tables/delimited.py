@@ -85,26 +85,26 @@ def _doubt_first_rows(
     table: Grid, kept: Sequence[int], options: Options, like: Dataset | None, found: Findings
 ) -> None:
     """Notes a line that is read as a row but seems none, and one that is skipped but seems one."""
-    known = {label for a in like.attributes for label in a.labels} if like else set()
+    known = set() if like is None else {label for a in like.attributes for label in a.labels}
     tops = [table.top_cells(column) for column in kept]
-    seems_a_row = partial(dialect.seems_a_row, columns=tops, known={*known, *options.missing})
+    likeness = partial(dialect.likeness, columns=tops, known=known)
     for skipped in table.text.between:
         padded = skipped + [""] * table.widest
         own = [padded[table.places[column]] for column in kept]
-        if any(own) and seems_a_row(own, is_among_them=False):
+        if likeness(own, is_among_them=False) > 0:
             given = argument("skip_after_header", options.skip_after_header)
             found.note(f"{given} leaves out what looks like a row: {listed(own)}")
     records = np.flatnonzero(table.lines)[:_MOST_STRAY_LINES].tolist()
-    rows = zip(records, zip(*tops, strict=True), strict=False)
-    stray = [record for record, own in rows if not seems_a_row(own, is_among_them=True)]
-    for record in (records[0], *stray):
-        last = stray[-1] if record in stray else record
-        found.skips[int(table.lines[record])] = options.skip_after_header + last + 1
-    if stray and stray[0] == records[0]:
-        line = int(table.lines[stray[0]])
+    scores = [likeness([top[n] for top in tops], is_among_them=True) for n in range(len(records))]
+    stray = [record for record, score in zip(records, scores, strict=True) if score < 0]
+    count = options.skip_after_header + max([records[0], *stray]) + 1
+    for record in stray + records[:1] * (scores[0] == 0):
+        line = int(table.lines[record])
+        found.if_no_row[line] = cells.if_no_row(line, count, options)
+    if scores[0] < 0 and table.text.header:
         found.note(
-            f"line {line} is unlike the rows below it; if it holds units, "
-            f"questions or types, give {argument('skip_after_header', found.skips[line])}"
+            f"line {table.lines[records[0]]} is unlike the rows below it; if it holds units, "
+            f"questions or types, give {argument('skip_after_header', count)}"
         )
 
 
@@ -222,7 +222,7 @@ def _record_mark(table: Grid, numeric: Sequence[int], options: Options, found: F
 def read_sheet(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     """A workbook's sheet as a data set."""
     mark = options.decimal or _trained_mark(like) or "."
-    text = workbook.as_text(read_bytes(path), options.sheet, mark, found, is_test=like is not None)
+    text = workbook.as_text(read_bytes(path), options.sheet, mark, like, found)
     return read(text, path, replace(options, separator="tab"), like, found)
 
 
@@ -247,8 +247,7 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
         numeric = {attribute.name for attribute in like.attributes if attribute.kind == "numeric"}
         may_be_numeric = {column for column in kept if names[column] in numeric}
 
-    if table.text.header:
-        _doubt_first_rows(table, kept, options, like, found)
+    _doubt_first_rows(table, kept, options, like, found)
     every, mark = _read_columns(table, may_be_numeric, options, like)
     if mark == _trained_mark(like):
         options = replace(options, decimal=mark)  # So the other one groups thousands.

@@ -116,20 +116,22 @@ def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
     return "row" if class_again or (len(numbers) == len(first) and not rising) else "unclear"
 
 
-def seems_a_row(
+def likeness(
     cells: Sequence[str], columns: Rows, known: Collection[str], *, is_among_them: bool
-) -> bool:
-    """Whether at least half of a line's cells are like those of their `columns`, where that shows.
+) -> int:
+    """How many more of a line's cells are like those of their `columns` than unlike them.
 
-    It shows in a column of numbers, and in one whose labels repeat. Labels that are `known` fit.
+    A word is unlike a column of numbers, or one whose labels repeat, unless it is `known`.
     """
-    fits = []
+    score = 0
     for cell, column in zip(cells, columns, strict=True):
+        if cell.lower() in MAY_BE_MISSING:
+            continue
         if looks_numeric(cell) or cell in known or column.count(cell) > is_among_them:
-            fits += [True] * bool(cell)
-        elif cell.lower() not in MAY_BE_MISSING:
-            fits += [False] * (is_numeric(column) or 3 * len(set(column)) <= len(column))
-    return 2 * sum(fits) >= len(fits)
+            score += 1
+        elif is_numeric(column) or 3 * len(set(column)) <= len(column):
+            score -= 1
+    return score
 
 
 def counts_up(cells: Sequence[str]) -> bool:

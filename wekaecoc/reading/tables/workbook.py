@@ -7,6 +7,7 @@ import zipfile
 
 import pandas as pd
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import text
 from wekaecoc.reading.options import Findings, listed
@@ -32,7 +33,9 @@ def _sheets(content: bytes, source: str) -> dict[str, pd.DataFrame]:
         return dict(pd.read_excel(book, None, header=None, dtype=object, na_filter=False))
 
 
-def as_text(content: bytes, sheet: str | None, mark: str, found: Findings, *, is_test: bool) -> str:
+def as_text(
+    content: bytes, sheet: str | None, mark: str, like: Dataset | None, found: Findings
+) -> str:
     """The sheet as quoted cells between tabs. A number is written with the decimal `mark`.
 
     A test file gets the `sheet` that was meant for training, so its only one will do as well.
@@ -41,16 +44,22 @@ def as_text(content: bytes, sheet: str | None, mark: str, found: Findings, *, is
         sheets = _sheets(content, found.source)
     filled = [name for name, cells in sheets.items() if (cells != "").any(axis=None)]
     require(filled, f"{found.source}: the file is empty")
+    trained = {} if like is None else like.origin.settings
+    alone = ", or save the test sheet as a file of its own" * bool(trained.get("sheet"))
     if sheet not in filled:
-        if len(filled) > 1 or (sheet is not None and not is_test):
+        if len(filled) > 1 or (sheet is not None and like is None):
             fault = "has several sheets" if sheet is None else f"has no cells in a sheet '{sheet}'"
-            raise InputError(
-                f"{found.source} {fault}; name one of {listed(filled)}, "
-                f"as in {argument('sheet', filled[0])}"
-            )
+            largest = max(filled, key=lambda name: sheets[name].size)
+            way = f"name one of {listed(filled)}, as in {argument('sheet', largest)}"
+            raise InputError(f"{found.source} {fault}; {way}{alone}")
         if sheet is not None:
             found.note(f"it has no sheet '{sheet}', so its only one is read, {filled[0]}")
         sheet = filled[0]
+    if len(filled) > 1 and (trained.get("data"), trained.get("sheet")) == (found.source, sheet):
+        found.note(
+            f"the test rows are those of training, the sheet {sheet}; to test on another, "
+            "save it as a file of its own"
+        )
     found.settings["sheet"] = sheet
 
     def written(cell: object) -> str:
