@@ -110,10 +110,10 @@ def test_bradley_terry_gives_a_row_the_same_bits_among_any_number(classes, colum
 
 @pytest.mark.parametrize("spec", [None, "ova", "random:24"])
 def test_whole_numbers_give_many_classes_what_sparse_products_do(spec, monkeypatch):
-    code = make_code(spec, 90)
+    code = make_code(spec, 110)
     chances = random_chances(np.random.default_rng(6), code, 40)
     fast = scores(chances, code)
-    monkeypatch.setattr(bradley_terry, "_MANY_CLASSES", 90)
+    monkeypatch.setattr(bradley_terry, "_MANY_CLASSES", 110)
     slow = scores(chances, code)
     assert (fast != slow).any()
     assert fast.argmax(axis=1).tolist() == slow.argmax(axis=1).tolist()
@@ -121,8 +121,8 @@ def test_whole_numbers_give_many_classes_what_sparse_products_do(spec, monkeypat
 
 
 def test_many_classes_that_the_outputs_treat_alike_are_tied():
-    both = np.eye(60) + np.roll(np.eye(60), 7, axis=1)
-    assert (scores(both, make_code("ova", 60)).argmax(axis=1) == both.argmax(axis=1)).all()
+    both = np.eye(110) + np.roll(np.eye(110), 7, axis=1)
+    assert (scores(both, make_code("ova", 110)).argmax(axis=1) == both.argmax(axis=1)).all()
 
 
 @pytest.mark.parametrize("spec", [None, "ovo", "sparse", "random:8"])

@@ -38,7 +38,7 @@ _TIE = 1e-6
 _LEAST_LOG = -200.0
 """No probability falls further below the greatest, so that none underflows to 0."""
 _OUTPUTS_AT_ONCE = 1 << 17
-_MANY_CLASSES = 40
+_MANY_CLASSES = 100
 """Up to here, every code is summed by sparse products, so that saved models keep every digit."""
 
 
@@ -117,7 +117,7 @@ class _BySparseProducts(_Likelihood):
         q = q * (self._sides_of_class @ (targets / sides))
         if not self._binary:  # Otherwise a + b is 1, and every class has the same divisor.
             q /= self._columns_of_class @ (1 / (sides[: self._columns] + sides[self._columns :]))
-        return q
+        return np.asarray(q)
 
     def path_products(self, targets: Floats) -> Floats:
         """Each class's product of the probabilities of its sides."""
@@ -235,7 +235,7 @@ class BradleyTerry(ScoringDecoder):
     A column should answer +1 with chance a / (a + b), where a and b sum the probabilities of its +1
     and -1 classes (Zadrozny, 2001; Huang, Weng and Lin, 2006). Outputs are clipped to 0.001 to
     0.999. Each row is iterated until an update moves no probability by over 1e-9, or 1e-8 if a
-    binary code has more than 40 classes and one of them clearly leads.
+    binary code has more than 100 classes and one of them clearly leads.
 
     Constant columns, and columns that had no training rows, say nothing and are left out. A class
     that appears in no other column gets probability 0.
