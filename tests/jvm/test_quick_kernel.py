@@ -48,10 +48,10 @@ class LiveZeros(Decoder):
 DECODERS = [*map(Decoder.parse, SUMS), Lopsided(), OneSided(), WholeWeights()]
 
 
-def assert_as_python(costs, chances, ceiling=np.inf):
+def assert_as_python(costs, chances, ceiling=np.inf, threads=2):
     outputs, rows = stored(both_sides(chances)), np.arange(len(chances))[::-1]
     expected = Quick().decode(costs, outputs, rows, ceiling, None)
-    kernel = quick.StoredOutputs(outputs, 2)
+    kernel = quick.StoredOutputs(outputs, threads)
     assert kernel.can_race(costs, rows, ceiling).all()
     classes, evaluations = kernel.race(costs, rows, ceiling)
     assert classes.tolist() == expected[0].tolist()
@@ -106,6 +106,39 @@ def test_many_classes_and_many_columns(name, spec, classes):
     rng, code = np.random.default_rng(classes), make_code(spec, classes)
     costs = CellCosts(Decoder.parse(name), code, random_training(rng, code))
     assert_as_python(costs, random_chances(rng, code, 12))
+
+
+@pytest.mark.parametrize("name", ["hamming", "linear-loss", "weka-sum"])
+@pytest.mark.parametrize(
+    ("spec", "classes"), [("bch:15", 9), ("bch:63", 26), ("bch:31", 64), ("exhaustive", 6)]
+)
+def test_codes_that_are_parts_of_a_hadamard_matrix(name, spec, classes):
+    rng = np.random.default_rng(classes)
+    matrix = make_code(spec, classes).matrix
+    columns = rng.integers(matrix.shape[1], size=matrix.shape[1])
+    turned = np.hstack([matrix, matrix[:, columns]]) * rng.choice([-1, 1], 2 * len(columns))
+    for code in (Code(matrix, "test"), Code(rng.permutation(turned.astype(np.int8), 1), "test")):
+        costs = CellCosts(Decoder.parse(name), code, random_training(rng, code))
+        assert_as_python(costs, random_chances(rng, code, 30))
+
+
+@pytest.mark.parametrize("decoder", [Decoder.parse("hamming"), OneSided(), WholeWeights()])
+@pytest.mark.parametrize("spec", ["bch:15", "random:20,zeros=0.3"])
+def test_rows_that_follow_the_paths_of_earlier_rows(decoder, spec):
+    rng, code = np.random.default_rng(9), make_code(spec, 9)
+    codewords = code.matrix[rng.integers(9, size=2000)] > 0
+    chances = (codewords ^ (rng.random(codewords.shape) < 0.08)).astype(float)
+    costs = CellCosts(decoder, code, random_training(rng, code))
+    assert_as_python(costs, chances)
+    if costs.in_64ths:
+        assert_as_python(costs, chances, costs.floor.min() + 2)
+
+
+@pytest.mark.slow
+def test_more_paths_than_are_kept():
+    rng, code = np.random.default_rng(10), make_code("random:25", 8)
+    costs = CellCosts(Decoder.parse("hamming"), code, random_training(rng, code))
+    assert_as_python(costs, rng.random((20_900, 25)), threads=1)
 
 
 def test_over_a_thousand_classes():

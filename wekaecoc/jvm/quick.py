@@ -82,7 +82,7 @@ def race(
     ceiling : float
         A row whose least distance reaches this gets no class.
     source : Java object
-        Gives the ``wekaecoc.quick.Answers`` for each row, counted from zero.
+        Supplies each thread with ``wekaecoc.quick.Answers``, which count the rows from zero.
     answers : ndarray of shape (m, 2)
         The probabilities of -1 and of +1 that the source's numbers stand for.
     rows : int

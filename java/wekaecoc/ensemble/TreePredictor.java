@@ -1,12 +1,13 @@
 package wekaecoc.ensemble;
 
 import java.util.Arrays;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import weka.core.Instance;
 import weka.core.Instances;
 import wekaecoc.bridge.Job;
 import wekaecoc.j48.flat.FlatTree;
 import wekaecoc.j48.flat.Forest;
+import wekaecoc.j48.flat.ForestAnswers;
 import wekaecoc.j48.flat.RowBlock;
 import wekaecoc.quick.Answers;
 
@@ -71,22 +72,13 @@ public final class TreePredictor {
     return answers;
   }
 
-  /** For a race of the test rows in these places. An answer is 1 for an output of +1, else 0. */
-  public IntFunction<Answers> hardOutputs(int[] rows) {
+  /**
+   * For a race of the test rows in these places. If hard, an answer is 1 for an output of +1, and
+   * else 0. Otherwise it is a place among the {@link #leafAnswers}, and no row may have a gap.
+   */
+  public Supplier<Answers> answers(int[] places, boolean hard) {
     Forest forest = ensemble.forest();
-    return r -> {
-      Instance row = row(rows[r]);
-      return column -> forest.hardOutput(members[column], row);
-    };
-  }
-
-  /** The same for complete rows, where an answer is a place among the {@link #leafAnswers}. */
-  public IntFunction<Answers> leaves(int[] rows) {
-    Forest forest = ensemble.forest();
-    return r -> {
-      Instance row = row(rows[r]);
-      return column -> forest.answerNumber(members[column], row);
-    };
+    return () -> new ForestAnswers(forest, members, number -> row(places[number]), hard);
   }
 
   /** All that a tree can answer for a complete row, with two probabilities for each. */

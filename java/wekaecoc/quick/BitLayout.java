@@ -1,30 +1,41 @@
 package wekaecoc.quick;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** Any code, as sets of bits: the classes on each side, and the sides of each class. */
 final class BitLayout implements Layout {
   /** Two cells of one side may each be rounded the wrong way. Python's swing allows the same. */
   private static final int ROOM_FOR_ROUNDING = 4;
 
+  /** Most of a row's way is its own, so it adds only the start of that to the paths. */
+  private static final int NEW_NODES_PER_ROW = 4;
+
   private static final long NEGATIVE_SIDES = 0x5555555555555555L;
 
   private final Costs costs;
   /** The words in a set of classes. */
   private final int words;
-  /** For each side, the set of its classes, and the set of those whose cell there is live. */
-  private final long[] members;
+  /** Words by sides: the set of each side's classes. */
+  private final long[][] members;
+  /** The number of each side's classes. */
+  private final int[] sizes;
+  /** Sides by words: the set of the classes whose cell there is live. */
   private final long[] liveMembers;
   /** For each class, the set of the sides of its live cells. */
   private final long[][] liveSides;
   /** Columns by classes: the weight of each cell. Null if all live cells weigh 1. */
   private final double[][] weights;
+  /** Null unless the code is one. */
+  private final HadamardCode hadamard;
 
   BitLayout(Costs costs) {
     this.costs = costs;
+    hadamard = HadamardCode.of(costs);
     words = (costs.classCount + 63) / 64;
-    members = new long[2 * costs.columnCount * words];
-    liveMembers = new long[members.length];
+    sizes = new int[2 * costs.columnCount];
+    members = new long[words][sizes.length];
+    liveMembers = new long[sizes.length * words];
     liveSides = new long[costs.classCount][(2 * costs.columnCount + 63) / 64];
     boolean weighted = Arrays.stream(costs.weights)
                            .flatMapToDouble(Arrays::stream)
@@ -33,7 +44,8 @@ final class BitLayout implements Layout {
     for (int c = 0; c < costs.classCount; c++) {
       for (int cell = 0; cell < costs.sides[c].length; cell++) {
         int side = costs.sides[c][cell];
-        members[side * words + (c >> 6)] |= 1L << c;
+        members[c >> 6][side] |= 1L << c;
+        sizes[side]++;
         if (costs.span(side, costs.weights[c][cell]) > 0) {
           liveMembers[side * words + (c >> 6)] |= 1L << c;
           liveSides[c][side >> 6] |= 1L << side;
@@ -46,8 +58,13 @@ final class BitLayout implements Layout {
   }
 
   @Override
-  public Race newRace(double[] prices, double ceiling) {
-    return new BitRace(prices, ceiling);
+  public Race[] newRaces(int count, double[] prices, double ceiling) {
+    Paths paths = new Paths();
+    RankSums rankSums = hadamard == null ? new CountedSums(costs.classCount, members, sizes)
+                                         : hadamard.newRankSums();
+    return Stream.generate(() -> new BitRace(prices, ceiling, paths, rankSums))
+        .limit(count)
+        .toArray(Race[] ::new);
   }
 
   private final class BitRace extends Race {
@@ -58,19 +75,50 @@ final class BitLayout implements Layout {
     private final RankSums rankSums;
     /** The sides that oppose the favourite in its open columns. */
     private final int[] opposing;
-    /** What the last answer adds to each class, where cells have weights. */
+    /** What some answers add to each class. */
     private final long[] amounts;
 
-    BitRace(double[] prices, double ceiling) {
+    private final Paths paths;
+    private final boolean hasTwoAnswers;
+    private int node;
+    private int newNodes;
+    /** The columns and answers that the ranking lacks. It is not needed along a known path. */
+    private final int[] owedColumns;
+    private final int[] owedAnswers;
+    private int owed;
+
+    BitRace(double[] prices, double ceiling, Paths paths, RankSums rankSums) {
       super(BitLayout.this.costs, prices, ceiling);
+      this.paths = paths;
+      this.rankSums = rankSums;
+      hasTwoAnswers = prices.length == 4;
       opposing = new int[costs.columnCount];
       amounts = new long[costs.classCount];
-      rankSums = new RankSums(costs.classCount, members, opposing.length);
+      owedColumns = new int[costs.columnCount];
+      owedAnswers = new int[costs.columnCount];
     }
 
     @Override
     void openAllColumns() {
       Arrays.fill(open, -1L);
+      node = hasTwoAnswers ? Paths.START : Paths.UNKNOWN;
+      newNodes = 0;
+      owed = 0;
+    }
+
+    @Override
+    boolean choose() {
+      int answer = node == Paths.UNKNOWN || owed == 0 ? 0 : owedAnswers[owed - 1];
+      if (paths.son(node, answer) != Paths.UNKNOWN) {
+        node = paths.son(node, answer);
+        column = paths.column(node);
+        return true;
+      }
+      payWhatIsOwed();
+      boolean running = super.choose();
+      node = running && newNodes++ < NEW_NODES_PER_ROW ? paths.add(node, answer, column)
+                                                       : Paths.UNKNOWN;
+      return running;
     }
 
     @Override
@@ -145,7 +193,7 @@ final class BitLayout implements Layout {
     }
 
     @Override
-    void evaluateMostOpposed(int place) throws Exception {
+    int mostOpposed(int place) {
       long[] own = liveSides[ranking.classAt(place)];
       int count = 0;
       for (int word = 0; word < open.length; word++) {
@@ -153,25 +201,44 @@ final class BitLayout implements Layout {
           opposing[count++] = 64 * word + Long.numberOfTrailingZeros(sides) ^ 1;
         }
       }
-      int column = rankSums.greatest(ranking, opposing, count) >> 1;
-      open[column >> 5] &= ~(3L << 2 * column);
-      charge(column, ask(column));
+      return rankSums.greatest(ranking, opposing, count) >> 1;
     }
 
-    private void charge(int column, int answer) {
-      if (weights == null) {
+    @Override
+    void charge(int column, int answer) {
+      open[column >> 5] &= ~(3L << 2 * column);
+      owedColumns[owed] = column;
+      owedAnswers[owed++] = answer;
+    }
+
+    private void payWhatIsOwed() {
+      if (owed == 1 && weights == null) {
         // Under hard outputs one side pays nothing. Taking the dearer first saves a branch.
-        long negative = excess(answer, 0, 1), positive = excess(answer, 1, 1);
-        int dearer = 2 * column + (int) (negative - positive >>> 63);
-        ranking.raiseAll(liveMembers, dearer * words, Math.max(negative, positive));
-        ranking.raiseAll(liveMembers, (dearer ^ 1) * words, Math.min(negative, positive));
-        return;
+        long negative = excess(owedAnswers[0], 0, 1), positive = excess(owedAnswers[0], 1, 1);
+        int sign = (int) (negative - positive >>> 63);
+        int dearer = 2 * owedColumns[0] + sign;
+        long more = negative + sign * (positive - negative);
+        ranking.raiseAll(liveMembers, dearer * words, more);
+        ranking.raiseAll(liveMembers, (dearer ^ 1) * words, negative + positive - more);
+      } else if (owed > 0) {
+        Arrays.fill(amounts, 0);
+        for (int i = 0; i < owed; i++) {
+          addToAmounts(2 * owedColumns[i], owedAnswers[i]);
+          addToAmounts(2 * owedColumns[i] + 1, owedAnswers[i]);
+        }
+        ranking.raiseEach(amounts);
       }
-      for (int c = 0; c < amounts.length; c++) {
-        int isPositive = (int) (members[(2 * column + 1) * words + (c >> 6)] >>> c) & 1;
-        amounts[c] = excess(answer, isPositive, weights[column][c]);
+      owed = 0;
+    }
+
+    private void addToAmounts(int side, int answer) {
+      long unweighted = excess(answer, side, 1);
+      for (int word = 0; word < words && (weights != null || unweighted > 0); word++) {
+        for (long set = liveMembers[side * words + word]; set != 0; set &= set - 1) {
+          int c = 64 * word + Long.numberOfTrailingZeros(set);
+          amounts[c] += weights == null ? unweighted : excess(answer, side, weights[side >> 1][c]);
+        }
       }
-      ranking.raiseEach(amounts);
     }
   }
 }

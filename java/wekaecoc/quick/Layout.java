@@ -8,10 +8,10 @@ public interface Layout {
   }
 
   /**
-   * A race for one thread, to be run on one row after another.
+   * So many races for one thread. Each can be run on one row after another.
    *
    * @param prices two for each answer: the excess of a -1 cell of weight 1, and of a +1 cell
    * @param ceiling a row whose least total reaches this gets no class
    */
-  Race newRace(double[] prices, double ceiling);
+  Race[] newRaces(int count, double[] prices, double ceiling);
 }

@@ -1,6 +1,7 @@
 package wekaecoc.quick;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * A code such as one-vs-one, whose every column sets its own pair of classes against each other.
@@ -13,7 +14,7 @@ final class PairLayout implements Layout {
   /** The words in a set of classes. */
   private final int words;
   /** Classes by classes: the side on which the first meets the second. */
-  private final int[][] sideAgainst;
+  private final int[] sideAgainst;
   /** Classes by classes: the weight of the first's cell there. Null if all live cells weigh 1. */
   private final double[][] weightAgainst;
   /** For each class, the set of those that it meets in its live cells. */
@@ -48,7 +49,7 @@ final class PairLayout implements Layout {
     this.costs = costs;
     int k = costs.classCount;
     words = (k + 63) / 64;
-    sideAgainst = new int[k][k];
+    sideAgainst = new int[k * k];
     double[][] weights = new double[k][k];
     rivals = new long[k * words];
     spans = new long[k];
@@ -58,7 +59,7 @@ final class PairLayout implements Layout {
       for (int cell = 0; cell < costs.sides[c].length; cell++) {
         int side = costs.sides[c][cell];
         int rival = classOn[side ^ 1];
-        sideAgainst[c][rival] = side;
+        sideAgainst[c * k + rival] = side;
         weights[c][rival] = costs.weights[c][cell];
         allOne &= weights[c][rival] == 1;
         long span = costs.span(side, weights[c][rival]);
@@ -70,8 +71,8 @@ final class PairLayout implements Layout {
   }
 
   @Override
-  public Race newRace(double[] prices, double ceiling) {
-    return new PairRace(prices, ceiling);
+  public Race[] newRaces(int count, double[] prices, double ceiling) {
+    return Stream.generate(() -> new PairRace(prices, ceiling)).limit(count).toArray(Race[] ::new);
   }
 
   private final class PairRace extends Race {
@@ -79,6 +80,8 @@ final class PairLayout implements Layout {
     private final long[] unmet = new long[rivals.length];
 
     private final long[] pending = new long[spans.length];
+    /** The places of the two classes in the chosen column, and the side of the one ahead. */
+    private int ahead, behind, sideAhead;
 
     PairRace(double[] prices, double ceiling) {
       super(PairLayout.this.costs, prices, ceiling);
@@ -107,25 +110,25 @@ final class PairLayout implements Layout {
     }
 
     @Override
-    void evaluateMostOpposed(int place) throws Exception {
+    int mostOpposed(int place) {
       int own = ranking.classAt(place);
-      int rivalPlace = -1;
+      int other = -1;
       int rival;
       do {
-        rival = ranking.classAt(++rivalPlace);
+        rival = ranking.classAt(++other);
       } while ((unmet[own * words + (rival >> 6)] & 1L << rival) == 0);
+      ahead = Math.min(place, other);
+      behind = Math.max(place, other);
+      sideAhead = sideAgainst[own * costs.classCount + rival] ^ (place < other ? 0 : 1);
+      return sideAhead >> 1;
+    }
 
-      int side = sideAgainst[own][rival];
-      int answer = ask(side >> 1);
-      long ownExcess = meet(own, rival, side, answer);
-      long rivalExcess = meet(rival, own, side ^ 1, answer);
-      if (place < rivalPlace) { // The one behind moves first, which leaves the other in its place.
-        ranking.raise(rivalPlace, rivalExcess);
-        ranking.raise(place, ownExcess);
-      } else {
-        ranking.raise(place, ownExcess);
-        ranking.raise(rivalPlace, rivalExcess);
-      }
+    @Override
+    void charge(int column, int answer) {
+      int first = ranking.classAt(ahead), second = ranking.classAt(behind);
+      // The one behind moves first, which leaves the other in its place.
+      ranking.raise(behind, meet(second, first, sideAhead ^ 1, answer));
+      ranking.raise(ahead, meet(first, second, sideAhead, answer));
     }
 
     /** Closes a class's cell against a rival, and gives its excess. */

@@ -8,6 +8,8 @@ import java.util.Arrays;
  *
  * <p>Each class has a lower bound on its total, and the favourite has the least. While some rival
  * can still catch it, the favourite's open column that opposes the best-ranked rivals is evaluated.
+ *
+ * <p>Call {@link #start}, and then {@link #advance} with each answer, until they give false.
  */
 public abstract class Race {
   /** The result for a row that reaches the ceiling. */
@@ -16,15 +18,19 @@ public abstract class Race {
   public static final int TIED = -2;
 
   private static final int NOT_ASKED = -1;
+  private static final int RUNNING = -3;
 
   final Costs costs;
   final Ranking ranking;
+  /** The column that the row needs next. */
+  int column;
+
   private final double[] prices;
   private final double ceiling;
   /** Each column's answer. They are kept only where a tie will need them. */
   private final int[] given;
 
-  private Answers answers;
+  private int result;
   private int evaluations;
 
   Race(Costs costs, double[] prices, double ceiling) {
@@ -35,61 +41,78 @@ public abstract class Race {
     given = new int[costs.leavesTies ? costs.columnCount : 0];
   }
 
-  /** The nearest class, and the lowest of several; or NO_CLASS, or TIED. */
-  public final int run(Answers row) throws Exception {
-    answers = row;
+  /** Begins a new row, and tells whether it needs a column. */
+  public final boolean start() {
+    result = RUNNING;
     evaluations = 0;
     Arrays.fill(given, NOT_ASKED);
     ranking.reset();
     openAllColumns();
-    while (true) {
-      int place = 0;
-      boolean won = cannotBeCaught();
-      if (!won && !hasOpenColumn(ranking.classAt(0))) {
-        if (costs.leavesTies) {
-          askTheRest();
-          return TIED;
-        }
-        // Its total is final and the least, so only a tie with a lower class can beat it.
-        place = ranking.placeOfLowestClassWithin(costs.tolerance);
-        won = !hasOpenColumn(ranking.classAt(place));
-      }
-      if (won && ranking.totalAt(place) + pending(ranking.classAt(place)) < ceiling) {
-        return ranking.classAt(place);
-      }
-      if (ranking.totalAt(0) >= ceiling) {
-        return NO_CLASS;
-      }
-      evaluateMostOpposed(place);
-    }
+    return choose();
   }
 
-  /** How many columns the last row evaluated. */
-  public final int evaluations() {
-    return evaluations;
+  /** The column that the row needs. */
+  public final int column() {
+    return column;
   }
 
-  /** After a row that was TIED, each column's answer. */
-  final int[] everyAnswer() {
-    return given.clone();
-  }
-
-  private void askTheRest() throws Exception {
-    for (int column = 0; column < given.length; column++) {
-      if (given[column] == NOT_ASKED) {
-        ask(column);
-      }
-    }
-  }
-
-  /** Evaluates a column. Every evaluation goes through here. */
-  final int ask(int column) throws Exception {
-    int answer = answers.ask(column);
+  /** Takes that column's answer, and tells whether the row needs another. */
+  public final boolean advance(int answer) {
     evaluations++;
     if (costs.leavesTies) {
       given[column] = answer;
+      if (result == TIED) {
+        return chooseAnyFrom(column);
+      }
     }
-    return answer;
+    charge(column, answer);
+    return choose();
+  }
+
+  /** Ends the row or sets its column, and tells whether it is still running. */
+  boolean choose() {
+    int place = 0;
+    boolean won = cannotBeCaught();
+    if (!won && !hasOpenColumn(ranking.classAt(0))) {
+      if (costs.leavesTies) {
+        result = TIED;
+        return chooseAnyFrom(0);
+      }
+      // Its total is final and the least, so only a tie with a lower class can beat it.
+      place = ranking.placeOfLowestClassWithin(costs.tolerance);
+      won = !hasOpenColumn(ranking.classAt(place));
+    }
+    if (won && ranking.totalAt(place) + pending(ranking.classAt(place)) < ceiling) {
+      result = ranking.classAt(place);
+    } else if (ranking.totalAt(0) >= ceiling) {
+      result = NO_CLASS;
+    } else {
+      column = mostOpposed(place);
+    }
+    return result == RUNNING;
+  }
+
+  private boolean chooseAnyFrom(int first) {
+    column = first;
+    while (column < given.length && given[column] != NOT_ASKED) {
+      column++;
+    }
+    return column < given.length;
+  }
+
+  /** Once the row has ended: the nearest class, and the lowest of several; NO_CLASS; or TIED. */
+  public final int result() {
+    return result;
+  }
+
+  /** How many columns the row has evaluated. */
+  final int evaluations() {
+    return evaluations;
+  }
+
+  /** For a row that is TIED, each column's answer. */
+  final int[] everyAnswer() {
+    return given.clone();
   }
 
   /** What an answer adds to the total of a class whose cell has this side and weight. */
@@ -114,8 +137,11 @@ public abstract class Race {
   abstract boolean cannotBeCaught();
 
   /**
-   * Of the open live columns of the class in this place, evaluates the first with the greatest sum
-   * of ranks on its other side, and ranks the classes anew.
+   * Of the open live columns of the class in this place, the first with the greatest sum of ranks
+   * on its other side.
    */
-  abstract void evaluateMostOpposed(int place) throws Exception;
+  abstract int mostOpposed(int place);
+
+  /** Closes the column that {@link #mostOpposed} gave, and ranks the classes anew. */
+  abstract void charge(int column, int answer);
 }

@@ -228,3 +228,14 @@ def test_compare_runs_it_beside_our_own_scheme():
     ours, in_weka = json.loads(report.to_json())["tables"]["results"]
     assert in_weka["scheme"].startswith("QuickECOC")
     assert ours["accuracy"] == in_weka["accuracy"]
+
+
+def test_a_model_that_release_2_exported_still_predicts():
+    path = ROOT / "tests" / "data" / "release-2" / "exported.model"
+    classifier = java("weka.core.SerializationHelper").read(str(path))
+    scheme = Scheme("bch:7", filters="weka.filters.unsupervised.attribute.Normalize")
+    ours = wekaecoc.train("zoo", scheme).predict("zoo").decision
+    rows = weka_reads((ROOT / "arff" / "zoo.arff").read_text())
+    distributions, evaluations = predictions(classifier, rows)
+    assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
+    assert evaluations.tolist() == ours.evaluations.tolist()

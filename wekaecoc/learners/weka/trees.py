@@ -92,11 +92,10 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
 
     def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
         """Each row's class and its count of evaluations. See `RacingOutputs.race`."""
+        hard, answers = quick.reads_sides(costs), quick.HARD_ANSWERS
         with java_errors():
-            if quick.reads_sides(costs):
-                source, answers = self._predictor.hardOutputs(ints(rows)), quick.HARD_ANSWERS
-            else:
-                source = self._predictor.leaves(ints(rows))
+            source = self._predictor.answers(ints(rows), hard)
+            if not hard:
                 answers = floats_from(self._predictor.leafAnswers()).reshape(-1, 2)
         classes, evaluations = quick.race(costs, ceiling, source, answers, len(rows), self._threads)
         self._predictor.count(int(evaluations.sum()))

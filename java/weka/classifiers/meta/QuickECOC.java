@@ -30,7 +30,6 @@ import wekaecoc.ensemble.ClassifierFactory;
 import wekaecoc.ensemble.Ensemble;
 import wekaecoc.ensemble.RowPredictor;
 import wekaecoc.ensemble.Trainer;
-import wekaecoc.quick.Answers;
 
 /**
  * Error-correcting output codes with Hamming decoding that stops early, for WEKA's own tools. The
@@ -249,7 +248,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     }
     predictor.begin(row);
     rowsPredicted++;
-    Answers outputs = column -> {
+    HammingDecoder.Outputs outputs = column -> {
       evaluations++;
       return predictor.hardOutput(memberOf[column]);
     };

@@ -10,15 +10,13 @@ import weka.core.Instance;
  * Many trees in one array, for a caller that asks them in no order. With arrays of its own, each
  * tree would miss the processor's cache several times. Any number of threads may share it.
  *
- * <p>A node is two longs. A split on a number has the bits of its split point, and then its
- * attribute above the place of its first son. A leaf has the bits of its probability of label 1,
- * and then LEAF above the number of its answer. A split on labels has its number in its own tree,
- * and then BY_LABEL.
+ * <p>A node is the bits of a double, and then a link: an attribute above a place. A split on a
+ * number has its split point, and the place of its first son plus 1. Every other node links to its
+ * own place, which is even. A leaf has twice the number of its answer, plus 1 if that favours label
+ * 1. A split on labels has -1.
  */
 public final class Forest {
-  private static final int LEAF = -1;
-  private static final int BY_LABEL = -2;
-  private static final int NO_LEAF = -1;
+  private static final int BY_LABEL = -1;
 
   private final FlatTree[] trees;
   /** The place of each tree's root. */
@@ -38,64 +36,88 @@ public final class Forest {
       FlatTree tree = trees[t];
       roots[t] = at;
       for (int node = 0; node < tree.size(); node++, at += 2) {
-        if (tree.kind[node] < FlatTree.THRESHOLD) {
+        double value = BY_LABEL;
+        int place = at;
+        if (tree.kind[node] == FlatTree.THRESHOLD) {
+          value = tree.splitPoint[node];
+          place = roots[t] + 2 * tree.firstSon[node] + 1;
+        } else if (tree.kind[node] < FlatTree.THRESHOLD) {
           tree.answerAt(node, answer, 0);
           int number = numbers.computeIfAbsent(List.of(answer[0], answer[1]), a -> numbers.size());
-          put(at, Double.doubleToRawLongBits(answer[1]), LEAF, number);
-        } else if (tree.kind[node] == FlatTree.THRESHOLD) {
-          long point = Double.doubleToRawLongBits(tree.splitPoint[node]);
-          put(at, point, tree.attribute[node], roots[t] + 2 * tree.firstSon[node]);
-        } else {
-          put(at, node, BY_LABEL, 0);
+          value = 2 * number + (answer[1] > 0.5 ? 1 : 0);
         }
+        nodes[at] = Double.doubleToRawLongBits(value);
+        nodes[at + 1] = (long) tree.attribute[node] << 32 | place;
       }
     }
     leafAnswers = numbers.keySet().stream().flatMap(List::stream).mapToDouble(p -> p).toArray();
   }
 
-  private void put(int at, long first, int high, int low) {
-    nodes[at] = first;
-    nodes[at + 1] = (long) high << 32 | low;
+  /** The place of a tree's root. */
+  public int root(int tree) {
+    return roots[tree];
   }
 
-  /** 1 if a tree gives the row more than a half for label 1, and else 0. */
-  public int hardOutput(int tree, Instance row) {
-    int leaf = leaf(tree, row);
-    if (leaf != NO_LEAF) { // Positive doubles are in the order of their bits.
-      return (int) (Double.doubleToRawLongBits(0.5) - Math.max(nodes[leaf], 0) >>> 63);
+  /**
+   * Moves four rows of finite values on from their places, for as long as they meet splits on
+   * numbers. No step branches, so the processor can overlap their steps.
+   */
+  void descend(double[][] values, int[] places) {
+    double[] ofA = values[0], ofB = values[1], ofC = values[2], ofD = values[3];
+    int a = places[0], b = places[1], c = places[2], d = places[3];
+    int before = 0;
+    do {
+      before = a + b + c + d;
+      a = step(a, ofA);
+      b = step(b, ofB);
+      c = step(c, ofC);
+      d = step(d, ofD);
+    } while (a + b + c + d != before);
+    places[0] = a;
+    places[1] = b;
+    places[2] = c;
+    places[3] = d;
+  }
+
+  /** The sign bit of the split point less the value picks the son, as in FlatTree. */
+  private int step(int place, double[] values) {
+    long link = nodes[place + 1];
+    double gap = Double.longBitsToDouble(nodes[place]) - values[(int) (link >> 32)];
+    int goesRight = (int) (Double.doubleToRawLongBits(gap) >>> 63 & link);
+    return ((int) link & ~1) + 2 * goesRight;
+  }
+
+  /** 1 if a tree gives more than a half for label 1 to a row that has reached a place, else 0. */
+  public int hardOutput(int tree, int place, Instance row) {
+    int leaf = leaf(tree, place, row);
+    if (leaf >= 0) {
+      return leaf & 1;
     }
     double[] answer = new double[2];
     trees[tree].answer(row, answer, 0);
     return answer[1] > 0.5 ? 1 : 0;
   }
 
-  /** Which of the {@link #leafAnswers} a tree gives a row that has all its values. */
-  public int answerNumber(int tree, Instance row) {
-    return (int) nodes[leaf(tree, row) + 1];
+  /** Which of the {@link #leafAnswers} a tree gives to a complete row that has reached a place. */
+  int answerNumber(int tree, int place, Instance row) {
+    return leaf(tree, place, row) >> 1;
   }
 
-  /** The place of the row's leaf, or NO_LEAF if a missing value shares it out among several. */
-  private int leaf(int tree, Instance row) {
-    int at = roots[tree];
+  /** What the row's leaf holds, or -1 if a missing value shares the row out among several. */
+  private int leaf(int tree, int place, Instance row) {
     while (true) {
-      long link = nodes[at + 1];
-      int attribute = (int) (link >> 32);
-      if (attribute >= 0) {
-        double value = row.value(attribute);
-        if (Double.isNaN(value)) {
-          return NO_LEAF;
-        }
-        at = (int) link + (value <= Double.longBitsToDouble(nodes[at]) ? 0 : 2);
-      } else if (attribute == LEAF) {
-        return at;
-      } else {
-        int node = (int) nodes[at];
-        double label = row.value(trees[tree].attribute[node]);
-        if (Double.isNaN(label)) {
-          return NO_LEAF;
-        }
-        at = roots[tree] + 2 * trees[tree].son(node, label);
+      long link = nodes[place + 1];
+      double held = Double.longBitsToDouble(nodes[place]);
+      boolean byNumber = (link & 1) == 1;
+      if (!byNumber && held != BY_LABEL) {
+        return (int) held;
       }
+      double value = row.value((int) (link >> 32));
+      if (Double.isNaN(value)) {
+        return -1;
+      }
+      place = byNumber ? (int) link + (value <= held ? -1 : 1)
+                       : roots[tree] + 2 * trees[tree].son((place - roots[tree]) / 2, value);
     }
   }
 }

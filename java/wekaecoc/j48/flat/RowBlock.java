@@ -10,7 +10,7 @@ import weka.core.Instance;
  */
 public final class RowBlock {
   /** With more attributes than this, copying a row's values costs more than it saves. */
-  private static final int MOST_ATTRIBUTES = 256;
+  static final int MOST_ATTRIBUTES = 256;
 
   private final Instance[] rows;
   /** Each row's values, or null for a row that goes alone. */
@@ -31,7 +31,7 @@ public final class RowBlock {
   }
 
   /** Null if the row is too wide, or has a missing or an infinite value. */
-  private static double[] finiteValues(Instance row) {
+  static double[] finiteValues(Instance row) {
     if (row.numAttributes() > MOST_ATTRIBUTES) {
       return null;
     }

@@ -2,17 +2,21 @@ package weka.classifiers.meta.quickecoc;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import wekaecoc.quick.Answers;
 import wekaecoc.quick.Costs;
 import wekaecoc.quick.Layout;
 import wekaecoc.quick.Race;
 
 /**
  * Hamming decoding, in full or with early stopping (Park and Fuernkranz). A zero cell costs a half
- * and a mismatch one. Distances are kept in halves, so that they are whole numbers. An answer is
- * 1 for an output of +1, and 0 for one of -1.
+ * and a mismatch one. Distances are kept in halves, so that they are whole numbers.
  */
 public final class HammingDecoder {
+  /** The dichotomizers' answers for one row. */
+  public interface Outputs {
+    /** 1 if a column gives the row to its +1 side, and else 0. */
+    int ask(int column) throws Exception;
+  }
+
   /** The temperature is the mean lead of a class over a rival, divided by this. */
   private static final double TEMPERATURES_PER_LEAD = 6;
 
@@ -77,7 +81,7 @@ public final class HammingDecoder {
   }
 
   /** Evaluates every column, and gives each class's probability: softmax(-distance / T). */
-  public double[] inFull(Answers outputs) throws Exception {
+  public double[] inFull(Outputs outputs) throws Exception {
     int[] sides = new int[columnCount];
     for (int j = 0; j < columnCount; j++) {
       sides[j] = 2 * outputs.ask(j) - 1;
@@ -95,11 +99,15 @@ public final class HammingDecoder {
   }
 
   /** The nearest class, and the lowest of several, from as few columns as QuickECOC needs. */
-  public int stoppingEarly(Answers outputs) throws Exception {
+  public int stoppingEarly(Outputs outputs) throws Exception {
     if (race == null) {
-      race = Layout.of(costs()).newRace(PRICES, Double.POSITIVE_INFINITY);
+      race = Layout.of(costs()).newRaces(1, PRICES, Double.POSITIVE_INFINITY)[0];
     }
-    return candidates[race.run(outputs)];
+    boolean running = race.start();
+    while (running) {
+      running = race.advance(outputs.ask(race.column()));
+    }
+    return candidates[race.result()];
   }
 
   private Costs costs() {
