@@ -13,7 +13,7 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.execution.weka_learner import WekaLearner
+from wekaecoc.execution.trainer import WekaLearner
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit
 from wekaecoc.training.fitted import FittedScheme

@@ -6,7 +6,7 @@ from wekaecoc.codes import Code
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.weka_learner import WekaLearner
+from wekaecoc.execution.trainer import WekaLearner
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit

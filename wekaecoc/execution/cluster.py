@@ -17,8 +17,8 @@ from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
 from wekaecoc.jvm.instances import to_bytes
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.dependencies import shared_with_workers
 from wekaecoc.learners.weka.ensemble import ColumnBatch, Finished
+from wekaecoc.learners.weka.keys import shared_with_workers
 
 try:
     import distributed

@@ -13,8 +13,8 @@ from wekaecoc.jvm.bridge import JAR
 from wekaecoc.jvm.classes import installed_packages
 from wekaecoc.jvm.instances import from_bytes
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.dependencies import shared_with_workers
 from wekaecoc.learners.weka.ensemble import ColumnBatch, ColumnRecord, train_and_test
+from wekaecoc.learners.weka.keys import shared_with_workers
 
 held: dict[str, bytes | Dataset] = {}
 """The data sets that clients have sent. Each enters the JVM when a task first needs it."""

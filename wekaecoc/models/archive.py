@@ -22,8 +22,8 @@ from wekaecoc.jvm.instances import from_bytes, to_bytes
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import Ensemble
-from wekaecoc.models import first_format
 from wekaecoc.models.contents import AbsentDecoder, Contents
+from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text

@@ -21,7 +21,7 @@ from wekaecoc.evaluation.plans import WekaPlan, policy_settings
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.execution.runner import Runner, executing, local_executor
-from wekaecoc.execution.weka_learner import WekaLearner, kept_in_java
+from wekaecoc.execution.trainer import WekaLearner, kept_in_java
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
 from wekaecoc.jvm.classes import J48, trusting

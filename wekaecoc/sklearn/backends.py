@@ -13,13 +13,13 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.errors import DataWarning
+from wekaecoc.learners.estimator.weights import own_class_weights
 from wekaecoc.prediction.deciding import decide
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.sklearn.learner import EstimatorLearner, FittedEstimators
 from wekaecoc.sklearn.rows import ArrayRows, ArrayTable
-from wekaecoc.sklearn.weights import own_class_weights
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Plan, Scheme
 

@@ -16,8 +16,8 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import InputError, LearnerError
+from wekaecoc.learners.estimator.weights import Estimator, fit_weighted, takes_weights
 from wekaecoc.sklearn.rows import ArrayRows, array_rows, rows_of
-from wekaecoc.sklearn.weights import Estimator, fit_weighted, takes_weights
 from wekaecoc.training.learner import Effort, Filtered, Filters
 
 

@@ -11,7 +11,7 @@ from wekaecoc.decoding import CellCosts
 from wekaecoc.decoding.outputs import every_output, stored
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.runner import local_executor
-from wekaecoc.execution.weka_learner import WekaLearner
+from wekaecoc.execution.trainer import WekaLearner
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.weka import trees
 from wekaecoc.learners.weka.classifier import WekaClassifier

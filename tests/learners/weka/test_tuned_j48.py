@@ -14,7 +14,7 @@ import wekaecoc
 from wekaecoc import Runner, Scheme, evaluate, load, make_code, train
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.execution.runner import local_executor
-from wekaecoc.execution.weka_learner import WekaLearner
+from wekaecoc.execution.trainer import WekaLearner
 from wekaecoc.jvm.bridge import doubles, java
 from wekaecoc.jvm.instances import java_instances
 from wekaecoc.jvm.rows import WekaRows

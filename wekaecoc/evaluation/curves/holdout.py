@@ -8,7 +8,7 @@ from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.weka_learner import WekaLearner
+from wekaecoc.execution.trainer import WekaLearner
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import ScoredRows

@@ -13,8 +13,8 @@ from wekaecoc.jvm.about import about
 from wekaecoc.jvm.classes import J48, is_file, is_folder
 from wekaecoc.jvm.instances import java_digest
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.hashes import code_hash, file_hash, folder_hash, package_hash
 from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.learners.weka.dependencies import code_hash, file_hash, folder_hash
 
 
 def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: bool) -> bytes:
@@ -90,3 +90,14 @@ def _was_changed_by_measuring(learner: WekaClassifier, training_rows: int) -> bo
         return 0 < int(options[options.index("-W") + 1]) < training_rows
     text = " ".join(options)
     return state != "NONE" and "weka.core.neighboursearch." not in text and "-R MAJ" not in text
+
+
+def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
+    """The packages and files that must be the same on every machine: a hash by description."""
+    packages = {
+        f"the WEKA package {folder.name}": package_hash(folder)
+        for folder in learner.code().packages
+    }
+    named = [word for word in learner.paths() if is_file(word) and not word.isalnum()]
+    named = [word for word in named if Path(word).resolve() not in learner.written()]
+    return packages | {f"the file {word}": file_hash(Path(word)) for word in named}

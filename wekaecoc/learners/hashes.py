@@ -1,4 +1,4 @@
-"""What a learner's outputs depend on beyond its options and data: files, folders and code."""
+"""Hashes of the files, folders and code that a learner's outputs depend on."""
 
 import hashlib
 import itertools
@@ -10,7 +10,6 @@ from pathlib import Path
 
 from wekaecoc.jvm.classes import is_file
 from wekaecoc.jvm.launch import IMPORTED_AT
-from wekaecoc.learners.weka.classifier import WekaClassifier
 
 _MOST_FILES = 10_000
 _THIS_PROCESS = secrets.token_hex(16)
@@ -53,6 +52,17 @@ def _build(file: Path) -> object:
         return sorted((entry.filename, entry.CRC, entry.file_size) for entry in jar.infolist())
 
 
+def is_younger_than_process(file: Path) -> bool:
+    """Whether a file has changed since this process could first have loaded its code."""
+    return file.stat().st_ctime > IMPORTED_AT
+
+
+@cache
+def package_hash(folder: Path) -> str:
+    """A hash of the jars of a WEKA package."""
+    return _hash_of(map(_build, _code_files(folder, "*.jar")))
+
+
 @cache
 def code_hash(place: Path, pattern: str) -> str:
     """A hash of the code that this process runs from a jar, or from a folder's matching files.
@@ -61,22 +71,6 @@ def code_hash(place: Path, pattern: str) -> str:
     than this process, it may be running older code than they hold.
     """
     files = _code_files(place, pattern)
-    if any(file.stat().st_ctime > IMPORTED_AT for file in files):
+    if any(map(is_younger_than_process, files)):
         return _THIS_PROCESS
     return _hash_of(map(_build, files))
-
-
-def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
-    """The packages and files that must be the same on every machine: a hash by description."""
-    packages = {
-        f"the WEKA package {folder.name}": _package_build(folder)
-        for folder in learner.code().packages
-    }
-    named = [word for word in learner.paths() if is_file(word) and not word.isalnum()]
-    named = [word for word in named if Path(word).resolve() not in learner.written()]
-    return packages | {f"the file {word}": file_hash(Path(word)) for word in named}
-
-
-@cache
-def _package_build(folder: Path) -> str:
-    return _hash_of(map(_build, _code_files(folder, "*.jar")))

@@ -1,0 +1,1 @@
+"""A scikit-learn estimator as a learner."""
