@@ -10,13 +10,14 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix, dense
 from wekaecoc.data.header import Attribute, Header
 from wekaecoc.errors import EcocError
+from wekaecoc.pickles import Lasting
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True)
-class Origin:
+class Origin(Lasting):
     """How a data set was read. It is for the package's own modules, and is not public."""
 
     ignored: tuple[str, ...] = ()
@@ -36,7 +37,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Lasting):
     """Rows and their header. Make one with `wekaecoc.load`; `len` gives the number of rows.
 
     It holds NumPy and SciPy arrays alone, so it can be pickled, and used where no Java runs.
@@ -77,10 +78,13 @@ class Dataset:
     dense_rows: Flags | None = field(default=None, repr=False)
     """Where a file mixes sparse rows with dense ones, the latter. Learners can tell them apart."""
     origin: Origin = field(default_factory=Origin, repr=False)
+    given: Any = field(default=None, repr=False)
+    """The X that a scikit-learn caller gave, which an estimator then gets as it came."""
 
     def __post_init__(self) -> None:
         # WEKA's copy of the rows is made once, and would not follow a change.
-        (self.X.data if self.is_sparse else self.X).setflags(write=False)
+        if self.given is None:
+            (self.X.data if self.is_sparse else self.X).setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -27,6 +27,7 @@ def with_rows(
         class_values=np.full(count, np.nan) if classes is None else classes,
         weights=np.ones(count) if weights is None else weights,
         dense_rows=None,
+        given=None,
     )
 
 

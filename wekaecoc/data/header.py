@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from wekaecoc.pickles import Lasting
 
 if TYPE_CHECKING:
     from wekaecoc.data.dataset import Dataset
@@ -11,7 +13,8 @@ KINDS = ("numeric", "nominal", "string", "date", "relational")
 """In the order of WEKA's numbers for them."""
 
 
-class Bags(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Bags(Lasting):
     """The values of a relational attribute: the rows of all its bags, end to end."""
 
     rows: "Dataset"
@@ -19,7 +22,7 @@ class Bags(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attribute:
+class Attribute(Lasting):
     """One column of a data set.
 
     Attributes
@@ -45,7 +48,7 @@ class Attribute:
 
 
 @dataclass(frozen=True, eq=False)
-class Header:
+class Header(Lasting):
     """The attributes of a data set, and which of them is the class."""
 
     relation: str

@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.signs import Signs
 
 _NUMBERED_REASONS = np.array(["", "external", "internal", "learner"], object)
 
 
 @dataclass(frozen=True, eq=False)
-class Decision:
+class Decision(Lasting):
     """What became of each row. `decode` returns one, and an `Evaluation` holds one.
 
     Attributes

@@ -12,6 +12,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Outputs, ScoringDecoder
 from wekaecoc.decoding.race import Race
+from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 _FIRST_LOOK = 16
@@ -19,7 +20,7 @@ _FIRST_LOOK = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Signs:
+class Signs(Lasting):
     """Counts of rows. They add up over chunks and folds."""
 
     rows: int = 0
