@@ -3,16 +3,36 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.errors import InputError
+from wekaecoc.pickles import Lasting
+
+
+class Dichotomy(NamedTuple):
+    """One column, as a learner gets it. On the same rows, equal ones give the same model."""
+
+    cells: bytes
+    """A signed byte for each class."""
+    own_labels: bool
+    """Whether its two sides go by their classes' labels. Some learners seed from those names."""
+
+    @property
+    def matrix_column(self) -> Ints:
+        """The cells, as -1, 0 and +1."""
+        return np.frombuffer(self.cells, np.int8)
+
+    @property
+    def key(self) -> bytes:
+        """What stands for it in the cache."""
+        return (b"p" if self.own_labels else b"i") + self.cells
 
 
 @dataclass(frozen=True, eq=False)
-class Code:
+class Code(Lasting):
     """A code matrix: a codeword per class, and a dichotomy per column.
 
     Parameters
@@ -64,10 +84,15 @@ class Code:
         return int(self.matrix.shape[1])
 
     @cached_property
+    def dichotomies(self) -> list[Dichotomy]:
+        """Each column, as a learner gets it."""
+        return [Dichotomy(cells.tobytes(), self.own_labels) for cells in self.matrix.T.astype("i1")]
+
+    @cached_property
     def distinct(self) -> tuple[Ints, Ints]:
         """Where each distinct column first appears, and which of those each column is."""
-        seen: dict[bytes, int] = {}
-        which = [seen.setdefault(column.tobytes(), len(seen)) for column in self.matrix.T]
+        seen: dict[Dichotomy, int] = {}
+        which = [seen.setdefault(column, len(seen)) for column in self.dichotomies]
         return np.unique(which, return_index=True)[1], np.array(which)
 
     @property
