@@ -76,4 +76,5 @@ for command in (
     about.datasets,
     about.about,
 ):
-    app.command(cls=_Command)(spread(command))
+    has_no_scheme = command in (weka.package, replicate.replicate, about.datasets, about.about)
+    app.command(cls=_Command)(spread(command, imports=not has_no_scheme))

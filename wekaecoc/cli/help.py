@@ -7,7 +7,7 @@ _SECTIONS = {
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
         --decimal --encoding""",
     "Scheme": """--scheme --code --decoder --strategy --reject -W --filter --calibrate --least-cost
-        --max-columns""",
+        --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs -m --metric --baseline
         --significance""",
     "Output": "-o --json --predictions --probabilities --scores --outputs",

@@ -35,7 +35,8 @@ Decoder = Annotated[str | None, _text("--decoder", "NAME", f"{DECODERS}.")]
 Strategy = Annotated[str | None, _text("--strategy", "SPEC", f"{STRATEGIES}.")]
 Reject = Annotated[str | None, _text("--reject", "SPEC", f"{RULES}.")]
 Learner = Annotated[
-    str, _text("-W --learner", "CLASS", "A WEKA classifier. Its options follow --.")
+    str,
+    _text("-W --learner", "CLASS", "A WEKA classifier, or python:CLASS. Its options follow --."),
 ]
 MaxColumns = Annotated[int, _text("--max-columns", "N", "Refuse a longer code.")]
 Seed = Annotated[int, _text("-s --seed", "N", "Seeds the folds and any random code.")]
@@ -74,6 +75,25 @@ LeastCost = Annotated[
 ]
 Out = Annotated[Path, _text("-o --out", "DIR", "The folder for tables, figures and the report.")]
 MAX_COLUMNS = 100_000
+
+
+def _import_each(paths: list[Path] | None) -> None:
+    from wekaecoc.imports import import_file
+
+    for path in paths or ():
+        import_file(path.expanduser())
+
+
+Imports = Annotated[
+    list[Path] | None,
+    Option(
+        "--import",
+        metavar="FILE.py",
+        help="Run this file, for its codes, decoders, rules, metrics and estimators. Repeatable.",
+        callback=_import_each,
+        is_eager=True,
+    ),
+]
 
 
 @dataclass(kw_only=True)
@@ -256,8 +276,11 @@ def learner_words(learner: str, options: list[str]) -> list[str]:
     return [*split_options(learner), *options]
 
 
-def spread(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer a command's dataclass parameters as their fields, and gathers them again."""
+def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None]:
+    """Shows Typer a command's dataclass parameters as their fields, and gathers them again.
+
+    With `imports`, the command takes --import too.
+    """
     declared = inspect.signature(command).parameters
     groups: dict[str, Any] = {
         n: p.annotation for n, p in declared.items() if dataclasses.is_dataclass(p.annotation)
@@ -269,9 +292,11 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
             flat += inspect.signature(groups[name]).parameters.values()
         elif name not in takes_options:
             flat.append(parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY))
+    if imports:
+        flat.append(flat[0].replace(name="imports", annotation=Imports, default=None))
 
     @functools.wraps(command)
-    def call(context: typer.Context, **values: Any) -> None:
+    def call(context: typer.Context, imports: object = None, **values: Any) -> None:
         if context.obj and not takes_options:
             raise InputError(f"{command.__name__} takes no learner options after --")
         for name, group in groups.items():

@@ -1,0 +1,48 @@
+"""A user's own Python files, which bring codes, decoders, rules, metrics and estimators by name."""
+
+import importlib.util
+import sys
+import traceback
+from collections import ChainMap
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from wekaecoc.errors import InputError, require
+
+imported: dict[str, ModuleType] = {}
+"""The files that have been imported, by their modules' names."""
+
+
+def import_file(path: Path) -> None:
+    """Runs a file as a module. Its classes join their families as they are defined."""
+    require(path.is_file(), f"cannot import {path}: there is no such file")
+    require(path.suffix == ".py", f"cannot import {path}: its name must end in .py")
+    name = path.stem.replace(".", "_")
+    while name not in imported and _is_another_module(name, path):
+        name += "_"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    imported.pop(name, None)
+    imported[name] = module
+    try:
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        why = " ".join(f"{type(error).__name__}: {error}".split())
+        raise InputError(f"cannot import {path}{''.join(lines[-1:])}: {why}") from error
+
+
+def _is_another_module(name: str, path: Path) -> bool:
+    """A file named code.py or random.py must not hide Python's own module."""
+    found = name in sys.modules or importlib.util.find_spec(name)
+    origin = getattr(sys.modules.get(name), "__file__", getattr(found, "origin", None))
+    return bool(found) and Path(origin or "").resolve() != path.resolve()
+
+
+def imported_names() -> Mapping[str, Any]:
+    """All that the files define. Of two with one name, the later file's comes first."""
+    return ChainMap(*(vars(module) for module in reversed(imported.values())))
