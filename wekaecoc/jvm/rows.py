@@ -1,4 +1,4 @@
-"""Rows of a data set in the JVM: WEKA makes their folds, and resamples them."""
+"""Rows whose folds WEKA deals, whatever their learner."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from wekaecoc.arrays import Ints
+from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import require
 from wekaecoc.jvm.bridge import Java, ints, ints_from, java, java_errors
@@ -15,7 +16,7 @@ from wekaecoc.jvm.instances import java_instances
 
 @dataclass(frozen=True, eq=False)
 class WekaRows(Rows):
-    """Rows that a WEKA learner can read."""
+    """Rows that WEKA deals into folds, resamples and draws random codes for."""
 
     weka_seed: int = 1
     """The seed that MultiClassClassifier has on these rows. FilteredClassifier changes it."""
@@ -37,22 +38,27 @@ class WekaRows(Rows):
             )
         return replace(self.take(self.places_of(numbers)), weights=np.ones(len(numbers)))
 
+    def _classes_in_java(self) -> tuple[Java, Java]:
+        """As `in_java`, for a table of these rows' classes alone, which is all that folds need."""
+        empty = from_header("classes", [self.data.attributes[self.data.class_index]], 0)
+        classes = with_rows(empty, np.empty((len(self), 0)), self.data.class_values[self.numbers])
+        return WekaRows.whole(classes).in_java()
+
     def shuffled(self, seed: int) -> Ints:
         """These rows' places, in the order that WEKA's percentage split puts them."""
         _check_seed(seed)
         with java_errors():
-            numbers = ints_from(java("wekaecoc.data.Folds").shuffle(*self.in_java(), seed))
-        return self.places_of(numbers)
+            return ints_from(java("wekaecoc.data.Folds").shuffle(*self._classes_in_java(), seed))
 
     def stratified(self, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
         """WEKA's own folds, with each fold's training rows in the order that it shuffles them."""
         _check_seed(seed)
         with java_errors():
-            made = java("wekaecoc.data.Folds")(*self.in_java(), count, seed)
+            made = java("wekaecoc.data.Folds")(*self._classes_in_java(), count, seed)
         for fold in range(count):
             with java_errors():
-                train, test = ints_from(made.train(fold)), ints_from(made.test(fold))
-            yield self.places_of(train), self.places_of(test)
+                places = ints_from(made.train(fold)), ints_from(made.test(fold))
+            yield places
 
 
 def _check_seed(seed: int) -> None:
@@ -60,6 +66,6 @@ def _check_seed(seed: int) -> None:
 
 
 def weka_rows(rows: Rows) -> WekaRows:
-    """Rows that the method hands back to the WEKA learner, which they came from."""
+    """Rows that the method hands back to WEKA, for which they were made."""
     assert isinstance(rows, WekaRows)
     return rows
