@@ -1,0 +1,92 @@
+"""Dichotomizers that are kept alive, whatever their learner."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
+from wekaecoc.decoding import Outputs
+from wekaecoc.training.learner import ColumnRecord, Effort, Finished, Jobs, Progress
+
+
+def where(learner: str, rows: Rows, column: int) -> str:
+    """The start of a message about a column that failed."""
+    return f"{learner} failed on {rows.title}, column {column + 1}"
+
+
+def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
+    """Classes by columns, from a record for each distinct column."""
+    return np.asarray(np.array([record.accuracy for record in records])[code.distinct[1]].T)
+
+
+class Training(Protocol):
+    """Training that has begun. Iterating it gives the columns' records as they finish."""
+
+    def __iter__(self) -> Iterator[Finished]: ...
+
+    @property
+    def seconds(self) -> float:
+        """How long it ran, once it has ended."""
+
+
+class Ensemble(ABC):
+    """`Dichotomizers` with a live member for each distinct column of a code."""
+
+    in_order = False
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self._training: tuple[Training, Progress] | None = None
+        self._records: list[ColumnRecord] = []
+        self._seconds = 0.0
+
+    def follow(self, training: Training, progress: Progress) -> None:
+        """Takes on the training that fills in the members."""
+        self._training = training, progress
+
+    def wait(self) -> None:
+        """Returns once every member is trained, and lets go of the training rows."""
+        if self._training is None:
+            return
+        (training, progress), count = self._training, len(self.code.distinct[0])
+        records: Finished = {}
+        for finished in training:
+            records |= finished
+            progress(len(records) / count)
+        self._records = [records[place] for place in range(count)]
+        self._seconds, self._training = training.seconds, None
+
+    def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
+        """Asking leaves the members as they were, so each call of this starts afresh."""
+        self.wait()
+        return self._outputs(rows, jobs)
+
+    def accuracy(self) -> Floats:
+        """Classes by columns. Only an ensemble that was trained in this process knows it."""
+        self.wait()
+        return accuracy_of(self.code, self._records)
+
+    def effort(self) -> Effort:
+        """What its training took in this process."""
+        self.wait()
+        return Effort(self._seconds, Counter(record.source for record in self._records))
+
+    def versions(self) -> dict[str, str]:
+        """The libraries that its answers depend on, beyond those of `about`."""
+        return {}
+
+    @abstractmethod
+    def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs: ...
+
+    @abstractmethod
+    def describe(self, column: int) -> str:
+        """A column's model, as its learner prints it."""
+
+    @abstractmethod
+    def entries(self, *, pickled: bool) -> dict[str, Any]:
+        """The members, as entries of a model's file. Only for a pickle may they be no bytes."""

@@ -1,0 +1,132 @@
+"""Fitted estimators as dichotomizers: asking them, and storing them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import sklearn
+from scipy.special import expit
+
+from wekaecoc.arrays import Floats, Ints
+from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
+from wekaecoc.decoding import Outputs
+from wekaecoc.decoding.outputs import BlockOutputs, both_sides
+from wekaecoc.errors import EcocError, InputError, LearnerError, argument, require
+from wekaecoc.learners.ensemble import Ensemble, where
+from wekaecoc.learners.estimator import storing
+from wekaecoc.learners.estimator.inputs import take, values_of
+from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.training.learner import Jobs
+
+ENTRY = "estimators.skops"
+
+
+@contextmanager
+def failing_as(place: str) -> Iterator[None]:
+    """Turns whatever an estimator raises into one line that starts with this place."""
+    try:
+        yield
+    except (EcocError, MemoryError, Warning):
+        raise
+    except Exception as error:
+        said = str(error).strip() or type(error).__name__
+        if re.search(r"contains NaN|np\.nan is an invalid", said):
+            raise InputError(
+                f"{place}: it cannot use missing values; fill them in with "
+                f"{argument('filters', 'ReplaceMissingValues')}"
+            ) from error
+        raise LearnerError(f"{place}: {' '.join(said.split())[:300]}") from error
+
+
+class Member(NamedTuple):
+    """One column's dichotomizer."""
+
+    model: Estimator | float
+    """A fitted estimator or, for a column with rows on one side only, its constant answer."""
+    trained_on: Ints | None = None
+    """With a precomputed kernel, the columns of X that stand for its training rows."""
+
+    def chance(self, X: Any, count: int) -> Floats:
+        """The probability of +1 for each of the `count` rows of X."""
+        model = self.model
+        if isinstance(model, float) or not count:
+            return np.full(count, model if count else 0.0)
+        if self.trained_on is not None:
+            X = take(X, self.trained_on, axis=1)
+        if hasattr(model, "predict_proba"):
+            chance = model.predict_proba(X)[:, 1]
+        elif hasattr(model, "decision_function"):
+            chance = expit(np.ravel(model.decision_function(X)))
+        else:
+            chance = np.clip(np.ravel(model.predict(X)), 0, 1)
+        if np.isnan(chance).any():
+            raise LearnerError(f"{type(model).__name__} gave probabilities that are not numbers")
+        return np.asarray(chance, float)
+
+
+class EstimatorEnsemble(Ensemble):
+    """A `Member` for each distinct column, and the form of the rows that they learned from."""
+
+    def __init__(self, code: Code, form: str, members: list[Member]) -> None:
+        super().__init__(code)
+        self.form, self.members = form, members
+
+    def member(self, column: int) -> Member:
+        """The member that answers for a column of the code."""
+        return self.members[int(self.code.distinct[1][column])]
+
+    def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
+        return _Answers(self, rows)
+
+    def versions(self) -> dict[str, str]:
+        return {"scikit-learn": sklearn.__version__}
+
+    def describe(self, column: int) -> str:
+        model = self.member(column).model
+        is_constant = isinstance(model, float)
+        return (
+            f"No rows on both sides: the answer is always {model}." if is_constant else repr(model)
+        )
+
+    def entries(self, *, pickled: bool) -> dict[str, Any]:
+        self.wait()
+        parts = {"form": self.form, "members": [list(member) for member in self.members]}
+        return {ENTRY: parts if pickled else storing.to_bytes(parts)}
+
+    @classmethod
+    def from_entries(
+        cls, entries: Mapping[str, Any], code: Code, trust: Iterable[str]
+    ) -> "EstimatorEnsemble":
+        """The reverse of `entries`. `trust` is that of `load_model`."""
+        parts = entries[ENTRY]
+        parts = storing.from_bytes(parts, trust) if isinstance(parts, bytes) else parts
+        members = [Member(*member) for member in parts["members"]]
+        require(len(members) == len(code.distinct[0]), "its dichotomizers do not fit its code")
+        return cls(code, parts["form"], members)
+
+
+class _Answers(BlockOutputs):
+    """Asks each model once per request, about all the rows that want it."""
+
+    def __init__(self, ensemble: EstimatorEnsemble, rows: Rows) -> None:
+        self._ensemble, self._rows, self._X = ensemble, rows, values_of(rows, ensemble.form)
+
+    def _chance(self, column: int, X: Any, count: int) -> Floats:
+        member = self._ensemble.member(column)
+        with failing_as(where(type(member.model).__name__, self._rows, column)):
+            return member.chance(X, count)
+
+    def __call__(self, rows: Ints, columns: Ints) -> Floats:
+        chance, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
+        asked, starts = np.unique(columns[order], return_index=True)
+        for column, places in zip(asked.tolist(), np.split(order, starts[1:]), strict=False):
+            chance[places] = self._chance(column, take(self._X, rows[places]), len(places))
+        return both_sides(chance)
+
+    def block(self, rows: Ints, columns: int) -> Floats:
+        X = take(self._X, rows)
+        chances = [self._chance(column, X, len(rows)) for column in range(columns)]
+        return both_sides(np.column_stack(chances))

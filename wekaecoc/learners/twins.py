@@ -1,0 +1,31 @@
+"""WEKA's MultiClassClassifier around a learner, and the schemes of ours that equal it."""
+
+from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.learner import WekaLearner
+from wekaecoc.learners.weka.weka_schemes import Twin
+from wekaecoc.training.learner import Learner
+from wekaecoc.training.scheme import Plan
+
+
+def multiclass_around(learner: Learner) -> dict[str, Learner]:
+    """WEKA's four methods, by their values of -M. A learner that is not WEKA's has none."""
+    if not isinstance(learner, WekaLearner):
+        return {}
+    inner = "-W", learner.class_name, *["--"] * bool(learner.options), *learner.options
+    return {
+        method: WekaLearner(WekaClassifier(weka_schemes.MULTICLASS, ("-M", method, *inner)))
+        for method in "0123"
+    }
+
+
+def twin_of(baseline: Learner) -> Twin | None:
+    """What equals a learner that runs alone, if that is a MultiClassClassifier."""
+    return weka_schemes.twin(baseline.classifier) if isinstance(baseline, WekaLearner) else None
+
+
+def as_twin(plan: Plan, code: str) -> Twin | None:
+    """A plan with the code of this spec, in the same terms, if its learner is WEKA's."""
+    if not isinstance(plan.learner, WekaLearner):
+        return None
+    return Twin.of(code, str(plan.policy.decoder), plan.learner.classifier, plan.filters)
