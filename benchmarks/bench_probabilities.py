@@ -8,8 +8,7 @@ import wekaecoc
 from benchmarks.data import Files
 from wekaecoc import Scheme
 from wekaecoc.evaluation.splits import make_splits
-from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners import learner_for
 from wekaecoc.metrics.probability_measures import brier, log_loss
 from wekaecoc.reporting.table import Cell, Column, Table
 
@@ -27,8 +26,8 @@ _OURS = {
 
 def _forest(data: wekaecoc.Dataset, seed: int) -> list[float]:
     splits = list(make_splits(data, seed=seed))
-    forest = WekaClassifier.parse("RandomForest")
-    found = np.vstack(weka_schemes.distributions(forest, splits, 2, lambda share: None))
+    answers = learner_for("RandomForest").alone(splits, 2, lambda share: None)
+    found = np.vstack([fold.probabilities for fold in answers])
     rows = np.concatenate([split.test.numbers for split in splits])
     given = found, data.true_classes[rows], data.weights[rows]
     return [float(np.mean(found.argmax(axis=1) == given[1])), log_loss(*given), brier(*given)]

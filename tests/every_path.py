@@ -10,11 +10,11 @@ from wekaecoc.learners.weka.classifier import WekaClassifier
 EXACT_STRATEGIES = ["quick", "batch", "full"]
 
 
-def disagreements(learner, data, test, folder, code="ovo"):
+def disagreements(learner, data, test, folder, code="ovo", jobs=3):
     """The names of the paths that differ, on any row, from full decoding on one thread."""
     data = load(data)
     test = load(test, like=data)
-    one, many, cached = Runner(jobs=1), Runner(jobs=3), Runner(jobs=3, cache=folder / "cache")
+    one, many, cached = Runner(jobs=1), Runner(jobs), Runner(jobs, cache=folder / "cache")
 
     def scheme(strategy="full", decoder="loss-weighted"):  # It also measures training accuracy.
         return Scheme(code, decoder, strategy, learner=learner)
@@ -39,6 +39,11 @@ def disagreements(learner, data, test, folder, code="ovo"):
     # A decoder that measures nothing must find the same outputs in the cache.
     unmeasured = [tested(runner, decoder="linear-loss") for runner in (one, cached)]
     found += ["measuring"] * (not _agree(*unmeasured))
+
+    if hasattr(learner, "fit"):  # An estimator has no twin, so compare must agree with evaluate.
+        report = compare(data, [scheme(), scheme("quick")], test=test, predictions=True)
+        predicted = report.to_frame("predictions")["predicted"].tolist()
+        return found + ["compare"] * (predicted != 2 * reference.predicted)
 
     # Compare shares outputs among its schemes, and counts the rows on which a twin equals WEKA.
     parsed = WekaClassifier.parse(learner)

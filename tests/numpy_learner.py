@@ -6,31 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit
 
+from wekaecoc.data.editing import from_header, with_rows
+from wekaecoc.data.header import Attribute
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding.outputs import both_sides, stored
+from wekaecoc.training.fit import fit
 from wekaecoc.training.learner import Effort
-
-
-@dataclass(eq=False)
-class Blobs:
-    X: np.ndarray
-    true_classes: np.ndarray
-    labels: tuple
-    name: str = "blobs"
-
-
-@dataclass
-class Feature:
-    kind: str = "numeric"
-    labels: tuple = ()
-
-
-class BlobRows(Rows):
-    def attributes(self):
-        return [Feature("string"), Feature(), Feature()]
-
-    def features(self):
-        return self.data.X[self.numbers]
+from wekaecoc.training.scheme import Plan
 
 
 def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):
@@ -38,8 +20,9 @@ def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):
     y = np.arange(rows) % classes
     centres = 2 * np.column_stack([np.cos(y * 6.28 / classes), np.sin(y * 6.28 / classes)])
     X = np.column_stack([np.arange(rows), np.random.default_rng(seed).normal(centres, spread)])
-    table = Blobs(X, y, tuple(f"c{n}" for n in range(classes + empty)))
-    return BlobRows("the training set", table, np.arange(rows), np.ones(rows))
+    attributes = [Attribute("row", "string"), Attribute("a"), Attribute("b")]
+    attributes.append(Attribute("class", "nominal", tuple(f"c{n}" for n in range(classes + empty))))
+    return Rows.whole(with_rows(from_header("blobs", attributes, 3), X, y.astype(float)))
 
 
 class Nearest:
@@ -52,7 +35,7 @@ class Nearest:
         self.code, self.present = code, np.unique(y)
         self.centres = np.array([X[y == c].mean(axis=0) for c in self.present])
 
-    def outputs(self, rows):
+    def outputs(self, rows, jobs):
         far = ((rows.features()[:, None, 1:] - self.centres) ** 2).sum(axis=2)[..., None]
         cells = self.code.matrix[self.present]
         low, high = (np.where(cells == side, far, 99).min(axis=1) for side in (-1, 1))
@@ -69,12 +52,26 @@ class Nearest:
 
 @dataclass
 class NearestCentre:
+    """As much of a `Learner` as `fit` uses, and its own `Trainer`."""
+
+    jobs = 1
     trained: list = field(default_factory=list)
     """Each code that it was given, with the numbers of its rows."""
+
+    def seeded(self, seed):
+        return self
+
+    def check_features(self, data, user):
+        pass
 
     def prepare(self, rows):
         return rows
 
-    def train(self, code, rows, *, accuracy, trial):
+    def train(self, learner, code, rows, *, accuracy, trial):
         self.trained.append((code, set(rows.numbers.tolist())))
         return Nearest(code, rows)
+
+
+def fitted_on(rows, scheme, learner=None, seed=1):
+    learner = learner or NearestCentre()
+    return fit(Plan.of(scheme, rows.data.labels, seed, learner), rows, learner)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy_learner import NearestCentre, blobs
+from numpy_learner import blobs, fitted_on
 from support import decision_of, random_chances, random_code, random_training
 
 import wekaecoc.jvm
@@ -16,8 +16,6 @@ from wekaecoc.decoding.strategies import gains
 from wekaecoc.decoding.strategies.sample import Sample
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.training.fit import fit
-from wekaecoc.training.scheme import Plan
 
 
 class SoftEuclidean(Decoder):
@@ -53,7 +51,7 @@ NOT_KNOWN_TO_RISE = {"SoftEuclidean", "Plateaus"}
 def five_class_code(name, seed=1):
     """Through `fit`, so that a coder may design it from the rows."""
     rows = blobs(1, classes=5)
-    return fit(Plan.of(Scheme(name), rows.data.labels, seed), rows, NearestCentre()).code
+    return fitted_on(rows, Scheme(name), seed=seed).code
 
 
 def decided(decoder, strategy, code, training, answers, rule=None):

@@ -19,7 +19,7 @@ from .execution.runner import Runner as Runner
 from .jvm.about import about as about
 from .models.model import Model as Model
 from .models.model import load_model as load_model
-from .models.model import train as train
+from .models.training import train as train
 from .models.weka_package import write_weka_package as write_weka_package
 from .prediction.decision import Decision as Decision
 from .prediction.decode import decode as decode

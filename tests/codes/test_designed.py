@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from numpy_learner import Feature, NearestCentre, blobs
+from numpy_learner import blobs, fitted_on
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 
@@ -14,7 +14,7 @@ from wekaecoc import Coder, DataWarning, InputError, Scheme
 from wekaecoc.codes.designed.information import Potentials
 from wekaecoc.codes.designed.points import as_points
 from wekaecoc.codes.designed.search import ranked_splits
-from wekaecoc.training.fit import fit
+from wekaecoc.data.header import Attribute
 from wekaecoc.training.scheme import Plan
 
 
@@ -25,7 +25,7 @@ class Training:
         self.values, self.y = sparse.csr_array(values), np.asarray(y)
         self.weights = np.ones(len(y)) if weights is None else weights
         self.classes = classes or self.y.max() + 1
-        self.attributes = attributes or [Feature()] * self.values.shape[1]
+        self.attributes = attributes or [Attribute("x")] * self.values.shape[1]
 
     def sparse_X(self, places):
         return self.values[places]
@@ -119,7 +119,7 @@ def test_distances_between_points():
         [nan, np.inf, 1.6e12 + 1, nan, 9, 7, nan],
         [2, 0, 1.6e12 + 1, 1, 1, 7, nan],
     ]
-    attributes = [Feature(kind, ("p", "q", "r") * (kind == "nominal")) for kind in kinds]
+    attributes = [Attribute("x", kind, ("p", "q", "r") * (kind == "nominal")) for kind in kinds]
     points = as_points(sparse.csr_array(np.array(values)), attributes).toarray()
     assert pdist(points, "sqeuclidean") == pytest.approx([4, 1.25, 1.75, 1.25, 1.75, 0.5])
 
@@ -150,7 +150,9 @@ def test_wide_sparse_rows_stay_sparse_and_no_table_of_all_pairs_is_held():
 
 
 def test_with_no_usable_attribute_it_warns_and_grows_an_even_tree():
-    training = Training(np.arange(16.0)[:, None], np.arange(16) % 8, attributes=[Feature("string")])
+    training = Training(
+        np.arange(16.0)[:, None], np.arange(16) % 8, attributes=[Attribute("x", "string")]
+    )
     with pytest.warns(DataWarning, match="equally far apart"):
         code = designed("decoc", training)
     assert (np.count_nonzero(code.matrix, axis=1) == 3).all()
@@ -185,7 +187,7 @@ def test_many_classes(spec, columns):
 
 
 def fitted(spec, rows):
-    return fit(Plan.of(Scheme(spec), rows.data.labels, 1), rows, NearestCentre())
+    return fitted_on(rows, Scheme(spec))
 
 
 @pytest.mark.parametrize("spec", ["decoc", "forest:3", "nested:3", "ecoc-one"])
@@ -232,4 +234,4 @@ def test_ecoc_one_parts_the_most_confused_pair_and_stops_when_the_error_does():
 @pytest.mark.parametrize("spec", ["forest:0", "nested:0", "ecoc-one:-1", "nested:1000000000"])
 def test_impossible_requests_are_refused_before_any_design(spec):
     with pytest.raises(InputError):
-        Plan.of(Scheme(spec), "abcd", 1)
+        Plan.of(Scheme(spec), "abcd", 1, None)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from numpy_learner import NearestCentre, blobs
+from numpy_learner import NearestCentre, blobs, fitted_on
 from sklearn import model_selection as selection
 from support import TWINS, random_arff, saved
 
@@ -26,8 +26,6 @@ from wekaecoc import (
 from wekaecoc.data.grouping import deal_groups
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
-from wekaecoc.training.fit import fit
-from wekaecoc.training.scheme import Plan
 
 
 def numbers(splits):
@@ -86,14 +84,14 @@ def test_every_fold_gets_a_row_with_a_class():
 
 def test_inner_folds_part_no_group():
     rows, learner = replace(blobs(1), groups=np.arange(90) // 7), NearestCentre()
-    plan = Plan.of(Scheme("exhaustive", reject="cost:0.2"), rows.data.labels, 1)
-    fit(plan, rows, learner)
+    scheme = Scheme("exhaustive", reject="cost:0.2")
+    fitted_on(rows, scheme, learner)
     assert len(learner.trained) == 4
     for _, trained in learner.trained:
         rest = set(range(90)) - trained
         assert not {row // 7 for row in trained} & {row // 7 for row in rest}
     with pytest.raises(InputError, match="needs 3 groups or more, and the training set has 2"):
-        fit(plan, replace(rows, groups=np.arange(90) // 45), learner)
+        fitted_on(replace(rows, groups=np.arange(90) // 45), scheme, learner)
 
 
 @pytest.mark.parametrize("kind", ["numeric", "string", "{g7,g6,g5,g4,g3,g2,g1,g0}", "date yyyy"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy_learner import NearestCentre, blobs
+from numpy_learner import NearestCentre, blobs, fitted_on
 from scipy import stats
 from support import CLEAN, random_arff, random_chances, random_code, read_csv, saved
 
@@ -13,18 +13,16 @@ from wekaecoc.data.rows import Split
 from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.crossvalidation import cross_validate
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners import plan_for
 from wekaecoc.prediction.decode import even_training
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.reject import HeldOut, Rule, curves, risk
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
-from wekaecoc.training.fit import fit
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.scheme import Plan
 
 seeds = st.integers(0, 2**32)
 
@@ -184,7 +182,7 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
         fixed = [Split(rows.take(train), rows.take(test)) for train, test in places]
         splits = replace(make_splits(data, folds=3), make=lambda: iter(fixed))
         (folds,) = cross_validate(
-            [WekaPlan.of(scheme, data, 1)],
+            [plan_for(scheme, data, 1)],
             splits,
             local_executor(None),
             lambda fold: FoldResult.of(fold.fitted, fold.test, Kept()),
@@ -205,8 +203,7 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     spec, rows, test = f"{rule.name}:{rule.example}", blobs(1, 1200, 5), blobs(2, 600, 5)
     shares = []
     for reject in (None, spec):
-        plan = Plan.of(Scheme(reject=reject), rows.data.labels, 1)
-        fitted = fit(plan, rows, NearestCentre())
+        fitted = fitted_on(rows, Scheme(reject=reject))
         decision = fitted.decide(fitted.outputs(test), len(test), Kept())
         accepted = decision.predicted_classes >= 0
         assert (accepted == (decision.rejected_by == "")).all()
@@ -272,7 +269,7 @@ def test_rows_tied_at_a_cut_off_all_count():
 def test_the_held_quarter_is_never_trained_on():
     rows, learner = blobs(1, 400), NearestCentre()
     scheme = Scheme(reject="risk:0.5", calibrate=True)
-    fitted = fit(Plan.of(scheme, rows.data.labels, 1), rows, learner)
+    fitted = fitted_on(rows, scheme, learner)
     trained_on = set().union(*(numbers for _, numbers in learner.trained))
     held = hold_back(rows, 1, "").test
     assert (len(trained_on), fitted.policy.rule.held) == (300, 100)

@@ -4,17 +4,11 @@ import sys
 
 import numpy as np
 import pytest
-from numpy_learner import NearestCentre, blobs
+from numpy_learner import NearestCentre, blobs, fitted_on
 from support import ROOT, spawn
 
 from wekaecoc import Coder, InputError, Scheme, make_code
 from wekaecoc.prediction.policy import Kept
-from wekaecoc.training.fit import fit
-from wekaecoc.training.scheme import Plan
-
-
-def fitted_on(rows, scheme, learner=None):
-    return fit(Plan.of(scheme, rows.data.labels, 1), rows, learner or NearestCentre())
 
 
 def decided(fitted, rows):
@@ -35,11 +29,9 @@ class Spy(Coder):
 def test_it_learns_and_starts_no_java():
     program = (
         "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"
-        "from wekaecoc.training.fit import fit, Plan\n"
         "from wekaecoc.prediction.policy import Kept\n"
         "rows, test = blobs(1), blobs(2)\n"
-        "plan = Plan.of(Scheme('weka-random', reject='cost:0.4'), rows.data.labels, 1)\n"
-        "fitted = fit(plan, rows, NearestCentre())\n"
+        "fitted = fitted_on(rows, Scheme('weka-random', reject='cost:0.4'))\n"
         "got = fitted.decide(fitted.outputs(test), len(test), Kept()).predicted_classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
     )

@@ -5,15 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numpy_learner import NearestCentre, blobs
+from numpy_learner import blobs, fitted_on
 from support import CLEAN
 
 from wekaecoc import Coder, DataWarning, Scheme, evaluate, load
 from wekaecoc.data.rows import inner_folds
 from wekaecoc.prediction.reject.risk import safe_threshold
-from wekaecoc.training.fit import fit
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.scheme import Plan
 
 
 def grouped(sizes):
@@ -65,7 +63,7 @@ class Trying(Coder):
 
 def test_every_copy_of_a_row_gets_its_held_out_output():
     rows, coder = blobs(1).take(bootstrap(90)[0]), Trying()
-    fit(Plan.of(Scheme(coder), rows.data.labels, 1), rows, NearestCentre())
+    fitted_on(rows, Scheme(coder))
     _, first, which = np.unique(rows.numbers, return_index=True, return_inverse=True)
     assert np.array_equal(coder.chances, coder.chances[first][which])
     assert ((coder.chances > 0) & (coder.chances < 1)).all()

@@ -98,7 +98,7 @@ def test_gaps_are_filled_and_constants_dropped():
 def test_a_row_of_no_weight_plays_no_part(spec):
     rows = mixed()
     X, y = np.vstack([np.full(7, 3.0), rows.data.X]), [4, *rows.true_classes]
-    more = rows_of(X, y, rows.attributes(), np.append(0, rows.weights))
+    more = rows_of(X, y, rows.data.header.features, np.append(0, rows.weights))
     assert one_view(spec, more).to_json() == one_view(spec, rows).to_json()
 
 
@@ -126,7 +126,7 @@ def test_some_sum_parts_the_classes_of_the_heavy_rows(spec, heavy):
 def test_the_description_gives_each_sum_in_the_attributes_own_units():
     rows = mixed()
     rows = rows_of(
-        rows.data.X[:, [0, 1, 2, 5]], rows.true_classes, [*rows.attributes()[:3], COLOUR]
+        rows.data.X[:, [0, 1, 2, 5]], rows.true_classes, [*rows.data.header.features[:3], COLOUR]
     )
     view = one_view("oblique", rows)
     kept, *sums = view.describe(rows.data.header)

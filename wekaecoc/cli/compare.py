@@ -13,7 +13,7 @@ from wekaecoc.errors import InputError, argument
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
-    from wekaecoc.comparison.schemes import SchemeOrClassifier
+    from wekaecoc.comparison.schemes import Entry
 
 _SCHEME_FLAGS = {
     f"--{name}": name for name in ("code", "decoder", "strategy", "reject", "learner", "filter")
@@ -25,7 +25,8 @@ Tests = Annotated[
 ]
 _SCHEME_SWITCHES = {"--calibrate": "calibrate", "--least-cost": "least_cost"}
 _SCHEME_HELP = (
-    'One of ours, as "--code ovo --decoder weka-vote", or a WEKA classifier, as "IBk -K 3". '
+    'One of ours, as "--code ovo --decoder weka-vote", or a baseline, as "IBk -K 3" or '
+    '"python:sklearn.svm.SVC C=10". '
     "Repeatable. With it, only the schemes that you name run."
 )
 
@@ -46,7 +47,7 @@ class Schemes:
     ] = None
     learner: flags.Learner = "J48"
 
-    def entries(self, options: list[str], max_columns: int) -> "dict[str, SchemeOrClassifier]":
+    def entries(self, options: list[str], max_columns: int) -> "dict[str, Entry]":
         from wekaecoc.comparison.schemes import named, standard_schemes
 
         learner = flags.learner_words(self.learner, options)
@@ -99,7 +100,7 @@ class Design:
 
 
 def _parsed(text: str, learner: list[str], max_columns: int) -> object:
-    """A scheme of ours starts with a flag. Anything else is a WEKA classifier."""
+    """A scheme of ours starts with a flag. Anything else is a baseline."""
     from wekaecoc import Scheme
     from wekaecoc.specs import split_options
 

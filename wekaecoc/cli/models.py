@@ -14,7 +14,7 @@ from wekaecoc.cli.output import check_file, check_results, code_file, show_evalu
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model that you trust.")]
 Trust = Annotated[
     list[str] | None,
-    Option("--trust", metavar="CLASS", help="Let the model hold this Java class, or these: a.b.*"),
+    Option("--trust", metavar="CLASS", help="Let the model hold this class, or these: a.b.*"),
 ]
 
 

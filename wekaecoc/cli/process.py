@@ -94,6 +94,16 @@ def run(arguments: Sequence[str]) -> int:
             return _report(error)
 
 
+def _end_workers() -> None:
+    """joblib's processes would outlive an abrupt exit, and hold the output streams open."""
+    if loky := sys.modules.get("joblib.externals.loky.reusable_executor"):
+        pool = getattr(loky, "_executor", None)
+        if pool is not None:
+            pool.terminate(kill_workers=True)
+            multiprocessing_util = sys.modules["multiprocessing.util"]
+            multiprocessing_util._exit_function()
+
+
 def _exit_when_interrupted() -> None:
     """Python runs a handler only between its own instructions, so never inside a Java call.
 
@@ -108,6 +118,7 @@ def _exit_when_interrupted() -> None:
             if files := sys.modules.get("wekaecoc.reporting.files"):
                 with suppress(AttributeError):  # Still being imported, so it has written nothing.
                     files.abandon()
+            _end_workers()
             cursor = b"\r\x1b[2K\x1b[?25h" if os.isatty(2) else b""
             with suppress(OSError):
                 os.write(2, cursor + b"wekaecoc: interrupted\n")
@@ -132,4 +143,5 @@ def main() -> NoReturn:
         if not isinstance(out.failure, BrokenPipeError):  # A reader such as `head` may stop early.
             _say("error", f"cannot write to standard output: {out.failure.strerror}")
     errors.flush()
+    _end_workers()
     os._exit(status)  # Shutting the JVM down in order takes time and saves nothing.

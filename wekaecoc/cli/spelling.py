@@ -2,7 +2,7 @@
 
 import shlex
 
-_FLAGS = {"target": "-c", "folds": "-x", "test": "-T", "tables": "--table"}
+_FLAGS = {"target": "-c", "folds": "-x", "test": "-T", "tables": "--table", "filters": "--filter"}
 """Where the flag is not just the argument's name."""
 
 

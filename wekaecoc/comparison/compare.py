@@ -13,7 +13,7 @@ from wekaecoc.comparison.progress import Progress, estimated_work
 from wekaecoc.comparison.report import make_report
 from wekaecoc.comparison.results import Results
 from wekaecoc.comparison.schemes import (
-    SchemeOrClassifier,
+    Entry,
     find_baseline,
     named,
     recorded,
@@ -28,6 +28,7 @@ from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.filters import checked
+from wekaecoc.learners import learner_for
 from wekaecoc.metrics import Metric
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
 from wekaecoc.reporting.report import Report
@@ -73,8 +74,9 @@ def compare(
     ----------
     data : Dataset, or anything that `load` takes, or a list of them
     schemes : list, or dict by name, optional
-        Each is a `Scheme`, or a WEKA classifier with its options, which WEKA runs by itself. By
-        default: J48 alone, WEKA's four multiclass methods, their twins, and three of ours.
+        Each is a `Scheme`, or a baseline that runs alone: a WEKA classifier with its options, or
+        a scikit-learn estimator. By default:
+        J48 alone, WEKA's four multiclass methods, their twins, and three of ours.
     runs : int, default 1
         How often to repeat it all. Run r uses the seed ``seed + r - 1``.
     folds : int, array-like of shape (rows,) or scikit-learn splitter, default 10
@@ -143,7 +145,10 @@ def compare(
     )
     require(runs >= 1, f"{argument('runs')} must be 1 or more")
     require(0 < significance < 1, "the significance level must be above 0 and below 1")
-    require(not isinstance(schemes, str | Scheme), "give the schemes as a list")
+    require(
+        not isinstance(schemes, str | Scheme) and not hasattr(schemes, "fit"),
+        "give the schemes as a list",
+    )
     shared: dict[str, Any] = {
         "max_columns": max_columns,
         "filters": checked(filter_words(filters)),
@@ -170,9 +175,12 @@ def compare(
     asked = Asked(metrics, probabilities, least_cost, bool(predictions), max_columns)
     files = _Files.of(out, predictions)
 
+    versions = about()
+    for entry in entries.values():
+        versions |= learner_for(getattr(entry, "learner", entry)).versions()
     settings = _settings(tasks, entries) | {"runs": runs, "seed": seed, "baseline": reference}
     settings |= {"significance": significance, "metric": str(chosen), "least_cost": least_cost}
-    settings |= {"probabilities": probabilities, "versions": about()}
+    settings |= {"probabilities": probabilities, "versions": versions}
     title = "; ".join(dict.fromkeys(task.title(runs) for task in tasks))
     may_repeat = [task.name for task in tasks if not task.is_wekas_own]
     work = {
@@ -208,7 +216,7 @@ def _metrics(chosen: Metric, probabilities: bool, costs: bool) -> list[Metric]:
     return list({str(metric): metric for metric in [*others, chosen]}.values())
 
 
-def _settings(tasks: Sequence[Task], entries: Mapping[str, SchemeOrClassifier]) -> dict[str, Any]:
+def _settings(tasks: Sequence[Task], entries: Mapping[str, Entry]) -> dict[str, Any]:
     schemes = {name: recorded(entry) for name, entry in entries.items()}
     shared = {key: tasks[0].first.settings[key] for key in ("folds", "split", "preserve_order")}
     return {"data": [task.settings() for task in tasks], "schemes": schemes, **shared}

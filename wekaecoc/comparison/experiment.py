@@ -9,13 +9,14 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.compare import compare
-from wekaecoc.comparison.schemes import SchemeOrClassifier, distinct_names, name_of
+from wekaecoc.comparison.schemes import Entry, distinct_names, name_of
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
-from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.imports import import_file
+from wekaecoc.jvm.filters import checked
+from wekaecoc.learners import learner_for
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
@@ -38,7 +39,7 @@ _RUN: _Kinds = {
     "predictions": (bool,),
     **_SWITCHES,
 }
-_TOP: _Kinds = {"data": (list,), "scheme": (list,), **_RUN, **_PER_DATA}
+_TOP: _Kinds = {"data": (list,), "scheme": (list,), "import": (list, str), **_RUN, **_PER_DATA}
 _DATA: _Kinds = {
     **dict.fromkeys(["path", "encoding", "separator", "decimal", "unseen"], (str,)),
     **dict.fromkeys(["ignore", "nominal", "string"], (list, str, int)),
@@ -55,7 +56,7 @@ _OURS: _Kinds = {
     **_FILTERS,
     **_SWITCHES,
 }
-_WEKA: _Kinds = {"name": (str,), "weka": (str,), **_FILTERS}
+_ALONE: _Kinds = {**dict.fromkeys(["name", "weka", "estimator"], (str,)), **_FILTERS}
 
 
 def _checked(table: object, kinds: _Kinds, where: str) -> dict[str, Any]:
@@ -103,18 +104,19 @@ class DataFiles:
         return load(self.test, like=grouped_rows(like, self.groups).data, **text)
 
 
-def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, SchemeOrClassifier]:
-    is_weka = isinstance(item, dict) and "weka" in item
-    options = _checked(item, _WEKA if is_weka else _OURS, "[[scheme]]")
+def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Entry]:
+    alone = [key for key in ("weka", "estimator") if isinstance(item, dict) and key in item]
+    require(len(alone) < 2, "a [[scheme]] has weka or estimator, and not both")
+    options = _checked(item, _ALONE if alone else _OURS, "[[scheme]]")
     name = options.pop("name", None)
     if options.get("code", "").startswith("file:"):
         options["code"] = f"file:{folder / options['code'].removeprefix('file:')}"
-    if not is_weka:
+    if not alone:
         scheme = Scheme(**options, max_columns=max_columns)
         return name or name_of(scheme), scheme
-    learner, filters = WekaClassifier.parse(options["weka"]), filter_words(options.get("filters"))
+    learner, filters = learner_for(options[alone[0]]), filter_words(options.get("filters"))
     after = f" after {', '.join(words[0].rpartition('.')[2] for words in filters)}" * bool(filters)
-    return name or name_of(learner) + after, weka_schemes.filtered(learner, filters)
+    return name or name_of(learner) + after, learner.behind(filters and checked(filters))
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ class Experiment:
     """Data, schemes, and the other arguments of `compare`."""
 
     data: list[DataFiles]
-    schemes: dict[str, SchemeOrClassifier]
+    schemes: dict[str, Entry]
     options: dict[str, Any]
 
     @classmethod
@@ -131,6 +133,9 @@ class Experiment:
         try:
             top = _checked(tomllib.loads(path.read_text("utf-8-sig")), _TOP, "the top level")
             require(top.get("data"), 'it names no data; write data = ["glass"], for one')
+            files = top.get("import", [])
+            for name in [files] if isinstance(files, str) else files:
+                import_file(path.parent / Path(str(name)).expanduser())
             limit = top.get("max_columns", MAX_COLUMNS)
             named = [_entry(item, path.parent, limit) for item in top.get("scheme", [])]
             names = distinct_names(name for name, _ in named)
@@ -174,7 +179,8 @@ def run_experiment(
     ----------
     path : str or path
         The file has a list `data`, a table ``[[scheme]]`` for each scheme, and any other
-        arguments of `compare` by their names. Paths in it are relative to the file.
+        arguments of `compare` by their names. Paths in it are relative to the file. One that has
+        `import`, or names a learner as `python:`, can run any code, so run only what you trust.
     runner : Runner, optional
         Where the work runs. It never changes the result.
     out : str or path, optional

@@ -160,7 +160,8 @@ def _against_weka(results: Results, data: str) -> str | None:
     ours, weka = (max(side, key=lambda scheme: results.merit(data, scheme)) for side in sides)
     our_mean, weka_mean = (results.shown(results.mean(data, scheme)) for scheme in (ours, weka))
     text = f"{data}: the best scheme of wekaecoc is {ours} ({our_mean}), and "
-    text += f"WEKA's is {weka} ({weka_mean})."
+    theirs = "WEKA's" if results.baselines_are_wekas else "the best of the others"
+    text += f"{theirs} is {weka} ({weka_mean})."
     if np.isnan(p := results.p(data, ours, weka)):
         return text
     verdict = "significant" if p <= results.significance else "not significant"

@@ -5,22 +5,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from wekaecoc.codes.coder import coder_for
-from wekaecoc.comparison.schemes import SchemeOrClassifier
+from wekaecoc.comparison.schemes import Entry
 from wekaecoc.errors import InputError
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.learners.weka import weka_schemes
+from wekaecoc.learners.twins import twin_of
 from wekaecoc.training.scheme import Scheme
 
 
-def estimated_work(scheme: SchemeOrClassifier, splits: Splits, max_columns: int) -> float:
+def estimated_work(scheme: Entry, splits: Splits, max_columns: int) -> float:
     """One run's work, as splits times rows times attributes times columns."""
     data, columns = splits.data, 1
     k = len(data.labels)
     try:
         if isinstance(scheme, Scheme):
             columns, max_columns = coder_for(scheme.code, k).length(k) or k, scheme.max_columns
-        elif twin := weka_schemes.twin(scheme):
+        elif twin := twin_of(scheme):
             columns = coder_for(twin.code, k).length(k) or k
     except InputError:
         columns = 1

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from wekaecoc.comparison.results import Results, mean_of
+from wekaecoc.comparison.schemes import maker_of
 from wekaecoc.comparison.trials import WEKA_MEASURES
 from wekaecoc.jvm.about import about
 from wekaecoc.reporting.table import Cell, Column, Table
+from wekaecoc.training.scheme import Scheme
 
 _KEYS = ("Dataset", "Run", "Fold", "Scheme", "Scheme_options", "Scheme_version_ID")
 _SIZES = ("Number_of_training_instances", "Number_of_testing_instances")
@@ -23,12 +25,14 @@ def folds_table(results: Results) -> Table:
     names, versions = [*WEKA_MEASURES, *_metric_names(results)], about()
     rows: list[list[Cell]] = []
     for scheme in results.schemes:
-        maker = "wekaecoc" if results.is_ours(scheme) else "weka"
+        entry = results.schemes[scheme]
+        maker = maker_of(entry)
+        version = (versions | ({} if isinstance(entry, Scheme) else entry.versions()))[maker]
         for data, trials in results.sets.items():
             if (trial := trials.by_scheme[scheme]).error:
                 continue
             for fold, measures in zip(trials.folds, trial.measures, strict=True):
-                key: list[Cell] = [data, fold.run, fold.number, scheme, maker, versions[maker]]
+                key: list[Cell] = [data, fold.run, fold.number, scheme, maker, version]
                 rows.append([*key, fold.training_size, len(fold.test), *map(measures.get, names)])
     columns = [Column(f"Key_{key}") for key in _KEYS] + [Column(n, "g") for n in (*_SIZES, *names)]
     note = "The sizes count the split's rows before any filter, whatever their weights or classes."
@@ -85,9 +89,10 @@ def prediction_rows(results: Results) -> Iterator[list[Cell]]:
                 columns += [named[answers.predicted_classes]]
                 columns += [blank if answers.evaluations is None else answers.evaluations]
                 columns += [rows.weights]
+                own = {}
                 if answers.probabilities is not None:
                     own = dict(zip(table.labels, answers.probabilities.T, strict=True))
-                    columns += [own.get(label, blank) for label in labels]
+                columns += [own.get(label, blank) for label in labels]
                 order = np.argsort(rows.numbers)
                 for cells in zip(*(column[order].tolist() for column in columns), strict=True):
                     yield [data, scheme, fold.run, fold.number, *cells]

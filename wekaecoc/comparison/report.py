@@ -178,7 +178,8 @@ def _means_figure(results: Results) -> Figure:
         return results.mean(data, scheme), results.deviation(data, scheme), results.is_ours(scheme)
 
     panels = [Spreads(data, {s: point(data, s) for s in results.schemes}) for data in results.sets]
-    caption = "Mean and deviation over the folds: circles for WEKA, squares for wekaecoc."
+    others = "WEKA" if results.baselines_are_wekas else "the baselines"
+    caption = f"Mean and deviation over the folds: circles for {others}, squares for wekaecoc."
     label = "percent correct" if str(results.metric) == "accuracy" else str(results.metric)
     return Figure(results.metric.name, caption, "scheme", label, panels)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.comparison.ranks import Ranking, Wilcoxon
-from wekaecoc.comparison.schemes import SchemeOrClassifier
+from wekaecoc.comparison.schemes import Entry, maker_of
 from wekaecoc.comparison.significance import corrected_p, paired_differences
 from wekaecoc.comparison.trials import Trial, Trials
 from wekaecoc.metrics import Metric
@@ -28,7 +28,7 @@ def mean_of(values: Floats) -> float:
 class Results:
     """The trials of the data sets that are finished."""
 
-    schemes: Mapping[str, SchemeOrClassifier]
+    schemes: Mapping[str, Entry]
     sets: Mapping[str, Trials]
     metric: Metric
     baseline: str
@@ -41,8 +41,13 @@ class Results:
         return self.sets[data].by_scheme[scheme]
 
     def is_ours(self, scheme: str) -> bool:
-        """Whether wekaecoc runs it, and not WEKA by itself."""
+        """Whether wekaecoc runs it, and not WEKA or scikit-learn by itself."""
         return isinstance(self.schemes[scheme], Scheme)
+
+    @property
+    def baselines_are_wekas(self) -> bool:
+        """Whether every scheme that is not ours is WEKA's."""
+        return all(maker_of(entry) != "scikit-learn" for entry in self.schemes.values())
 
     def shown(self, value: float) -> str:
         """A value of the metric, as the tables print it."""

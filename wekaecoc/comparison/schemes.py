@@ -9,13 +9,13 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
 from wekaecoc.errors import InputError
-from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.training.learner import Filters
-from wekaecoc.training.scheme import Scheme, filter_words
+from wekaecoc.learners import learner_for
+from wekaecoc.learners.twins import multiclass_around, twin_of
+from wekaecoc.training.learner import Filters, Learner
+from wekaecoc.training.scheme import PYTHON, Scheme, filter_words
 
-SchemeOrClassifier = Scheme | WekaClassifier
-"""One of our schemes, or a classifier that WEKA runs by itself."""
+Entry = Scheme | Learner
+"""One of our schemes, or a learner that runs alone, as a baseline."""
 
 _OUR_BEST = [
     (None, "hamming"),
@@ -29,22 +29,14 @@ def standard_schemes(
     codes: Sequence[str] = (),
     decoders: Sequence[str] = (),
     max_columns: int = MAX_COLUMNS,
-) -> dict[str, SchemeOrClassifier]:
-    """The learner alone, WEKA's four methods, their twins, and every given code by decoder."""
-    base = WekaClassifier.parse(learner)
-    entries: dict[str, SchemeOrClassifier] = {base.short_name: base}
+) -> dict[str, Entry]:
+    """The learner alone, any methods of WEKA's with their twins, and each code by decoder."""
+    base = learner_for(learner)
+    entries: dict[str, Entry] = {base.short_name: base}
     ours: list[tuple[str | None, str]] = []
-    for method in "0123":
-        options = (
-            "-M",
-            method,
-            "-W",
-            base.class_name,
-            *(["--"] * bool(base.options)),
-            *base.options,
-        )
-        entries[f"WEKA -M {method}"] = weka = WekaClassifier(weka_schemes.MULTICLASS, options)
-        ours += [(twin.code, twin.decoder)] if (twin := weka_schemes.twin(weka)) else []
+    for method, weka in multiclass_around(base).items():
+        entries[f"WEKA -M {method}"] = weka
+        ours += [(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
     chosen = itertools.product(codes or [""], decoders or ["hamming"])
     for code, decoder in [*ours, *(chosen if codes or decoders else _OUR_BEST)]:
         scheme = Scheme(code, decoder, learner=base, max_columns=max_columns)
@@ -52,11 +44,18 @@ def standard_schemes(
     return entries
 
 
-def _entry(scheme: object) -> SchemeOrClassifier:
-    return scheme if isinstance(scheme, Scheme) else WekaClassifier.parse(scheme)
+def _entry(scheme: object) -> Entry:
+    return scheme if isinstance(scheme, Scheme) else learner_for(scheme)
 
 
-def name_of(entry: SchemeOrClassifier) -> str:
+def maker_of(entry: Entry) -> str:
+    """Whose work it is, by the name that its version goes under."""
+    if isinstance(entry, Scheme):
+        return "wekaecoc"
+    return "scikit-learn" if entry.class_name.startswith(PYTHON) else "weka"
+
+
+def name_of(entry: Entry) -> str:
     """What the tables call a scheme that was given no name."""
     if isinstance(entry, Scheme):
         return str(entry)
@@ -73,7 +72,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return distinct
 
 
-def named(schemes: Sequence[object] | Mapping[str, object]) -> dict[str, SchemeOrClassifier]:
+def named(schemes: Sequence[object] | Mapping[str, object]) -> dict[str, Entry]:
     """The schemes, parsed, each under its own name or under one that describes it."""
     if isinstance(schemes, Mapping):
         return {str(name): _entry(scheme) for name, scheme in schemes.items()}
@@ -82,16 +81,16 @@ def named(schemes: Sequence[object] | Mapping[str, object]) -> dict[str, SchemeO
 
 
 def with_shared_settings(
-    entry: SchemeOrClassifier,
+    entry: Entry,
     *,
     max_columns: int,
     filters: Filters,
     calibrate: bool,
     least_cost: bool,
-) -> SchemeOrClassifier:
+) -> Entry:
     """A scheme with what the comparison sets for all. Of two limits, the lower one holds."""
     if not isinstance(entry, Scheme):
-        return weka_schemes.filtered(entry, filters)
+        return entry.behind(filters)
     limits = {entry.max_columns, max_columns} - {MAX_COLUMNS}
     return replace(
         entry,
@@ -112,13 +111,13 @@ def find_baseline(choice: str | int, names: list[str]) -> str:
     raise InputError(f"unknown baseline '{choice}'; give a name or number from: {choices}")
 
 
-def recorded(entry: SchemeOrClassifier) -> dict[str, object]:
+def recorded(entry: Entry) -> dict[str, object]:
     """A scheme for the report's settings, in the words of the experiment file."""
-    if isinstance(entry, WekaClassifier):
-        return {"weka": str(entry)}
+    if isinstance(entry, Learner):
+        return {"weka" if maker_of(entry) == "weka" else "estimator": str(entry)}
     code = entry.code.spec if isinstance(entry.code, Code) else entry.code
     parts = {"code": code, "decoder": entry.decoder, "strategy": entry.strategy}
-    parts |= {"reject": entry.reject, "learner": str(WekaClassifier.parse(entry.learner))}
+    parts |= {"reject": entry.reject, "learner": str(learner_for(entry.learner))}
     settings: dict[str, object] = {key: str(value) for key, value in parts.items() if value}
     if entry.filters:
         settings["filters"] = [shlex.join(words) for words in filter_words(entry.filters)]

@@ -1,9 +1,10 @@
-"""Several schemes, ours and WEKA's, on the same splits of one data set."""
+"""Several schemes, ours and baselines, on the same splits of one data set."""
 
 import hashlib
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,23 +13,23 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Coder
 from wekaecoc.codes.coder import check_length
 from wekaecoc.comparison.progress import Progress
-from wekaecoc.comparison.schemes import SchemeOrClassifier
+from wekaecoc.comparison.schemes import Entry
 from wekaecoc.data.rows import Rows, Split
-from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
-from wekaecoc.errors import EcocError
+from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.errors import EcocError, InputError
 from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.result import FoldResult, outcome_of
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners import plan_for
+from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.counts import Counts
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
-from wekaecoc.training.scheme import Scheme
+from wekaecoc.training.learner import Learner
+from wekaecoc.training.scheme import Plan, Scheme
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
 """The Experimenter's own columns. Its kappa, unlike the metric, leaves rejected rows out."""
@@ -41,7 +42,7 @@ class Asked:
     metrics: Sequence[Metric]
     probabilities: bool
     least_cost: bool
-    """For WEKA's schemes. Each of ours has its own setting."""
+    """For the baselines. Each of ours has its own setting."""
     keep_probabilities: bool
     max_columns: int
 
@@ -119,7 +120,7 @@ class Trials:
 
     def run(
         self,
-        schemes: Mapping[str, SchemeOrClassifier],
+        schemes: Mapping[str, Entry],
         splits: Splits,
         seed: int,
         progress: Progress,
@@ -131,12 +132,12 @@ class Trials:
         for name, scheme in schemes.items():
             trial = self.by_scheme.setdefault(name, Trial())
             try:
-                if isinstance(scheme, WekaClassifier):
+                if isinstance(scheme, Learner):
                     with progress.part(self.name, [name]) as executor:
                         if not trial.error:
-                            self._run_weka(trial, scheme, splits, executor)
+                            self._run_alone(trial, scheme.seeded(seed), splits, executor)
                 elif not trial.error:
-                    plans[name] = WekaPlan.of(scheme, splits.data, seed, self.costs)
+                    plans[name] = plan_for(scheme, splits.data, seed, self.costs)
             except EcocError as error:
                 trial.error = str(error)
 
@@ -168,40 +169,38 @@ class Trials:
             result, decision=replace(result.decision, probabilities=in_full.probabilities)
         )
 
-    def _add_ours(self, trial: Trial, plan: WekaPlan, folds: list[FoldResult]) -> None:
-        policy = plan.plan.policy
+    def _add_ours(self, trial: Trial, plan: Plan, folds: list[FoldResult]) -> None:
+        policy = plan.policy
         for fold in folds:
             made = fold.decision
             self._add(trial, fold.rows, Answers(made.classes, made.evaluations, made.probabilities))
         trial.seconds.append(sum(sum(fold.seconds.values()) for fold in folds))
         trial.lengths += [fold.code.columns for fold in folds]
-        if policy.rule is None and not (policy.least_cost and plan.plan.calibrate):
-            parts = folds[0].code.spec, str(policy.decoder), plan.classifier, plan.plan.filters
-            trial.identity = weka_schemes.Twin.of(*parts), policy.least_cost
+        if policy.rule is None and not (policy.least_cost and plan.calibrate):
+            twin = as_twin(plan, folds[0].code.spec)
+            trial.identity = twin and (twin, policy.least_cost)
 
-    def _run_weka(
-        self, trial: Trial, classifier: WekaClassifier, splits: Splits, executor: Executor
+    def _run_alone(
+        self, trial: Trial, learner: Learner, splits: Splits, executor: Executor
     ) -> None:
         k = len(splits.data.labels)
-        if twin := weka_schemes.twin(classifier):
+        if twin := twin_of(learner):
             trial.identity = twin, self.asked.least_cost
             length = 1 if k == 2 else Coder.parse(twin.code).length(k)
             check_length(twin.code, length, k, self.asked.max_columns)
             trial.lengths += [length] * len(splits) if length else []
         start, every_split = time.perf_counter(), list(splits)
-        title = f"{splits.data.name}, {classifier.short_name}"
-        distributions = weka_schemes.distributions(
-            classifier, every_split, executor.threads, lambda share: executor.report(title, share)
-        )
+        progress = partial(executor.report, f"{splits.data.name}, {learner.short_name}")
+        answers = learner.alone(every_split, executor.jobs, progress)
         trial.seconds.append(time.perf_counter() - start)
-        for (_, rows), distribution in zip(every_split, distributions, strict=True):
-            classes = first_maximum(distribution)
-            # A learner may also give no answer as NaN.
-            distribution = np.where(classes[:, None] == NO_CLASS, 0, distribution)
+        for (_, rows), (classes, distribution) in zip(every_split, answers, strict=True):
             if self.asked.least_cost and self.costs is not None:
-                classes = np.where(
-                    classes == NO_CLASS, NO_CLASS, cheapest(distribution, self.costs)
-                )
+                if distribution is None:
+                    raise InputError(
+                        f"{learner.short_name} gives no probabilities, as least cost needs"
+                    )
+                cheap = cheapest(distribution, self.costs)
+                classes = np.where(classes == NO_CLASS, NO_CLASS, cheap)
             evaluations = None if trial.columns is None else np.full(len(rows), trial.columns)
             probabilities = distribution if self.asked.probabilities else None
             self._add(trial, rows, Answers(classes, evaluations, probabilities))

@@ -1,6 +1,7 @@
 """Some rows of a data set, and the folds that they can be dealt into."""
 
-from collections.abc import Callable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -10,7 +11,6 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints, Matrix, dense, seeded
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.grouping import deal_groups
-from wekaecoc.data.header import Attribute
 from wekaecoc.errors import argument, require
 
 INNER_FOLDS = 3
@@ -80,19 +80,21 @@ class Rows:
 
     def features(self) -> Floats:
         """Rows by attributes, without the class. Labels go by number, and NaN is missing."""
-        return dense(self.data.X[self.numbers])
+        return np.asarray(dense(self.data.X[self.numbers]), float)
 
     def sparse_features(self) -> Matrix:
         """`features`, as a SciPy CSR array that stores no zeros."""
         from scipy.sparse import csr_array
 
-        X = csr_array(self.data.X[self.numbers])
+        X = csr_array(self.data.X[self.numbers], dtype=float)
         X.eliminate_zeros()
         return X
 
-    def attributes(self) -> Sequence[Attribute]:
-        """What each column of `features` holds."""
-        return self.data.header.features
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for the same rows of equal data sets, with the same weights."""
+        own = self.numbers.astype("<i8").tobytes() + self.weights.astype("<f8").tobytes()
+        return hashlib.sha256(self.data.digest + own).digest()
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""

@@ -10,13 +10,14 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.execution.trainer import WekaLearner
+from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit
 from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.learner import threads_for
+from wekaecoc.training.scheme import Plan
 
 _Read = TypeVar("_Read")
 
@@ -55,7 +56,7 @@ def checked_splits(
 
 
 def cross_validate(
-    plans: Sequence[WekaPlan],
+    plans: Sequence[Plan],
     splits: Splits,
     executor: Executor,
     read: Callable[[FittedFold], _Read],
@@ -70,8 +71,8 @@ def cross_validate(
     """
     live = len(plans) == 1 and not (every_output or executor.cache or executor.cluster)
     # Decoding keeps one core busy, so with more than one, the next live fold trains meanwhile.
-    ahead = int(live and executor.threads > 1)
-    measured = {one.classifier for one in plans if one.plan.policy.decoder.needs_accuracy}
+    ahead = int(live and threads_for(executor.jobs) > 1)
+    measured = {plan.learner for plan in plans if plan.policy.decoder.needs_accuracy}
     results: list[list[_Read] | EcocError] = [[] for _ in plans]
     unread: list[FittedFold] = []
 
@@ -79,22 +80,19 @@ def cross_validate(
         assert split
         train, test = split
         progress = executor.part(f"{splits.data.name}, {train.title}", done, len(splits))
-        learners = {
-            one.classifier: WekaLearner(one.classifier, executor, live=live, progress=progress)
-            for one in plans
-        }
-        for place, (one, folds) in enumerate(zip(plans, results, strict=True)):
+        trainer = FoldTrainer(executor, live=live, progress=progress)
+        for place, (plan, folds) in enumerate(zip(plans, results, strict=True)):
             if isinstance(folds, EcocError):
                 continue
             try:
-                start, accuracy = time.perf_counter(), one.classifier in measured
-                fitted = fit(one.plan, train, learners[one.classifier], accuracy=accuracy)
+                start = time.perf_counter()
+                fitted = fit(plan, train, trainer, accuracy=plan.learner in measured)
                 unread.append(FittedFold(fitted, test, time.perf_counter() - start))
                 del fitted
                 while len(unread) > (ahead if following else 0):
                     folds.append(read(unread.pop(0)))
                 if unread:  # So that at most two folds' dichotomizers are alive at once.
-                    unread[0].fitted.dichotomizers.effort()
+                    unread[0].fitted.dichotomizers.wait()
             except BaseException as error:
                 unread.clear()  # Letting go of a fold stops its training.
                 if not isinstance(error, LearnerError | InputError):
@@ -105,7 +103,7 @@ def cross_validate(
 
 
 def every_fold(
-    plan: WekaPlan, splits: Splits, executor: Executor, read: Callable[[FittedFold], _Read]
+    plan: Plan, splits: Splits, executor: Executor, read: Callable[[FittedFold], _Read]
 ) -> list[_Read]:
     """`cross_validate` for one plan, whose every output is read, and whose failure is raised."""
     (folds,) = cross_validate([plan], splits, executor, read, every_output=True)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from wekaecoc.codes import Code
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.trainer import WekaLearner
+from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners import plan_for
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
@@ -53,9 +53,9 @@ def design_code(
     check_classes(dataset)
     scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
     undecided = replace(scheme, reject=None, calibrate=False, least_cost=False)
-    one = WekaPlan.of(undecided, dataset, seed)
+    plan = plan_for(undecided, dataset, seed)
     warn_of_classes(dataset, 0)
     with executing(runner) as executor:
-        # This learner trains a column only when its outputs are asked for.
-        learner = WekaLearner(one.classifier, executor, live=False)
-        return fit(one.plan, WekaRows.whole(dataset), learner).code
+        # This trainer trains a column only when its outputs are asked for.
+        trainer = FoldTrainer(executor, live=False)
+        return fit(plan, WekaRows.whole(dataset), trainer).code

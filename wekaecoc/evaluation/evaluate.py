@@ -6,14 +6,16 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
 from wekaecoc.evaluation.groups import Groups
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.jvm.about import about
+from wekaecoc.learners import plan_for
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.training.scheme import Scheme
+from wekaecoc.training.settings import scheme_settings
 
 
 def evaluate_all(
@@ -61,7 +63,7 @@ def evaluate_all(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     matrix = read_costs(costs, splits.data.labels)
-    plans = [WekaPlan.of(scheme, splits.data, seed, matrix) for scheme in schemes]
+    plans = [plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
         is_calibrated = fold.fitted.policy.temperature is not None
@@ -74,7 +76,8 @@ def evaluate_all(
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, EcocError):
             raise result
-        evaluations.append(pooled(result, {**splits.settings, **plan.settings()}, notes))
+        settings = {**splits.settings, **scheme_settings(plan)}
+        evaluations.append(pooled(result, settings, about() | plan.learner.versions(), notes))
         outcomes.append(outcome_of(result))
     warn_of_doubts(outcomes, stacklevel=2)
     return evaluations

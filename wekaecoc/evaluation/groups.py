@@ -37,7 +37,7 @@ def grouped_rows(data: Dataset, groups: Groups) -> WekaRows:
     Examples
     --------
     >>> rows = grouped_rows(wekaecoc.load("zoo"), "legs")
-    >>> rows.group_count, "legs" in [attribute.name for attribute in rows.attributes()]
+    >>> rows.group_count, "legs" in [attribute.name for attribute in rows.data.attributes]
     (6, False)
     """
     if groups is None:

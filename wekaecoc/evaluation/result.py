@@ -21,11 +21,11 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
-from wekaecoc.jvm.about import about
-from wekaecoc.learners.weka.classifier import J48
+from wekaecoc.jvm.classes import J48
 from wekaecoc.metrics.counts import Counts, plain
 from wekaecoc.metrics.pricing import total_cost
 from wekaecoc.metrics.probability_measures import areas, brier, log_loss, weka_errors
+from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome
 from wekaecoc.prediction.policy import Kept, Policy
@@ -81,7 +81,7 @@ class FoldResult:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Lasting):
     """Every test row's outcome, in the input's order. It prints as WEKA's kind of report.
 
     `evaluate` and `Model.predict` return one.
@@ -117,7 +117,7 @@ class Evaluation:
     _every_column: str | None
     _sources: Mapping[str, int] = field(default_factory=dict)
     _cost: Mapping[str, Any] | None = None
-    _versions: Mapping[str, str] = field(default_factory=about)
+    _versions: Mapping[str, str] = field(default_factory=dict)
     _codes: tuple[Code, ...] = ()
     _numbers: Ints | None = None
     """Where each row stands in the input."""
@@ -328,6 +328,7 @@ def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
 def pooled(
     folds: Sequence[FoldResult],
     settings: Mapping[str, Any],
+    versions: Mapping[str, str],
     notes: Sequence[str] = (),
 ) -> Evaluation:
     """The folds' rows together."""
@@ -365,6 +366,7 @@ def pooled(
         _every_column=first.every_column,
         _sources=sum((fold.sources for fold in folds), Counter[str]()),
         _cost=cost,
+        _versions=versions,
         _codes=tuple(fold.code for fold in folds),
         _numbers=numbers[order],
         _priors=priors / priors.sum(axis=1, keepdims=True),

@@ -7,18 +7,15 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
-from wekaecoc.jvm.instances import to_bytes
-from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.ensemble import ColumnBatch, Finished
-from wekaecoc.learners.weka.keys import shared_with_workers
+from wekaecoc.training.learner import ColumnBatch, Finished, Learner
 
 try:
     import distributed
@@ -35,17 +32,17 @@ _TABLES_HELD = 4
 class _Hold(distributed.WorkerPlugin):  # type: ignore[misc]
     """Gives a data set to every worker once, including those that join or restart later."""
 
-    def __init__(self, key: str, serialized: bytes) -> None:
-        self.key, self.serialized = key, serialized
+    def __init__(self, key: str, data: Dataset) -> None:
+        self.key, self.data = key, data
 
     def setup(self, worker: object) -> None:
-        _held()[self.key] = self.serialized
+        _held()[self.key] = self.data
 
     def teardown(self, worker: object) -> None:
         _held().pop(self.key, None)
 
 
-def _held() -> dict[str, bytes | Dataset]:
+def _held() -> dict[str, Dataset]:
     return worker.held
 
 
@@ -119,7 +116,7 @@ class Cluster:
         identity = data.digest
         if (key := self._sent.pop(identity, None)) is None:
             key = f"{self._name}-{uuid.uuid4().hex}"
-            self._client.register_plugin(_Hold(key, to_bytes(data)), name=key)
+            self._client.register_plugin(_Hold(key, data), name=key)
         self._sent[identity] = key  # The dict's order is that of last use.
         for old, old_key in list(self._sent.items())[:-_TABLES_HELD]:
             if not self._in_use[old_key]:
@@ -127,7 +124,7 @@ class Cluster:
         return key
 
     @contextmanager
-    def _on_workers(self, rows: WekaRows) -> Iterator[worker.SentRows]:
+    def _on_workers(self, rows: Rows) -> Iterator[worker.SentRows]:
         """Rows whose table the workers keep meanwhile, whatever other threads send."""
         with self._sending:
             key = self._send(rows.data)
@@ -139,17 +136,17 @@ class Cluster:
                 self._in_use[key] -= 1
 
     def train_and_test(
-        self, batch: ColumnBatch, train: WekaRows, test: WekaRows
+        self, learner: Learner, batch: ColumnBatch, train: Rows, test: Rows
     ) -> Iterator[Finished]:
         """Spreads the columns over the workers in blocks, and gives each block's records."""
-        shared = shared_with_workers(batch.learner)
+        shared = learner.shared_with_workers()
         with self._errors(), self._on_workers(train) as sent, self._on_workers(test) as sent_test:
             threads, count = max(1, sum(self._client.nthreads().values())), len(batch.numbers)
             wanted = max(_BLOCKS_PER_THREAD * threads, count // _LARGEST_BLOCK)
             blocks = {}
             for places in np.array_split(np.arange(count), min(count, wanted)):
-                part = replace(batch, columns=batch.columns[places], numbers=batch.numbers[places])
-                task = worker.Task(worker.build(), shared, part, sent, sent_test)
+                part = batch.take(places.tolist())
+                task = worker.Task(worker.build(), shared, learner, part, sent, sent_test)
                 blocks[self._client.submit(worker.run, task, pure=False)] = places.tolist()
             for future in distributed.as_completed(list(blocks), loop=self._client.loop):
                 yield dict(zip(blocks.pop(future), future.result(), strict=True))

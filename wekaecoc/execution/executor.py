@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from wekaecoc.data.rows import Rows
 from wekaecoc.execution.cache import Cache
-from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.ensemble import ColumnBatch, Finished, train_and_test
+from wekaecoc.training.learner import ColumnBatch, Finished, Jobs, Learner
 
 if TYPE_CHECKING:
     from wekaecoc.execution.cluster import Cluster
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 class Executor:
     """Runs training, here or on a cluster."""
 
-    threads: int
+    jobs: Jobs = None
     stock_j48: bool = False
     progress: Callable[[str, float], None] | None = None
     cache: Cache | None = None
     cluster: "Cluster | None" = None
 
     def train_and_test(
-        self, batch: ColumnBatch, train: WekaRows, test: WekaRows
+        self, learner: Learner, batch: ColumnBatch, train: Rows, test: Rows
     ) -> Iterator[Finished]:
         """The columns' records, some at a time, as they finish."""
         if self.cluster:
-            return self.cluster.train_and_test(batch, train, test)
-        return train_and_test(batch, train, test, self.threads)
+            return self.cluster.train_and_test(learner, batch, train, test)
+        return learner.train_and_test(batch, train, test, self.jobs)
 
     def report(self, title: str, share: float) -> None:
         """Tells the user's callback how much of a piece of work is done."""

@@ -12,8 +12,6 @@ from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.execution.cache import Cache
 from wekaecoc.execution.executor import Executor
 
-_MOST_THREADS = 1024
-"""More would gain nothing, and each reserves a deep stack."""
 _opening = threading.Lock()
 
 
@@ -28,8 +26,8 @@ class Runner:
     Parameters
     ----------
     jobs : int, optional
-        The threads that train and predict. By default there is one for each core, and never more
-        than 1,024.
+        For a WEKA learner, the threads that train and predict: by default one for each core, and
+        never more than 1,024. For an estimator, the processes that train: by default only this one.
     cache : str or path, optional
         A folder that keeps each dichotomizer's outputs, so that no later run trains it again.
     scheduler : str, optional
@@ -106,9 +104,7 @@ class Runner:
 def local_executor(runner: Runner | None) -> Executor:
     """The runner's threads and callback, for work that needs no cache and no cluster."""
     runner = runner or Runner()
-    allowed = getattr(os, "sched_getaffinity", None)
-    threads = runner.jobs or (len(allowed(0)) if allowed else os.cpu_count() or 1)
-    return Executor(min(int(threads), _MOST_THREADS), runner.stock_j48, runner.progress)
+    return Executor(runner.jobs and int(runner.jobs), runner.stock_j48, runner.progress)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """One split's outputs for one learner: a dichotomy is trained once, whatever codes ask for it."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,20 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
+from wekaecoc.data.rows import Rows
 from wekaecoc.execution.executor import Executor
-from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.learners.weka.ensemble import ColumnBatch, ColumnRecord
-from wekaecoc.learners.weka.keys import scope
+from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 
 
 class OutputStore:
     """Looks for a column's record in memory, then in the cache, and only then trains it."""
 
-    def __init__(
-        self, classifier: WekaClassifier, executor: Executor, train: WekaRows, test: WekaRows
-    ) -> None:
-        self._classifier, self._executor = classifier, executor
+    def __init__(self, learner: Learner, executor: Executor, train: Rows, test: Rows) -> None:
+        self._learner, self._executor = learner, executor
         self._train, self._test = train, test
         self._records: dict[bytes, ColumnRecord] = {}
         self._seconds: dict[bytes, float] = {}
@@ -29,24 +26,22 @@ class OutputStore:
         self, batch: ColumnBatch, progress: Callable[[float], None]
     ) -> tuple[list[ColumnRecord], float]:
         """A record for each column, and the seconds that training them took, now or before."""
-        # The names of the two labels matter to some learners, so they are part of a dichotomy.
-        naming = b"p" if batch.own_labels else b"i"
-        keys = [naming + column.tobytes() for column in batch.columns]
+        keys = [dichotomy.key for dichotomy in batch.dichotomies]
         self._read_cache([key for key in keys if key not in self._records])
         missing = [place for place, key in enumerate(keys) if not self._has(key, batch.measure)]
         progress(0.0)
         if missing:
             # What goes into the cache must serve every decoder, and some need the accuracy.
             measure = batch.measure or self._executor.cache is not None
-            columns, numbers = batch.columns[missing], batch.numbers[missing]
-            batch = replace(batch, columns=columns, numbers=numbers, measure=measure)
+            batch = replace(batch.take(missing), measure=measure)
             self._run(batch, [keys[place] for place in missing], progress)
         seconds = sum(self._seconds.get(key, 0.0) for key in keys)
         return [self._records[key] for key in keys], seconds
 
     @cached_property
     def _scope(self) -> bytes:
-        return scope(self._train, self._test, self._classifier, self._executor.stock_j48)
+        parts = self._learner.cache_key(self._train, self._test, self._executor.stock_j48)
+        return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
 
     def _read_cache(self, keys: list[bytes]) -> None:
         if self._executor.cache and keys:
@@ -62,7 +57,9 @@ class OutputStore:
         self, batch: ColumnBatch, keys: list[bytes], progress: Callable[[float], None]
     ) -> None:
         start, done = time.perf_counter(), 0
-        for finished in self._executor.train_and_test(batch, self._train, self._test):
+        for finished in self._executor.train_and_test(
+            self._learner, batch, self._train, self._test
+        ):
             records = {keys[place]: record for place, record in finished.items()}
             self._records |= records
             if self._executor.cache:

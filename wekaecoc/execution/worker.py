@@ -1,6 +1,5 @@
 """What runs on a Dask worker."""
 
-import threading
 import zipfile
 from dataclasses import dataclass
 from functools import cache
@@ -8,17 +7,13 @@ from importlib.metadata import version
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import EcocError, InputError
+from wekaecoc.errors import EcocError
 from wekaecoc.jvm.bridge import JAR
-from wekaecoc.jvm.classes import installed_packages
-from wekaecoc.jvm.instances import from_bytes
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.ensemble import ColumnBatch, ColumnRecord, train_and_test
-from wekaecoc.learners.weka.keys import shared_with_workers
+from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 
-held: dict[str, bytes | Dataset] = {}
-"""The data sets that clients have sent. Each enters the JVM when a task first needs it."""
-_opening = threading.Lock()
+held: dict[str, Dataset] = {}
+"""The data sets that clients have sent."""
 
 
 @cache
@@ -48,11 +43,8 @@ class SentRows:
     weights: Floats
 
     def opened(self) -> WekaRows:
-        """The rows, in this worker's JVM."""
-        with _opening:
-            if isinstance(data := held[self.key], bytes):
-                data = held[self.key] = from_bytes(self.key, data)
-        return WekaRows(self.title, data, self.numbers, self.weights)
+        """The rows, on this worker."""
+        return WekaRows(self.title, held[self.key], self.numbers, self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,34 +53,19 @@ class Task:
 
     build: str
     shared: dict[str, str]
-    """The hashes of the packages and files that the learner uses on the client."""
+    """What the learner uses on the client, which must be the same here."""
+    learner: Learner
     batch: ColumnBatch
     train: SentRows
     test: SentRows
-
-
-def _check_shared(task: Task) -> None:
-    """Refuse to train with other code or files than the client has."""
-    installed = {f"the WEKA package {name}" for name in installed_packages()}
-    absent = [what for what in task.shared if "WEKA package" in what and what not in installed]
-    if absent:
-        raise EcocError(f"a Dask worker lacks {absent[0]}; install it on every worker")
-    try:
-        here = shared_with_workers(task.batch.learner)
-    except InputError as error:
-        raise EcocError(f"on a Dask worker, {error}") from None
-    for what, expected in task.shared.items():
-        if here.get(what) != expected:
-            fault = "has another version of" if what in here else "lacks"
-            raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
 
 
 def run(task: Task) -> list[ColumnRecord]:
     """The records of a block, on one thread: Dask runs a task on each of a worker's threads."""
     check_build(build(), task.build, "a Dask worker")
     try:
-        _check_shared(task)
-        parts = train_and_test(task.batch, task.train.opened(), task.test.opened(), 1)
+        task.learner.check_worker(task.shared)
+        parts = task.learner.train_and_test(task.batch, task.train.opened(), task.test.opened(), 1)
         return [record for finished in parts for record in finished.values()]
     except EcocError as error:
         plain = type(error)(str(error))  # Its Java cause could not travel back.

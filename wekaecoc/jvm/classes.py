@@ -228,14 +228,13 @@ def create(kind: Kind, name: str, options: Sequence[str] = ()) -> Java:
         return _made(class_name, options)
 
 
-@contextmanager
-def trusting(patterns: str | Iterable[str]) -> Iterator[None]:
-    """Let the models that this thread reads hold more classes than the standard and installed ones.
+def trusted_patterns(patterns: str | Iterable[str]) -> list[str]:
+    """The classes that a user lets a model hold, as a list that is checked.
 
     Parameters
     ----------
     patterns : str or iterable of str
-        Full names of classes. `net.example.*` is every class of a Java package, `net.example.**`
+        Full names of classes. `net.example.*` is every class of a package, `net.example.**`
         adds its subpackages, and `*` is every class.
 
     Raises
@@ -250,8 +249,14 @@ def trusting(patterns: str | Iterable[str]) -> Iterator[None]:
                 f"cannot read {argument('trust', pattern)}; give a class, such as java.net.URI, "
                 "or a package, such as java.net.*"
             )
+    return listed
+
+
+@contextmanager
+def trusting(patterns: Iterable[str]) -> Iterator[None]:
+    """Lets the models that this thread reads hold more than the standard and installed classes."""
     model_classes = java("wekaecoc.bridge.ModelClasses")
-    before = model_classes.trust(";".join(listed))
+    before = model_classes.trust(";".join(patterns))
     try:
         yield
     finally:

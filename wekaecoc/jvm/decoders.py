@@ -17,9 +17,12 @@ def _log(values: Floats) -> Floats:
         )
 
 
+_JAVAS_LOG_LOSS = WekaLogLoss(_log)
+
+
 def in_java(decoder: Decoder) -> Decoder:
     """The last bit of a logarithm can decide a tie, so beside WEKA it is Java's."""
-    return WekaLogLoss(_log) if type(decoder) is WekaLogLoss else decoder
+    return _JAVAS_LOG_LOSS if type(decoder) is WekaLogLoss else decoder
 
 
 class WekaCoupling(ScoringDecoder):

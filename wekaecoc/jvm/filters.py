@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from wekaecoc.data.rows import Rows
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.jvm import bridge
 from wekaecoc.jvm.bridge import Java, doubles, java, java_errors, octets
 from wekaecoc.jvm.classes import FILTER, create, resolve
 from wekaecoc.jvm.instances import adopted
-from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.jvm.rows import WekaRows, weka_rows
 from wekaecoc.training.learner import Filters
 
 
@@ -65,9 +66,9 @@ class FittedFilter:
     in_java: Java
 
     @classmethod
-    def fit(cls, filters: Filters, rows: WekaRows) -> tuple["FittedFilter", WekaRows]:
+    def fit(cls, filters: Filters, given: Rows) -> tuple["FittedFilter", Rows]:
         """The fitted filter, and the training rows as it leaves them, in a table of their own."""
-        title = _title(filters)
+        title, rows = _title(filters), weka_rows(given)
         untrained = [create(FILTER, name, options) for name, *options in filters]
         with java_errors():
             no_class = java("weka.core.Capabilities$Capability").MISSING_CLASS_VALUES
@@ -80,10 +81,10 @@ class FittedFilter:
         fitted = cls(title, run.filter)
         return fitted, replace(fitted._as_rows(run.rows, rows), weka_seed=int(run.seed))
 
-    def apply(self, rows: WekaRows) -> WekaRows:
+    def apply(self, rows: Rows) -> Rows:
         """Test rows as the dichotomizers must get them: in the same order, with no class."""
         with java_errors():
-            run = self.in_java.apply(*rows.in_java())
+            run = self.in_java.apply(*weka_rows(rows).in_java())
         _finish(run, f"{rows.data.name}: {self.title} failed on the test rows of {rows.title}")
         if run.removed >= 0:
             raise InputError(
@@ -93,7 +94,7 @@ class FittedFilter:
             )
         return self._as_rows(run.rows, rows)
 
-    def _as_rows(self, instances: Java, source: WekaRows) -> WekaRows:
+    def _as_rows(self, instances: Java, source: Rows) -> WekaRows:
         table = adopted(instances, f"{source.data.name}, after {self.title}")
         return WekaRows.whole(table, source.title)
 

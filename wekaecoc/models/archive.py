@@ -1,4 +1,4 @@
-"""The model file: a zip of JSON, CSV, and WEKA's serialized header and dichotomizers."""
+"""The model file: a zip of JSON, CSV, the serialized header, and the learner's dichotomizers."""
 
 import hashlib
 import io
@@ -6,36 +6,49 @@ import json
 import lzma
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
-from wekaecoc.errors import InputError, LearnerError, require
-from wekaecoc.jvm.about import about
+from wekaecoc.errors import EcocError, InputError, LearnerError, require
+from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
+from wekaecoc.learners import decoder_beside, stored_ensemble
 from wekaecoc.learners.weka import weka_model
-from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.learners.weka.ensemble import Ensemble
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.models.check import outputs_on
 from wekaecoc.models.contents import AbsentDecoder, Contents
 from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
+from wekaecoc.training.filtering import FilteredDichotomizers
+from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.learner import Dichotomizers
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 2**31 - 16
 """What one Java array holds."""
 
 _CHECKSUMS = "checksums.json"
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 _CONTENT_DAMAGE = (LookupError, ValueError, TypeError, OverflowError)
+
+
+class UsersParts(NamedTuple):
+    """Objects of a user's own classes. A pickle carries them, and a file only their specs."""
+
+    decoder: Decoder | None = None
+    rule: Rule | None = None
+    chosen_by: Rule | None = None
 
 
 def _origin(decoder: Decoder) -> str:
@@ -56,9 +69,10 @@ def _checksums(parts: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(part).hexdigest() for name, part in parts.items()}
 
 
-def pack(contents: Contents) -> bytes:
-    """The file's bytes, in the current format."""
-    header, code, rows = contents.header, contents.code, contents.check_rows
+def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
+    """The file's entries. For a pickle, what Python can pickle itself is left as it is."""
+    header, fitted, rows = contents.header, contents.fitted, contents.check_rows
+    code = fitted.code
     manifest = {
         "format": FORMAT,
         "scheme": contents.settings,
@@ -69,23 +83,30 @@ def pack(contents: Contents) -> bytes:
         "own_labels": code.own_labels,
         "own_column": code.own_column,
         "left_out": code.left_out,
-        "decoder_origin": _origin(contents.policy.decoder),
-        "temperature": contents.policy.temperature,
-        "class_weights": contents.class_weights.tolist(),
+        "decoder_origin": _origin(fitted.policy.decoder),
+        "temperature": fitted.policy.temperature,
+        "class_weights": fitted.class_weights.tolist(),
     }
-    training = {name: values.tolist() for name, values in vars(contents.training).items()}
+    training = {name: values.tolist() for name, values in vars(fitted.training()).items()}
+    try:
+        outputs = outputs_on(rows, header, fitted)
+    except EcocError:  # An estimator may refuse made-up rows, as for the text that they lack.
+        rows = outputs = rows[:0]
     known = np.where(np.isnan(rows), np.array(None), rows).tolist()
-    check = {"rows": known, "outputs": contents.check_outputs().tolist()}
     parts = {
         "manifest.json": json_text(manifest).encode(),
         "code.csv": csv_text(code.matrix.tolist()).encode(),
-        "header.ser": to_bytes(header),
+        "header.ser": header if pickled else to_bytes(header),
         "training.json": json.dumps(training).encode(),
-        "dichotomizers.ser": contents.ensemble.to_bytes(),
-        "check.json": json.dumps(check).encode(),
+        **contents.ensemble.entries(pickled=pickled),
+        "check.json": json.dumps({"rows": known, "outputs": outputs.tolist()}).encode(),
     }
-    if contents.filter:
-        parts["filter.ser"] = contents.filter.to_bytes()
+    return parts | ({"filter.ser": contents.filter.to_bytes()} if contents.filter else {})
+
+
+def pack(contents: Contents) -> bytes:
+    """The file's bytes, in the current format."""
+    parts = entries(contents, pickled=False)
     parts[_CHECKSUMS] = json_text(_checksums(parts)).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -113,18 +134,20 @@ def _entries(archive: zipfile.ZipFile) -> dict[str, bytes]:
     return parts
 
 
-def _policy(manifest: Mapping[str, Any]) -> Policy:
+def _policy(manifest: Mapping[str, Any], own: UsersParts) -> Policy:
     settings, origin = manifest["scheme"], manifest["decoder_origin"]
     spec, costs = settings["decoder"], settings.get("costs")
-    if origin == "built-in":  # Even if a user's class has taken its name in this process.
+    if own.decoder:
+        decoder = own.decoder
+    elif origin == "built-in":  # Even if a user's class has taken its name in this process.
         Decoder.all_members()
         decoder = Decoder.built_in[spec.partition(":")[0]].from_spec(spec)
     else:
         decoder = AbsentDecoder(spec, by_name=origin == "spec")
     return Policy(
-        decoder,
+        decoder_beside(settings["learner"], decoder),
         Strategy.parse(settings["strategy"]),
-        _rule(settings["reject"]),
+        own.rule or _rule(settings["reject"]),
         temperature=manifest["temperature"],
         costs=None if costs is None else np.array(costs, float),
         least_cost=settings.get("least_cost", False),
@@ -135,51 +158,67 @@ def _rule(spec: str | None) -> Rule | None:
     return None if spec is None else Rule.parse(spec)
 
 
-def _contents(parts: Mapping[str, bytes]) -> Contents:
-    manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
-    measured = json.loads(parts["training.json"])
-    training = TrainingSummary(**{name: np.array(values) for name, values in measured.items()})
-    matrix = np.array([line.split(",") for line in parts["code.csv"].decode().split()], np.int8)
-    if is_first_format := manifest["format"] == 1:
-        manifest = first_format.upgraded(manifest, training)
+def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
+    if manifest["format"] == 1:
         header = first_format.header(parts["header.arff"])
-    else:
-        header = from_bytes("model", parts["header.ser"])
-    settings, left_out = manifest["scheme"], tuple(manifest["left_out"])
-    header = with_origin(
+    elif isinstance(header := parts["header.ser"], bytes):
+        header = from_bytes("model", header)
+    settings = manifest["scheme"]
+    return with_origin(
         rearranged(header, manifest["class_index"]),
         ignored=tuple(manifest["ignored_attributes"]),
         dropped=tuple(manifest["dropped_classes"]),
         settings={name: settings[name] for name in ("missing", "unseen") if name in settings},
     )
-    code = Code(matrix, settings["code"], manifest["own_labels"], manifest["own_column"], left_out)
-    learner = WekaClassifier(settings["learner"], tuple(settings["learner_options"]))
-    filters = settings.get("filters")
-    contents = Contents(
-        header=header,
-        code=code,
-        training=training,
-        ensemble=Ensemble.from_bytes(code, learner, parts["dichotomizers.ser"]),
-        filter=FittedFilter.from_bytes(filters, parts["filter.ser"]) if filters else None,
-        policy=_policy(manifest),
-        chosen_by=_rule(settings["reject_chosen_by"]),
-        class_weights=np.array(manifest["class_weights"], float),
-        seed=settings["seed"],
-        check_rows=np.array(check["rows"], float),
-        settings=settings,
-        versions=manifest["versions"],
+
+
+def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Contents:
+    """The reverse of `entries`, for any format."""
+    manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
+    measured = json.loads(parts["training.json"])
+    training = TrainingSummary(**{name: np.array(values) for name, values in measured.items()})
+    matrix = np.array([line.split(",") for line in parts["code.csv"].decode().split()], np.int8)
+    if manifest["format"] == 1:
+        manifest = first_format.upgraded(manifest, training)
+    header, settings, left_out = _header(parts, manifest), manifest["scheme"], manifest["left_out"]
+    code = Code(
+        matrix, settings["code"], manifest["own_labels"], manifest["own_column"], tuple(left_out)
     )
-    if is_first_format:
-        first_format.check(contents)
+    ensemble = stored_ensemble(parts, code, settings["learner"], settings["learner_options"], trust)
+    dichotomizers: Dichotomizers = ensemble
+    if filters := settings.get("filters"):
+        with trusting(trust):
+            fitted_filter = FittedFilter.from_bytes(filters, parts["filter.ser"])
+        dichotomizers = FilteredDichotomizers(fitted_filter, ensemble)
+    fitted = FittedScheme(
+        code,
+        dichotomizers,
+        lambda: training,
+        _policy(manifest, own),
+        own.chosen_by or _rule(settings["reject_chosen_by"]),
+        np.array(manifest["class_weights"], float),
+        settings["seed"],
+    )
+
+    rows, versions = np.array(check["rows"], float), manifest["versions"]
+    if manifest["format"] == 1:
+        first_format.check(header, cast(WekaEnsemble, ensemble), training, rows)
     require(
-        np.allclose(contents.check_outputs(), check["outputs"], rtol=0, atol=1e-9),
-        f"it predicts differently here, on WEKA {about()['weka']}, than it did on WEKA "
-        f"{contents.versions['weka']} when it was saved; train it again",
+        np.allclose(outputs_on(rows, header, fitted), check["outputs"], rtol=0, atol=1e-9),
+        f"it predicts differently here than it did when it was saved, with {made_with(versions)}; "
+        "train it again",
     )
-    return contents
+    return Contents(header, fitted, rows, settings, versions)
 
 
-def unpack(content: bytes, source: str) -> Contents:
+def made_with(versions: Mapping[str, str]) -> str:
+    """The versions that matter most, in words."""
+    names = {"wekaecoc": "wekaecoc", "weka": "WEKA", "scikit-learn": "scikit-learn"}
+    return ", ".join(f"{name} {versions[key]}" for key, name in names.items() if key in versions)
+
+
+def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -> Contents:
+    """A file's contents. `source` names it in messages."""
     require(
         not content.startswith(weka_model.SIGNATURE),
         f"{source} is a WEKA model, not a wekaecoc model; open it in WEKA's Explorer or with "
@@ -187,8 +226,8 @@ def unpack(content: bytes, source: str) -> Contents:
     )
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return _contents(_entries(archive))
-    except (InputError, LearnerError) as error:
+            return opened(_entries(archive), trust, own)
+    except (EcocError, InputError, LearnerError) as error:
         raise InputError(f"cannot use {source}: {error}") from None
     except (*_ZIP_DAMAGE, *_CONTENT_DAMAGE, AttributeError):
         raise InputError(
@@ -197,9 +236,10 @@ def unpack(content: bytes, source: str) -> Contents:
         ) from None
 
 
-def read(path: Path) -> Contents:
+def read(path: Path, trust: Sequence[str]) -> Contents:
+    """The contents of the file at a path."""
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the model {path}: {error.strerror}") from None
-    return unpack(content, str(path))
+    return unpack(content, str(path), trust, UsersParts())

@@ -1,16 +1,13 @@
 """Synthetic rows whose outputs show whether a loaded model still predicts as it did."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from wekaecoc.arrays import Floats, dense
-from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_rows, without_rows
-from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.training.fitted import FittedScheme
 
 _ROWS = 24
 _MOST_COLUMNS = 256
@@ -29,6 +26,8 @@ def synthetic_rows(data: Dataset) -> Floats:
     ndarray of shape (24, attributes)
         NaN stands for a missing value, and for the class, strings and relations.
     """
+    if data.given is not None:  # Only its caller knows what the estimator takes.
+        return np.empty((0, len(data.attributes)))
     drawn = np.random.default_rng(0).integers(len(data), size=(_ROWS, len(data.attributes)))
     of_features = np.delete(drawn, data.class_index, axis=1)
     values = dense(data.X[of_features.ravel(), np.tile(np.arange(data.X.shape[1]), _ROWS)])
@@ -38,12 +37,12 @@ def synthetic_rows(data: Dataset) -> Floats:
     return rows
 
 
-def outputs_on(
-    rows: Floats, header: Dataset, code: Code, ask: Callable[[WekaRows, int], Outputs]
-) -> Floats:
-    """The probability of +1 for each row, from the code's first columns."""
+def outputs_on(rows: Floats, header: Dataset, fitted: FittedScheme) -> Floats:
+    """The probability of +1 for each check row, from the code's first columns."""
+    if not len(rows):
+        return np.empty(0)
     empty = without_rows(header, "the rows made up to check the model")
     data = with_rows(empty, np.delete(rows, header.class_index, axis=1))
-    numbers = np.arange(len(rows))
-    outputs = ask(WekaRows.whole(data, "the model's check rows"), 1)
-    return every_output(outputs, numbers, min(code.columns, _MOST_COLUMNS))[..., 1]
+    outputs = fitted.dichotomizers.outputs(WekaRows.whole(data, "the model's check rows"), 1)
+    columns = min(fitted.code.columns, _MOST_COLUMNS)
+    return every_output(outputs, np.arange(len(rows)), columns)[..., 1]

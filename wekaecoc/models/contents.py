@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from wekaecoc.arrays import Floats
-from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.decoding import Decoder, Outputs, TrainingSummary
+from wekaecoc.decoding import Decoder
 from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.filters import FittedFilter
-from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.ensemble import Ensemble
-from wekaecoc.models.check import outputs_on
-from wekaecoc.prediction.policy import Policy
-from wekaecoc.prediction.reject import Rule
+from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.training.filtering import FilteredDichotomizers
+from wekaecoc.training.fitted import FittedScheme
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,29 +19,25 @@ class Contents:
     """A fitted scheme with its training header, and what checks it after loading."""
 
     header: Dataset
-    code: Code
-    training: TrainingSummary
-    ensemble: Ensemble
-    filter: FittedFilter | None
-    """What rows go through on their way to the ensemble."""
-    policy: Policy
-    """As it was fitted."""
-    chosen_by: Rule | None
-    """The rule that was asked for, if training turned it into the policy's."""
-    class_weights: Floats
-    """Of all the rows that training was given."""
-    seed: int
+    fitted: FittedScheme
     check_rows: Floats
     settings: Mapping[str, Any]
     """How it was made, for the record."""
     versions: Mapping[str, str]
 
-    def outputs(self, rows: WekaRows, threads: int) -> Outputs:
-        """The dichotomizers' answers about rows that have the training header."""
-        return self.ensemble.outputs(self.filter.apply(rows) if self.filter else rows, threads)
+    @property
+    def filter(self) -> FittedFilter | None:
+        """What rows go through on their way to the ensemble."""
+        found = self.fitted.dichotomizers
+        return (
+            cast(FittedFilter, found.filter) if isinstance(found, FilteredDichotomizers) else None
+        )
 
-    def check_outputs(self) -> Floats:
-        return outputs_on(self.check_rows, self.header, self.code, self.outputs)
+    @property
+    def ensemble(self) -> Ensemble:
+        """The dichotomizers behind any filter."""
+        found = self.fitted.dichotomizers
+        return cast(Ensemble, found.trained if isinstance(found, FilteredDichotomizers) else found)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import warnings
 from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
-from wekaecoc.errors import DataWarning, argument, require
+from wekaecoc.errors import DataWarning, InputError, argument, require
 from wekaecoc.learners.weka import weka_model
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.contents import Contents
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.reading.options import listed
@@ -39,6 +40,8 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         path.suffix not in _OTHER_FORMATS,
         f"WEKA would read {path} in another format; end its name in .model",
     )
+    if not isinstance(ensemble := model.ensemble, WekaEnsemble):
+        raise InputError("WEKA cannot run a scikit-learn estimator; train with a WEKA learner")
     lost = _not_carried(policy)
     require(
         not lost,
@@ -49,7 +52,5 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         message = f"training read {listed(words)} as missing, and WEKA will not; write ? there"
         warnings.warn(message, DataWarning, stacklevel=3)
     full = probabilities or not policy.strategy.stops_early
-    content = weka_model.serialized(
-        model.header, model.code, model.ensemble, model.filter, full=full
-    )
+    content = weka_model.serialized(model.header, ensemble.code, ensemble, model.filter, full=full)
     write_whole(path, content)

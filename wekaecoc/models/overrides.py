@@ -8,7 +8,7 @@ import numpy as np
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import DataWarning, argument, require
-from wekaecoc.jvm.decoders import in_java
+from wekaecoc.learners import decoder_beside
 from wekaecoc.models.contents import Contents, usable
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -23,7 +23,7 @@ def overridden(
     least_cost: bool | None,
 ) -> Policy:
     """The model's policy, with each part that is not None in place of its own."""
-    own = model.policy
+    own = model.fitted.policy
     chosen = Decoder.parse(decoder) if decoder else usable(own.decoder)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
@@ -33,17 +33,23 @@ def overridden(
     )
     new = replace(
         own,
-        decoder=in_java(chosen),
+        decoder=decoder_beside(model.settings["learner"], chosen),
         strategy=Strategy.parse(strategy or own.strategy),
         rule=rule,
         costs=own.costs if costs is None else costs,
         least_cost=own.least_cost if least_cost is None else least_cost,
     )
+    require(
+        not (chosen.needs_accuracy and np.isnan(model.fitted.training().accuracy).any()),
+        f"decoder '{chosen}' needs the training accuracy, which was not measured; train with it",
+    )
     same_decoder = str(chosen) == str(own.decoder)
     require(
-        reject is not None or not model.chosen_by or (same_decoder and _same_choice(new, own)),
-        f"rule '{model.chosen_by}' was fitted for the model's own decoder and choice of class, "
-        f"and would not hold; give {argument('reject', 'none')} too, or train again",
+        reject is not None
+        or not model.fitted.chosen_by
+        or (same_decoder and _same_choice(new, own)),
+        f"rule '{model.fitted.chosen_by}' was fitted for the model's own decoder and choice of "
+        f"class, and would not hold; give {argument('reject', 'none')} too, or train again",
     )
     if own.temperature is not None and not same_decoder:
         message = f"the temperature was fitted for {own.decoder}, so {chosen} is not calibrated"

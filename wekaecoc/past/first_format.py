@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from wekaecoc.arrays import Ints
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.code import checked
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import TrainingSummary
 from wekaecoc.errors import require
 from wekaecoc.jvm.arff import parse_arff
-from wekaecoc.models.contents import Contents
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.specs import RESERVED
 
 _SETTINGS: dict[str, tuple[type, ...]] = {
@@ -58,10 +58,12 @@ def _positive_label(column: Ints, labels: tuple[str, ...], own_labels: bool) -> 
     return "pos_" + "_".join(str(number + 1) for number in positive)
 
 
-def check(model: Contents) -> None:
+def check(
+    header: Dataset, ensemble: WekaEnsemble, training: TrainingSummary, check_rows: Floats
+) -> None:
     """Refuses a model whose code, training figures and dichotomizers do not belong together."""
-    code, training, labels = model.code, model.training, model.header.labels
-    require(model.check_rows.shape[1] == len(model.header.attributes), "its header is damaged")
+    code, labels = ensemble.code, header.labels
+    require(check_rows.shape[1] == len(header.attributes), "its header is damaged")
     if not code.spec.startswith("weka-random"):  # As in WEKA, that one may repeat a codeword.
         checked(code.matrix, len(labels), "its code")
     figures = training.class_weights, training.column_weights, training.accuracy
@@ -76,7 +78,7 @@ def check(model: Contents) -> None:
     sides = [_positive_label(column, labels, code.own_labels) for column in code.matrix.T]
     require(
         np.isin(code.matrix, (-1, 0, 1)).all()
-        and sides == [model.ensemble.positive_label(column) for column in range(code.columns)]
+        and sides == [ensemble.positive_label(column) for column in range(code.columns)]
         and np.allclose(training.class_weights @ used, training.column_weights)
         and training.trained[training.column_weights > 0].all()
         and not training.accuracy[~used].any(),

@@ -1,34 +1,38 @@
 """The scikit-learn classifier."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_consistent_length, check_random_state, get_tags
+from sklearn.utils import check_array, check_consistent_length, check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Floats
 from wekaecoc.codes.coder import CodeLike
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import argument, require
-from wekaecoc.prediction.decision import Decision, signs_of
-from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
-from wekaecoc.sklearn.backends import (
-    EstimatorModel,
-    decide_weka,
-    decoder_of,
-    is_numeric,
-    train_weka,
-)
-from wekaecoc.sklearn.rows import ArrayTable
-from wekaecoc.training.scheme import Scheme
-
-_ADDED_LATER = {"calibrate": False, "class_weight": None, "reject_label": None}
-"""The parameters that the first release's pickles lack."""
+from wekaecoc.errors import EcocError, argument, require
+from wekaecoc.evaluation.classes import check_classes, warn_of_classes
+from wekaecoc.evaluation.groups import grouped_rows, groups_setting
+from wekaecoc.execution.executor import Executor
+from wekaecoc.learners import plan_for
+from wekaecoc.learners.estimator import EstimatorLearner
+from wekaecoc.learners.estimator.inputs import input_tag, pipeline_in
+from wekaecoc.models.model import Model, decide_quickly
+from wekaecoc.models.training import fitted_to_keep, model_of
+from wekaecoc.past import estimators as past
+from wekaecoc.pickles import Lasting
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept
+from wekaecoc.sklearn import given
+from wekaecoc.training.scheme import Plan, Scheme, is_estimator
 
 _SET_WHOLE = {
     "learner": "J48 -M 3",
@@ -46,6 +50,15 @@ def _has_text(X: Any) -> bool:
     )
 
 
+@contextmanager
+def _own_errors() -> Iterator[None]:
+    """scikit-learn's users and checks expect what an estimator raises as it was raised."""
+    try:
+        yield
+    except EcocError as error:
+        raise (error.__cause__ or error) from None
+
+
 def _as_counts(weights: Floats) -> Floats:
     """Weights that are all below 1, rescaled to a mean of 1, since WEKA reads them as counts."""
     if not 0 < weights.max() < 1:
@@ -53,7 +66,7 @@ def _as_counts(weights: Floats) -> Floats:
     return np.asarray(weights / weights.mean()) if np.ptp(weights) else np.ones(len(weights))
 
 
-class ECOCClassifier(ClassifierMixin, BaseEstimator):
+class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     """Error-correcting output codes over a WEKA learner or any scikit-learn estimator.
 
     Parameters
@@ -73,13 +86,15 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         With a WEKA learner, the threads: None or -1 means every core. With an estimator, joblib's
         jobs for training: None means one.
     random_state : int, RandomState or None, default 1
-        Seeds a random code, and the inner folds.
+        Seeds a random code, the inner folds, and an estimator whose own `random_state` is None.
     calibrate : bool, default False
         Fit the temperature of `predict_proba` on held-out training rows. It changes no class.
     class_weight : dict or "balanced", optional
         Multiplies each row's weight by its class's.
     reject_label : optional
         What `predict` gives for a rejected row, in place of None.
+    filters : str, or list of str, optional
+        WEKA filters ahead of the learner, as in `wekaecoc.Scheme`. They start Java.
 
     Attributes
     ----------
@@ -87,13 +102,16 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
     code_book_ : ndarray of shape (k, n)
         The fitted matrix, of -1, 0 and +1.
     model_ : Model
-        With a WEKA learner, the model, which can be saved for the command line.
+        The model, which can be saved for the command line.
     estimators_ : list
         With an estimator, each column's fitted clone. A column that has rows on one side only
         has its constant probability instead.
 
     Notes
     -----
+    An estimator gets X as it came: a frame with its names, texts for a pipeline, or a precomputed
+    kernel, which is cut on both axes. With no filter, it starts no Java.
+
     With a WEKA learner, a frame's text and categories become nominal attributes, and NaN is a
     missing value. Weights that are all below 1 are rescaled to a mean of 1.
 
@@ -109,6 +127,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
     """
 
     model_: Any
+    _as_it_came = False
+    """Whether it was fitted with an estimator that gets X itself."""
 
     def __init__(
         self,
@@ -122,6 +142,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         calibrate: bool = False,
         class_weight: Any = None,
         reject_label: Any = None,
+        filters: Any = None,
     ) -> None:
         self.code = code
         self.decoder = decoder
@@ -133,10 +154,20 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         self.calibrate = calibrate
         self.class_weight = class_weight
         self.reject_label = reject_label
+        self.filters = filters
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(_ADDED_LATER | state)
-        if "model_" in state and "code_book_" not in state:
+        super().__setstate__(past.ADDED_LATER | state)
+        if isinstance(state.get("model_"), past.Stored):
+            fitted, labels = past.fitted_scheme(self.model_), list(map(str, self.classes_))
+            X = np.empty((0, self.n_features_in_))
+            if hasattr(self, "feature_names_in_"):
+                X = pd.DataFrame(X, columns=self.feature_names_in_)
+            scheme = Scheme(fitted.code, calibrate=fitted.policy.temperature is not None)
+            plan = Plan.of(scheme, labels, fitted.seed, EstimatorLearner(self.learner))
+            header = given.as_it_came(X, np.empty(0, int), labels, np.empty(0))
+            self.model_, self._as_it_came = model_of(plan, fitted, header, None), True
+        if "model_" in state:
             self.code_book_ = self.model_.code.matrix
 
     def set_params(self, **params: Any) -> Self:
@@ -163,37 +194,40 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def _has_estimator(self) -> bool:
-        return hasattr(self.learner, "fit")
+        return is_estimator(self.learner)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
-        if isinstance(self.learner, BaseEstimator):
-            own = get_tags(self.learner).input_tags
-            tags.input_tags.allow_nan, tags.input_tags.sparse = own.allow_nan, own.sparse
-            tags.input_tags.positive_only = own.positive_only
+        if isinstance(self.learner, BaseEstimator) and not self.filters:
+            for name in ("allow_nan", "sparse", "positive_only", "pairwise"):
+                setattr(tags.input_tags, name, input_tag(self.learner, name))
         return tags
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
-        """X as an array of numbers or a CSR matrix, unless it is a frame that must stay one."""
-        if hasattr(self.learner, "steps"):  # A pipeline may pick columns by name, or fill gaps.
-            keeps_frame = allows_nan = True
+        """X as an array of numbers or a CSR matrix, unless it must stay as it came."""
+        # A pipeline may pick columns by name, vectorise text, or fill gaps.
+        in_pipeline = self._as_it_came and pipeline_in(self.learner) is not None
+        if not given.is_frame(X):
+            stays = in_pipeline and not given.is_numeric_table(X)
+            stays = stays or (not self._as_it_came and given.is_texts(X))
+        elif self._as_it_came:
+            stays = reset or in_pipeline or self.model_._contents.ensemble.form == "frame"
+        elif reset:
+            stays = _has_text(X) or self._has_estimator()
         else:
-            keeps_frame = _has_text(X) or not (reset or self._fitted_on_numbers())
-            allows_nan = not self._has_estimator() or self.__sklearn_tags__().input_tags.allow_nan
-        if isinstance(X, pd.DataFrame) and keeps_frame:
+            stays = self.model_.header.header.kinds != {"numeric"}
+        if stays:
             return validate_data(self, X, reset=reset, skip_check_array=True)
+        allows_nan = in_pipeline or self.__sklearn_tags__().input_tags.allow_nan
         return validate_data(
             self,
             X,
             reset=reset,
             accept_sparse="csr",
-            dtype="numeric" if self._has_estimator() else float,
+            dtype="numeric" if self._as_it_came else float,
             ensure_all_finite="allow-nan" if allows_nan else True,
         )
-
-    def _fitted_on_numbers(self) -> bool:
-        return isinstance(self.model_, EstimatorModel) or is_numeric(self.model_)
 
     def _weights(self, y: Any, sample_weight: ArrayLike | None) -> Floats:
         weights = np.ones(len(y)) if sample_weight is None else np.array(sample_weight, float)
@@ -206,7 +240,13 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
             return weights * by_class
         return _as_counts(_as_counts(weights) * by_class)
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
         """Designs the code, trains its columns, and fits any temperature and reject rule.
 
         Parameters
@@ -216,6 +256,8 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         sample_weight : array of shape (rows,), optional
             A learner that takes no weights gets a sample of the rows, drawn by weight, and
             a `DataWarning` says so.
+        groups : array of shape (rows,), optional
+            Rows of one group stay together wherever training holds rows out.
 
         Returns
         -------
@@ -232,6 +274,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
             "the first argument is the code; give an estimator by name, as in "
             f"ECOCClassifier(learner={type(self.code).__name__}())",
         )
+        self._as_it_came = self._has_estimator() and not self.filters
         X = self._checked(X, reset=True)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(X, y)
@@ -243,29 +286,37 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         parts = self.code, self.decoder, self.strategy, self.reject, self.learner
-        run = Scheme(*parts, calibrate=bool(self.calibrate)), int(seed) % 2**31, self.n_jobs
-        if self._has_estimator():
-            self.model_ = EstimatorModel.train(ArrayTable(X, numbers, tuple(labels)), weights, *run)
-            self.estimators_ = list(self.model_.estimators.models)
+        scheme = Scheme(*parts, calibrate=bool(self.calibrate), filters=self.filters or ())
+        if self._as_it_came:
+            data = given.as_it_came(X, numbers, labels, weights)
         else:
-            self.model_ = train_weka(X, numbers, labels, weights, *run)
+            data = given.loaded(X, numbers, labels, weights, named=self._has_estimator())
+            check_classes(data)
+            warn_of_classes(data, 0)
+        self.model_ = self._trained(scheme, data, groups, int(seed) % 2**31)
+        if self._has_estimator():
+            members = map(self.model_._contents.ensemble.member, range(self.model_.code.columns))
+            self.estimators_ = [member.model for member in members]
         self.classes_, self.code_book_ = classes, self.model_.code.matrix
         return self
 
-    def _decide(self, X: ArrayLike, **kept: bool) -> Decision:
-        check_is_fitted(self, "model_")
-        X = self._checked(X, reset=False)
-        if isinstance(self.model_, EstimatorModel):
-            return self.model_.decide(X, **kept)
-        return decide_weka(self.model_, X, self.n_jobs, **kept)
+    def _trained(self, scheme: Scheme, data: Dataset, groups: ArrayLike | None, seed: int) -> Model:
+        groups = None if groups is None else np.asarray(groups, object)
+        rows: Rows = grouped_rows(data, groups)
+        if self._as_it_came:  # NumPy deals their inner folds, so that no Java starts.
+            rows = Rows(rows.title, data, rows.numbers, rows.weights, rows.groups)
+        plan = plan_for(scheme, data, seed)
+        with _own_errors() if self._as_it_came else nullcontext():
+            fitted = fitted_to_keep(plan, rows, Executor(self.n_jobs))
+        return model_of(plan, fitted, data, groups_setting(data, groups))
 
-    def _class_numbers(self, X: ArrayLike) -> Ints:
-        """Each row's class by number, or -1, with a warning if the result is doubtful."""
-        decision, model = self._decide(X), self.model_
-        decoder = model.policy.decoder if isinstance(model, EstimatorModel) else decoder_of(model)
-        outcome = Outcome(signs_of(decision), decoder, model.code.spec, self.classes_.tolist())
-        warn_of_doubts([outcome], stacklevel=3)
-        return decision.predicted_classes
+    def _decide(self, X: ArrayLike, kept: Kept) -> Decision:
+        check_is_fitted(self, "model_")
+        X, header = self._checked(X, reset=False), self.model_.header
+        if not self._as_it_came:
+            return decide_quickly(self.model_, given.loaded_like(X, header), kept, self.n_jobs)
+        with _own_errors():
+            return decide_quickly(self.model_, given.asked_as_it_came(X, header), kept, self.n_jobs)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's class, or `reject_label` where it is rejected.
@@ -278,7 +329,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows,)
         """
-        numbers = self._class_numbers(X)
+        numbers = self._decide(X, Kept()).predicted_classes
         if self.reject is None and (numbers >= 0).all():
             return np.asarray(self.classes_[numbers])
         labels = [*self.classes_.tolist(), self.reject_label]
@@ -297,7 +348,7 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows, k)
         """
-        found = self._decide(X, probabilities=True).probabilities
+        found = self._decide(X, Kept(probabilities=True)).probabilities
         assert found is not None
         return np.where(found.any(axis=1, keepdims=True), found, 1 / len(self.classes_))
 
@@ -313,12 +364,12 @@ class ECOCClassifier(ClassifierMixin, BaseEstimator):
         ndarray of shape (rows, k)
             For two classes it has shape (rows,), and is the second's lead.
         """
-        scores = self._decide(X, scores=True).scores
+        scores = self._decide(X, Kept(scores=True)).scores
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
         """The weighted share of the rows X that get their class y. A rejected row is wrong."""
-        numbers = self._class_numbers(X)
+        numbers = self._decide(X, Kept()).predicted_classes
         check_consistent_length(numbers, y, sample_weight)
         right = (numbers >= 0) & (self.classes_[numbers] == column_or_1d(y))
         return float(np.average(right, weights=sample_weight))

@@ -30,17 +30,23 @@ class FoldTrainingSet:
     @cached_property
     def X(self) -> Floats:
         """Rows by attributes."""
+        self._check_features()
         return self._rows.features()
 
     @property
     def attributes(self) -> Sequence[Feature]:
         """What each column of `X` holds."""
-        return self._rows.attributes()
+        return self._rows.data.header.features
 
     def sparse_X(self, places: Ints | None = None) -> SparseMatrix:
         """Some rows of `X`, without building it."""
+        self._check_features()
         rows = self._rows if places is None else self._rows.take(places)
         return rows.sparse_features()
+
+    def _check_features(self) -> None:
+        plan = self._preparation.plan
+        plan.learner.check_features(self._rows.data, f"code '{plan.coder}'")
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""
@@ -68,6 +74,7 @@ class FoldTrainingSet:
         chance = np.empty((len(rows), code.columns))
         for train, test in inner_folds(rows, self._seed, "trying a column"):
             trained = self._preparation.again(train).train(code, accuracy=False, trial=True)
-            answers = every_output(trained.outputs(test), np.arange(len(test)), code.columns)
+            outputs = trained.outputs(test, self._preparation.trainer.jobs)
+            answers = every_output(outputs, np.arange(len(test)), code.columns)
             chance[rows.places_of(test.numbers)] = positive_chance(answers)
         return chance[rows.places_of(rows.numbers[origins])]  # Copies of a row share a place.

@@ -10,7 +10,8 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.errors import InputError, require
-from wekaecoc.training.learner import Dichotomizers, Effort, Filtered, Filters, Learner
+from wekaecoc.training.learner import Dichotomizers, Effort, Filter, Jobs, Trainer
+from wekaecoc.training.scheme import Plan
 
 _Fingerprint = tuple[int, bytes]
 """A row's class, and its values."""
@@ -20,15 +21,18 @@ _Fingerprint = tuple[int, bytes]
 class FilteredDichotomizers:
     """`Dichotomizers` that were trained on filtered rows, and are asked about unfiltered ones."""
 
-    filtered: Filtered
+    filter: Filter
     trained: Dichotomizers
 
     @property
     def in_order(self) -> bool:
         return self.trained.in_order
 
-    def outputs(self, rows: Rows) -> Outputs:
-        return self.trained.outputs(self.filtered.apply(rows))
+    def wait(self) -> None:
+        self.trained.wait()
+
+    def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
+        return self.trained.outputs(self.filter.apply(rows), jobs)
 
     def accuracy(self) -> Floats:
         return self.trained.accuracy()
@@ -50,27 +54,31 @@ class Preparation:
         The same as the learner gets them, which may be resampled.
     """
 
-    def __init__(self, given: Rows, filters: Filters, learner: Learner) -> None:
-        self._filters, self._learner = filters, learner
+    def __init__(self, given: Rows, plan: Plan, trainer: Trainer) -> None:
+        self.plan, self.trainer = plan, trainer
         self.rows = self.unfiltered = given.labelled()
-        # As in WEKA, the filter also sees the rows that have no class.
-        self._filtered = learner.filter(filters, given) if filters else None
-        if self._filtered is not None:
-            self.rows = self._filtered.rows.labelled()
+        self._filter = None
+        if plan.filters:  # As in WEKA, the filter also sees the rows that have no class.
+            self._filter, filtered = trainer.filter(plan.filters, given)
+            plan.learner.check(filtered.data)
+            plan.learner.warn_of_weights(filtered.data)
+            self.rows = filtered.labelled()
             require(
                 self.rows.weights.any(),
                 f"{self.rows.data.name}: no row of {given.title} is left to train on",
             )
-        self.prepared = learner.prepare(self.rows)
+        self.prepared = plan.learner.prepare(self.rows)
 
     def again(self, given: Rows) -> "Preparation":
         """The same steps for other rows, such as an inner fold's."""
-        return Preparation(given, self._filters, self._learner)
+        return Preparation(given, self.plan, self.trainer)
 
     def train(self, code: Code, *, accuracy: bool, trial: bool) -> Dichotomizers:
-        """As `Learner.train`. The dichotomizers filter the rows that they are asked about."""
-        trained = self._learner.train(code, self.prepared, accuracy=accuracy, trial=trial)
-        return trained if self._filtered is None else FilteredDichotomizers(self._filtered, trained)
+        """As `Trainer.train`. The dichotomizers filter the rows that they are asked about."""
+        trained = self.trainer.train(
+            self.plan.learner, code, self.prepared, accuracy=accuracy, trial=trial
+        )
+        return trained if self._filter is None else FilteredDichotomizers(self._filter, trained)
 
     @cached_property
     def origins(self) -> Ints:
@@ -79,7 +87,7 @@ class Preparation:
         A filter may drop, repeat and shuffle rows, and does not say which. So each is known by
         its class and its values, which are those that its origin would get as a test row.
         """
-        if self._filtered is None:
+        if self._filter is None:
             return np.arange(len(self.rows))
         sources, results = self._fingerprints
         if results == sources:
@@ -94,7 +102,7 @@ class Preparation:
 
     def changes_labels(self) -> bool:
         """Whether a filter gave some rows another class, as one that adds label noise does."""
-        if self._filtered is None:
+        if self._filter is None:
             return False
         try:
             sources, results = self._fingerprints
@@ -108,8 +116,8 @@ class Preparation:
     @cached_property
     def _fingerprints(self) -> tuple[list[_Fingerprint], list[_Fingerprint]]:
         """Those of the unfiltered rows, filtered as test rows would be, and those of `rows`."""
-        assert self._filtered
-        as_test_rows = self._filtered.apply(self.unfiltered)
+        assert self._filter
+        as_test_rows = self._filter.apply(self.unfiltered)
         return (
             _fingerprints(as_test_rows, self.unfiltered.true_classes),
             _fingerprints(self.rows, self.rows.true_classes),

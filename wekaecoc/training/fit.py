@@ -17,12 +17,12 @@ from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.learner import Learner
+from wekaecoc.training.learner import Trainer
 from wekaecoc.training.scheme import Plan
 
 
 def fit(
-    plan: Plan, rows: Rows, learner: Learner, *, accuracy: bool = False, trial: bool = False
+    plan: Plan, rows: Rows, trainer: Trainer, *, accuracy: bool = False, trial: bool = False
 ) -> FittedScheme:
     """Fits a scheme: its filters, its code, the columns, its temperature and its rule.
 
@@ -32,8 +32,8 @@ def fit(
         The scheme, parsed.
     rows : Rows
         The training rows. Only a filter sees those without a class.
-    learner : Learner
-        Trains the dichotomizers, and must be able to read these rows.
+    trainer : Trainer
+        Where the plan's learner runs.
     accuracy : bool, default False
         Measure the training accuracy even if this decoder does not need it, as another may.
     trial : bool, default False
@@ -53,14 +53,14 @@ def fit(
     )
     if rule and rule.needs_fit and rule.holds_back:
         rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
-        fitted = fit(_without_rule(plan), rows, learner, accuracy=accuracy, trial=trial)
+        fitted = fit(_without_rule(plan), rows, trainer, accuracy=accuracy, trial=trial)
         if plan.filters and not plan.calibrate:  # Or else that fit has warned.
-            _warn_of_clean_labels(plan, Preparation(rows, plan.filters, learner))
+            _warn_of_clean_labels(plan, Preparation(rows, plan, trainer))
         policy = replace(fitted.policy, rule=rule.fit([fitted.held_out(held)]))
         return replace(fitted, policy=policy, chosen_by=rule, class_weights=class_weights)
 
-    policy = _tuned_on_inner_folds(plan, rows, learner)
-    preparation = Preparation(given, plan.filters, learner)
+    policy = _tuned_on_inner_folds(plan, rows, trainer)
+    preparation = Preparation(given, plan, trainer)
     if plan.calibrate or (rule and rule.needs_fit):
         _warn_of_clean_labels(plan, preparation)
     prepared = preparation.prepared
@@ -73,7 +73,9 @@ def fit(
         return TrainingSummary.of(code, classes, weights, dichotomizers.accuracy())
 
     chosen_by = rule if rule and rule.needs_fit else None
-    return FittedScheme(code, dichotomizers, summary, policy, chosen_by, class_weights, plan.seed)
+    return FittedScheme(
+        code, dichotomizers, summary, policy, chosen_by, class_weights, plan.seed, trainer.jobs
+    )
 
 
 def _warn_of_clean_labels(plan: Plan, preparation: Preparation) -> None:
@@ -93,7 +95,7 @@ def _without_rule(plan: Plan) -> Plan:
     return replace(plan, policy=replace(plan.policy, rule=None))
 
 
-def _tuned_on_inner_folds(plan: Plan, rows: Rows, learner: Learner) -> Policy:
+def _tuned_on_inner_folds(plan: Plan, rows: Rows, trainer: Trainer) -> Policy:
     """The plan's policy with its temperature, and then its rule, fitted on held-out outputs."""
     policy, rule = plan.policy, plan.policy.rule
     unfitted = rule if rule and rule.needs_fit else None
@@ -102,7 +104,7 @@ def _tuned_on_inner_folds(plan: Plan, rows: Rows, learner: Learner) -> Policy:
     plain = replace(_without_rule(plan), calibrate=False)
     purpose = f"rule '{unfitted}'" if unfitted else "calibration"
     parts = [
-        fit(plain, train, learner, trial=True).held_out(test)
+        fit(plain, train, trainer, trial=True).held_out(test)
         for train, test in inner_folds(rows, plan.seed, purpose)
     ]
     if plan.calibrate:

@@ -1,7 +1,7 @@
 """A scheme once it is fitted. A fold, a `Model` and an `ECOCClassifier` each hold one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import Scorer
-from wekaecoc.training.learner import Dichotomizers
+from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,22 +34,27 @@ class FittedScheme:
     class_weights: Floats
     """The summed weights of each class's rows, among all that `fit` was given."""
     seed: int
+    jobs: Jobs = None
+    """How many cores may work on its `outputs`."""
 
     @cached_property
     def scorer(self) -> Scorer:
         """The policy's decoder, made ready for the code."""
         return Scorer(self.policy.decoder, self.code, self.training())
 
+    def under(self, policy: Policy, jobs: Jobs) -> "FittedScheme":
+        """The same dichotomizers under another policy. With the same decoder, that costs little."""
+        changed = replace(self, policy=policy, jobs=jobs)
+        if policy.decoder is self.policy.decoder:
+            vars(changed)["scorer"] = self.scorer
+        return changed
+
     def outputs(self, rows: Rows) -> Outputs:
         """The dichotomizers' answers about rows that have the training header."""
-        return self.dichotomizers.outputs(rows)
+        return self.dichotomizers.outputs(rows, self.jobs)
 
     def decide(
-        self,
-        outputs: Outputs,
-        rows: int,
-        kept: Kept,
-        progress: Callable[[float], None] = lambda share: None,
+        self, outputs: Outputs, rows: int, kept: Kept, progress: Progress = silent
     ) -> Decision:
         """What becomes of so many rows, given their `outputs`."""
         return decide(

@@ -1,15 +1,47 @@
-"""All that the method asks of a learner."""
+"""All that the method asks of a learner, and of whatever runs it."""
 
+import os
+import shlex
+import warnings
+from abc import ABC, abstractmethod
 from collections import Counter
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol, Self
 
-from wekaecoc.arrays import Floats
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
-from wekaecoc.data.rows import Rows
+from wekaecoc.codes.code import Dichotomy
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
+from wekaecoc.errors import DataWarning, EcocError, InputError, require
 
 Filters = tuple[tuple[str, ...], ...]
 """Filters in the order that they act. Each is a class name, and then its options."""
+
+Jobs = int | None
+"""How many cores may work. None leaves it to the learner."""
+
+Progress = Callable[[float], None]
+"""Hears the share of some work that is done."""
+
+
+_MOST_THREADS = 1024
+"""More would gain nothing, and each reserves a deep stack."""
+
+
+def threads_for(jobs: Jobs) -> int:
+    """As many threads as jobs, or else one for each core."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    cores = len(allowed(0)) if allowed else os.cpu_count() or 1
+    return min(int(jobs) if jobs and jobs > 0 else cores, _MOST_THREADS)
+
+
+def silent(share: float) -> None:
+    """The `Progress` of work that nobody watches."""
 
 
 class Effort(NamedTuple):
@@ -27,7 +59,10 @@ class Dichotomizers(Protocol):
     def in_order(self) -> bool:
         """Whether they remember what they predict, and so must see every row, in order."""
 
-    def outputs(self, rows: Rows) -> Outputs:
+    def wait(self) -> None:
+        """Returns once any training that is under way has ended."""
+
+    def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         """Their answers about these rows, which `Outputs` numbers from zero."""
 
     def accuracy(self) -> Floats:
@@ -37,30 +72,184 @@ class Dichotomizers(Protocol):
         """What their training has taken."""
 
 
-class Filtered(Protocol):
-    """Filters that have been fitted on some training rows."""
+class ColumnRecord(NamedTuple):
+    """What training one column leaves behind."""
+
+    source: str
+    """Who trained it: "stock", "tuned", "cached", or "untrained" if it had no rows."""
+    accuracy: Floats
+    """Its training accuracy on each class, or NaN where that was not measured."""
+    outputs: Floats
+    """Test rows by 2. It has no rows if the dichotomizer was kept instead."""
+
+    @classmethod
+    def from_numbers(cls, source: str, numbers: Floats, class_count: int) -> "ColumnRecord":
+        """The reverse of `to_numbers`."""
+        return cls(source, numbers[:class_count], numbers[class_count:].reshape(-1, 2))
+
+    def to_numbers(self) -> Floats:
+        """The accuracy, and then the outputs, end to end."""
+        return np.concatenate([self.accuracy, self.outputs.ravel()])
+
+
+Finished = dict[int, ColumnRecord]
+"""The records of some columns, by their places in a batch."""
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnBatch:
+    """Dichotomies to train. It is plain data, so that it can travel to a worker."""
+
+    dichotomies: Sequence[Dichotomy]
+    numbers: Ints
+    """Where each stands in its code, for messages."""
+    measure: bool
+    """Whether to measure training accuracy even where it takes time."""
+    stock_j48: bool = False
+
+    @classmethod
+    def of(cls, code: Code, measure: bool, stock_j48: bool = False) -> "ColumnBatch":
+        """A code's distinct columns."""
+        first = code.distinct[0]
+        return cls([code.dichotomies[number] for number in first], first, measure, stock_j48)
+
+    def take(self, places: Sequence[int]) -> "ColumnBatch":
+        """The columns at these places."""
+        dichotomies = [self.dichotomies[place] for place in places]
+        return replace(self, dichotomies=dichotomies, numbers=self.numbers[list(places)])
+
+
+class OwnAnswers(NamedTuple):
+    """What a learner makes of some test rows when it runs alone, with no code."""
+
+    classes: Ints
+    probabilities: Floats | None
+
+
+class Learner(ABC):
+    """What trains the dichotomizers. It is a value that can be hashed, and sent to a worker."""
+
+    class_name: str
+    options: tuple[str, ...]
+    """With the class's name, the words that the command line takes for it."""
+
+    takes_kernel = False
+    """Whether its rows hold their likeness to each training row, in place of features."""
 
     @property
-    def rows(self) -> Rows:
-        """Those rows as the filters left them, which may be more, fewer or in another order."""
+    def short_name(self) -> str:
+        """The class's name without its package."""
+        return self.class_name.rpartition(".")[2]
 
-    def apply(self, rows: Rows) -> Rows:
-        """Test rows with the attributes of `rows`: one for each, in order, with no class."""
+    def __str__(self) -> str:
+        return shlex.join([self.class_name, *self.options])
 
+    def seeded(self, seed: int) -> Self:
+        """The learner for a run, where it has no seed of its own."""
+        return self
 
-class Learner(Protocol):
-    """Trains the columns of a code."""
+    def versions(self) -> dict[str, str]:
+        """The libraries that its results depend on, beyond those of `about`."""
+        return {}
 
-    def filter(self, filters: Filters, rows: Rows) -> Filtered:
-        """Fits filters on training rows. It is asked only for a scheme that has some."""
+    @abstractmethod
+    def check(self, data: Dataset) -> None:
+        """Refuses data that it cannot use, before any work starts."""
 
+    def check_features(self, data: Dataset, user: str) -> None:
+        """Refuses data that has no features for this user of them, such as "the code"."""
+        require(
+            data.header.kinds & {"numeric", "nominal", "date"} and not self.takes_kernel,
+            f"{user} learns from features, and neither raw text nor a precomputed kernel has any; "
+            "vectorise the data first",
+        )
+
+    @abstractmethod
+    def takes_weights(self) -> bool:
+        """Whether it can learn from rows of unequal weights."""
+
+    def warn_of_weights(self, data: Dataset) -> None:
+        """Warns where the dichotomizers will not weigh these rows as their user may expect."""
+        if len(np.unique(data.weights[data.weights > 0])) > 1 and not self.takes_weights():
+            warnings.warn(
+                f"{self.short_name} cannot learn from weights, so the rows are resampled by "
+                "weight; copies of a row then flatter any validation inside the learner, so "
+                "prefer one that takes weights",
+                DataWarning,
+                stacklevel=2,
+            )
+
+    @abstractmethod
     def prepare(self, rows: Rows) -> Rows:
         """Rows that have a class, as the dichotomizers will get them: resampled, for one."""
 
-    def train(self, code: Code, rows: Rows, *, accuracy: bool, trial: bool) -> Dichotomizers:
-        """Trains each column on the prepared rows of its non-zero classes.
+    def needs_every_row(self) -> bool:
+        """Whether its models' answers depend on the rows that they were asked before."""
+        return False
+
+    @abstractmethod
+    def train(
+        self, code: Code, batch: ColumnBatch, rows: Rows, jobs: Jobs, progress: Progress
+    ) -> Dichotomizers:
+        """Trains the code's distinct columns, each on the rows of its non-zero classes."""
+
+    @abstractmethod
+    def train_and_test(
+        self, batch: ColumnBatch, train: Rows, test: Rows, jobs: Jobs
+    ) -> Iterator[Finished]:
+        """Trains each column, records its outputs on all the test rows, and lets it go."""
+
+    @abstractmethod
+    def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
+        """All that decides a column's outputs on these rows, but for its dichotomy."""
+
+    @abstractmethod
+    def shared_with_workers(self) -> dict[str, str]:
+        """What must be the same on every machine: a version or a hash, by description."""
+
+    def check_worker(self, shared: dict[str, str]) -> None:
+        """Refuses to train on this worker, unless it has what the client has `shared`."""
+        try:
+            here = self.shared_with_workers()
+        except InputError as error:
+            raise EcocError(f"on a Dask worker, {error}") from None
+        for what, expected in shared.items():
+            if here.get(what) != expected:
+                fault = "has another version of" if what in here else "lacks"
+                raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
+
+    @abstractmethod
+    def behind(self, filters: Filters) -> "Learner":
+        """The same learner to run `alone`, with these filters ahead of it."""
+
+    @abstractmethod
+    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[OwnAnswers]:
+        """Learns all the classes at once on each split, as a baseline."""
+
+
+class Filter(Protocol):
+    """Filters that have been fitted on some training rows."""
+
+    def apply(self, rows: Rows) -> Rows:
+        """Test rows as the dichotomizers must get them: one for each, in order, with no class."""
+
+
+class Trainer(Protocol):
+    """Runs the training of one fold, for any learner: on threads, from a cache or on a cluster."""
+
+    @property
+    def jobs(self) -> Jobs:
+        """How many cores may work."""
+
+    def filter(self, filters: Filters, rows: Rows) -> tuple[Filter, Rows]:
+        """Fits filters, and gives the rows as they leave them: more, fewer or in another order."""
+
+    def train(
+        self, learner: Learner, code: Code, rows: Rows, *, accuracy: bool, trial: bool
+    ) -> Dichotomizers:
+        """Trains a code's columns on rows that the learner has prepared.
 
         With `accuracy`, it measures the training accuracy. A `trial` only serves to get every
-        output on some held-out rows. The learner may then keep those outputs in place of the
+        output on some held-out rows. The trainer may then keep those outputs in place of the
         models, and should not train a column again that it has tried on the same rows.
         """

@@ -1,5 +1,7 @@
 """A scheme: all the choices that decide a result."""
 
+import inspect
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,15 +10,19 @@ from wekaecoc.arrays import Floats
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.coder import CodeLike, as_code, check_length, coder_for, named_coder
 from wekaecoc.decoding import Decoder, Strategy
-from wekaecoc.errors import InputError, whole_number
+from wekaecoc.errors import InputError, require, whole_number
+from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import split_options
-from wekaecoc.training.learner import Filters
+from wekaecoc.training.learner import Filters, Learner
+
+PYTHON = "python:"
+"""What starts the name of a learner that is a scikit-learn estimator."""
 
 
 @dataclass(frozen=True)
-class Scheme:
+class Scheme(Lasting):
     """A code, a decoder, a strategy, a reject rule and a learner, in the command line's words.
 
     Parameters
@@ -30,8 +36,9 @@ class Scheme:
         Which outputs are asked for: "full", "quick", "batch" or "sample:RISK".
     reject : str, optional
         When to give no answer, such as "external:3" or "cost:0.2".
-    learner : str, list of str or Classifier, default "J48"
-        A WEKA class with its options, or a python-weka-wrapper3 Classifier.
+    learner : str, list of str, Classifier or estimator, default "J48"
+        A WEKA class with its options, a python-weka-wrapper3 Classifier, or a scikit-learn
+        estimator, which may also be written out: "python:sklearn.svm.SVC C=10".
     max_columns : int, default 100000
         A longer code is refused.
     calibrate : bool, default False
@@ -39,8 +46,8 @@ class Scheme:
     least_cost : bool, default False
         Predict the class of least expected cost. The run must be given `costs`.
     filters : str, or list of str, optional
-        WEKA filters with their options, each in any form that `learner` takes. They are fitted in
-        order on each set of training rows, ahead of the code, and then applied to the test rows.
+        WEKA filters with their options, written as a WEKA learner is. They are fitted in order on
+        each set of training rows, ahead of the code, and then applied to the test rows.
 
     Raises
     ------
@@ -81,12 +88,37 @@ class Scheme:
 
 
 def _short(words: Sequence[str]) -> str:
-    return " ".join([words[0].rpartition(".")[2], *words[1:]])
+    return " ".join([words[0].removeprefix(PYTHON).rpartition(".")[2], *words[1:]])
+
+
+def is_estimator(learner: object) -> bool:
+    """Whether a scheme's learner is a scikit-learn estimator itself, and no name of one."""
+    require(
+        not (isinstance(learner, type) and hasattr(learner, "fit")),
+        f"give an estimator, and not its class, as in {getattr(learner, '__name__', '')}()",
+    )
+    return hasattr(learner, "fit")
 
 
 def learner_words(given: object) -> list[str]:
-    """A WEKA classifier's class name, then its options, from any form that a scheme takes."""
+    """A learner's class name, then its options, from any form that a scheme takes."""
+    if is_estimator(given):
+        return _estimator_words(given)
     return _class_and_options(given, "learner", "J48 -C 0.1")
+
+
+def _estimator_words(estimator: Any) -> list[str]:
+    """Its class by the name that users import, and each parameter that is not the default."""
+    kind = type(estimator)
+    public = kind.__module__.partition("._")[0]
+    module = public if getattr(sys.modules.get(public), kind.__name__, None) else kind.__module__
+    defaults = inspect.signature(kind).parameters
+    options = [
+        f"{name}={' '.join(repr(value).split())}"
+        for name, value in estimator.get_params(deep=False).items()
+        if name not in defaults or repr(value) != repr(defaults[name].default)
+    ]
+    return [f"{PYTHON}{module}.{kind.__name__}", *options]
 
 
 def filter_words(given: object) -> Filters:
@@ -118,6 +150,7 @@ class Plan:
     code: Code | None
     """The code, unless each set of training rows gets its own."""
     policy: Policy
+    learner: Learner
     seed: int
     max_columns: int
     calibrate: bool = False
@@ -125,7 +158,12 @@ class Plan:
 
     @classmethod
     def of(
-        cls, scheme: Scheme, labels: Sequence[str], seed: int, costs: Floats | None = None
+        cls,
+        scheme: Scheme,
+        labels: Sequence[str],
+        seed: int,
+        learner: Learner,
+        costs: Floats | None = None,
     ) -> "Plan":
         """Refuses all that can be refused before any training."""
         seed, k = whole_number(seed, "seed"), len(labels)
@@ -137,4 +175,13 @@ class Plan:
             code = make_code(coder, labels, seed=seed, max_columns=scheme.max_columns)
             policy.decoder.check(code)
         filters = filter_words(scheme.filters)
-        return cls(coder, code, policy, seed, scheme.max_columns, scheme.calibrate, filters)
+        return cls(
+            coder,
+            code,
+            policy,
+            learner.seeded(seed),
+            seed,
+            scheme.max_columns,
+            scheme.calibrate,
+            filters,
+        )

@@ -52,7 +52,7 @@ class Survey:
     def of(cls, rows: Rows) -> "Survey":
         """Surveys rows that have a class. A row of no weight plays no part."""
         rows = rows.take(np.flatnonzero(rows.weights > 0))
-        attributes, stored = rows.attributes(), rows.sparse_features().tocoo()
+        attributes, stored = rows.data.header.features, rows.sparse_features().tocoo()
         shares = rows.weights / rows.weights.max()
         shares /= shares.sum()
         kinds = np.array([attribute.kind for attribute in attributes], str)

@@ -36,11 +36,6 @@ public final class Tables {
     }
   }
 
-  /** Whether any value is missing, the class apart. */
-  public static boolean hasMissing(Instances data) {
-    return data.stream().anyMatch(Instance::hasMissingValue);
-  }
-
   /** The chosen rows, in the order given. */
   public static Instances select(Instances data, int[] rows) {
     Instances chosen = header(data, data.classAttribute());

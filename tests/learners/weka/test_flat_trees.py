@@ -11,36 +11,38 @@ from wekaecoc.decoding import CellCosts
 from wekaecoc.decoding.outputs import every_output, stored
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.runner import local_executor
-from wekaecoc.execution.trainer import WekaLearner
+from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners import learner_for
 from wekaecoc.learners.weka import trees
-from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.learners.weka.ensemble import Ensemble
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
 
 WRAPPED = "FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.J48 --"
 """It passes on the answers of WEKA's own walk."""
 
 
 def trained(learner, code, data, live=True):
-    weka = WekaLearner(WekaClassifier.parse(learner), local_executor(Runner()), live=live)
-    dichotomizers = weka.train(code, WekaRows.whole(data), accuracy=False, trial=False)
-    dichotomizers.effort()  # Waits for the training to end.
+    trainer = FoldTrainer(local_executor(Runner()), live=live)
+    dichotomizers = trainer.train(
+        learner_for(learner), code, WekaRows.whole(data), accuracy=False, trial=False
+    )
+    dichotomizers.wait()
     return dichotomizers
 
 
 def assert_same_answers(data, code, options, test):
     """In blocks, in shuffled pairs, once saved and loaded, where outputs are stored, and raced."""
     rows, asked = np.arange(len(test)), WekaRows.whole(test)
-    by_weka = trained(f"{WRAPPED} {options}", code, data).outputs(asked)
+    by_weka = trained(f"{WRAPPED} {options}", code, data).outputs(asked, None)
     assert not isinstance(by_weka, trees.TreeOutputs)
     expected = every_output(by_weka, rows, code.columns)
 
     live = trained(f"J48 {options}", code, data)
-    loaded = Ensemble.from_bytes(code, live.ensemble.learner, live.ensemble.to_bytes())
-    kept = trained(f"J48 {options}", code, data, live=False).outputs(asked)
+    loaded = WekaEnsemble.from_entries(live.entries(pickled=False), code, live.classifier)
+    kept = trained(f"J48 {options}", code, data, live=False).outputs(asked, None)
     assert every_output(kept, rows, code.columns).tobytes() == expected.tobytes()
     pairs = np.divmod(np.random.default_rng(0).permutation(expected.size // 2), code.columns)
-    for outputs in (live.outputs(asked), loaded.outputs(asked, 3)):
+    for outputs in (live.outputs(asked, None), loaded.outputs(asked, 3)):
         assert outputs.block(rows, code.columns).tobytes() == expected.tobytes()
         assert outputs.block(rows[::-2], 2).tobytes() == expected[::-2, :2].tobytes()
         assert outputs(*pairs).tobytes() == expected[pairs].tobytes()
@@ -49,10 +51,10 @@ def assert_same_answers(data, code, options, test):
             Decoder.parse(name), code, random_training(np.random.default_rng(0), code)
         )
         in_python = Quick().decode(costs, stored(expected), rows[::-1], np.inf, None)
-        calls = live.ensemble.calls
-        beside_trees = Quick().decode(costs, live.outputs(asked), rows[::-1], np.inf, None)
+        calls = live.calls
+        beside_trees = Quick().decode(costs, live.outputs(asked, None), rows[::-1], np.inf, None)
         assert np.array_equal(beside_trees, in_python)
-        assert live.ensemble.calls - calls == in_python[1].sum()
+        assert live.calls - calls == in_python[1].sum()
 
 
 @pytest.mark.parametrize("options", [*OPTIONS, "-B", "-B -A -M 1", "-L"])
@@ -95,11 +97,11 @@ def test_batches_that_take_many_threads_and_calls(monkeypatch):
 def test_every_answer_is_counted():
     data = load("glass")
     model = trained("J48", make_code("ova", data.labels), data)
-    outputs = model.outputs(WekaRows.whole(data))
+    outputs = model.outputs(WekaRows.whole(data), None)
     outputs.block(np.arange(10), 4)
     outputs(np.arange(3), np.arange(3))
     assert outputs(np.arange(0), np.arange(0)).shape == (0, 2)
-    assert model.ensemble.calls == 43
+    assert model.calls == 43
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_a_model_races_in_java_as_it_would_in_python(code, decoder, reject, monk
 def test_only_soft_outputs_of_rows_with_gaps_are_left_to_python():
     data = load("soybean")
     code, rows = make_code("random:6", data.labels), np.arange(len(data))
-    outputs = trained("J48", code, data).outputs(WekaRows.whole(data))
+    outputs = trained("J48", code, data).outputs(WekaRows.whole(data), None)
     training = random_training(np.random.default_rng(0), code)
     hard, soft = (CellCosts(Decoder.parse(d), code, training) for d in ("hamming", "linear-loss"))
     complete = ~np.isnan(WekaRows.whole(data).features()).any(axis=1)

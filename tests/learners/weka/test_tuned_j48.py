@@ -14,25 +14,25 @@ import wekaecoc
 from wekaecoc import Runner, Scheme, evaluate, load, make_code, train
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.execution.runner import local_executor
-from wekaecoc.execution.trainer import WekaLearner
+from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.bridge import doubles, java
 from wekaecoc.jvm.instances import java_instances
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners import learner_for
 
 
 def assert_same_trees(data, code, options, test=None):
     """Returns how many trees took the tuned path. No tree with rows may fall back."""
-    learner, test = WekaClassifier.parse(f"J48 {options}"), test or data
+    learner, test = learner_for(f"J48 {options}"), test or data
     found, sources = [], []
     for stock in (False, True):
-        weka = WekaLearner(learner, local_executor(Runner(stock_j48=stock)), live=True)
-        trained = weka.train(code, WekaRows.whole(data), accuracy=True, trial=False)
-        outputs = trained.outputs(WekaRows.whole(test))
+        trainer = FoldTrainer(local_executor(Runner(stock_j48=stock)), live=True)
+        trained = trainer.train(learner, code, WekaRows.whole(data), accuracy=True, trial=False)
+        outputs = trained.outputs(WekaRows.whole(test), None)
         answers = every_output(outputs, np.arange(len(test)), code.columns)
-        trees = [trained.ensemble.describe(column) for column in range(code.columns)]
+        trees = [trained.describe(column) for column in range(code.columns)]
         # The saved form holds every sum, gain and gain ratio of every node.
-        serialized = trained.ensemble.to_bytes()
+        serialized = trained.entries(pickled=False)
         found.append((trees, answers.tobytes(), trained.accuracy().tobytes(), serialized))
         sources.append(trained.effort().sources)
     assert found[0] == found[1]

@@ -5,11 +5,11 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding.outputs import both_sides
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import Runner, executing
-from wekaecoc.execution.trainer import WekaLearner
+from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners import plan_for
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import ScoredRows
 from wekaecoc.training.fit import fit
@@ -38,9 +38,9 @@ def validation_and_test(
 ) -> tuple[HeldOut, HeldOut]:
     """Fits a scheme on the training part, and decodes the other two from rescaled outputs."""
     train, validation, test = three_way(data, seed)
-    rows, one = WekaRows.whole(data, f"the split of seed {seed}"), WekaPlan.of(scheme, data, seed)
+    rows, plan = WekaRows.whole(data, f"the split of seed {seed}"), plan_for(scheme, data, seed)
     with executing(runner) as executor:
-        fitted = fit(one.plan, rows.take(train), WekaLearner(one.classifier, executor, live=False))
+        fitted = fit(plan, rows.take(train), FoldTrainer(executor, live=False))
         both = fitted.held_out(rows.take(np.append(validation, test)))
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 

@@ -15,10 +15,10 @@ from wekaecoc.evaluation.curves.figures import (
     reliability_table,
 )
 from wekaecoc.evaluation.groups import Groups
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
+from wekaecoc.learners import plan_for
 from wekaecoc.prediction.reject import HeldOut, curves
 from wekaecoc.prediction.reject.confidence import Confidence, Margin
 from wekaecoc.prediction.reject.curves import Points
@@ -27,6 +27,7 @@ from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.training.scheme import Scheme
+from wekaecoc.training.settings import scheme_settings
 
 POINT_COLUMNS = [
     Column("rule"),
@@ -205,12 +206,17 @@ def curve(
         "a curve sweeps the reject rules on the decoder's own classes; give it no rule",
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
-    one = WekaPlan.of(scheme, splits.data, seed)
+    plan = plan_for(scheme, splits.data, seed)
     with executing(runner) as executor:
-        parts = every_fold(one, splits, executor, lambda fold: fold.fitted.held_out(fold.test))
+        parts = every_fold(plan, splits, executor, lambda fold: fold.fitted.held_out(fold.test))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
-    settings = {**splits.settings, **one.settings(), "strategy": "full", "versions": about()}
-    names = splits.data.name, settings["code"], one.classifier.short_name, settings["decoder"]
+    settings = {
+        **splits.settings,
+        **scheme_settings(plan),
+        "strategy": "full",
+        "versions": about() | plan.learner.versions(),
+    }
+    names = splits.data.name, settings["code"], plan.learner.short_name, settings["decoder"]
     title = ", ".join(names)
     report = _report(parts, title + ", calibrated" * scheme.calibrate, settings)
     return replace(report, findings=[*report.findings, *notes])

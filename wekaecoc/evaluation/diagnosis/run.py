@@ -10,12 +10,13 @@ from wekaecoc.evaluation.diagnosis.fold import FoldFacts
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.evaluation.groups import Groups
-from wekaecoc.evaluation.plans import WekaPlan
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
+from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
 from wekaecoc.training.scheme import Scheme
+from wekaecoc.training.settings import scheme_settings
 
 _RANDOM_ORDERS = 20
 """How many random orders of the columns are tried, over all the folds together."""
@@ -73,7 +74,7 @@ def diagnose(
     )
     splits, _ = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
-    one = WekaPlan.of(replace(scheme, strategy="full", calibrate=False), dataset, seed)
+    plan = plan_for(replace(scheme, strategy="full", calibrate=False), dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
     def measured(fold: FittedFold) -> FoldFacts | None:
@@ -81,10 +82,14 @@ def diagnose(
         return FoldFacts.of(fold.fitted.held_out(fold.test), orders, rng) if has_classes else None
 
     with executing(runner) as executor:
-        facts = [fold for fold in every_fold(one, splits, executor, measured) if fold]
+        facts = [fold for fold in every_fold(plan, splits, executor, measured) if fold]
     require(any(f.weights.any() for f in facts), "a diagnosis needs test rows that have a class")
 
-    settings = {**splits.settings, **one.settings(), "versions": about()}
-    title = f"{dataset.name}, {settings['code']}, {scheme.decoder}, {one.classifier.short_name}"
+    settings = {
+        **splits.settings,
+        **scheme_settings(plan),
+        "versions": about() | plan.learner.versions(),
+    }
+    title = f"{dataset.name}, {settings['code']}, {scheme.decoder}, {plan.learner.short_name}"
     report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
     return replace(report, findings=[*report.findings, *splits.data.origin.notes])

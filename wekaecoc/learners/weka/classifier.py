@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.bridge import Java, java, java_errors
@@ -19,7 +21,7 @@ from wekaecoc.jvm.classes import (
     resolve,
 )
 from wekaecoc.jvm.classes import J48 as J48
-from wekaecoc.jvm.instances import java_instances
+from wekaecoc.jvm.instances import java_header
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
 from wekaecoc.training.scheme import learner_words
 
@@ -126,7 +128,7 @@ class WekaClassifier:
 
     def check(self, data: Dataset) -> None:
         """Refuses data that the learner says it cannot use, before any work starts."""
-        can, instances = self.create().getCapabilities(), java_instances(data)
+        can, instances = self.create().getCapabilities(), java_header(data.header)
         for index, attribute in enumerate(data.attributes):
             if index == data.class_index:
                 continue
@@ -149,7 +151,7 @@ class WekaClassifier:
         )
         require(
             can.handles(kinds.MISSING_VALUES)
-            or not java("wekaecoc.data.Tables").hasMissing(instances),
+            or not np.isnan(data.X.data if data.is_sparse else data.X).any(),
             f"{data.name} has missing values, which {self.short_name} cannot use; "
             "fill them in, or choose another learner",
         )

@@ -1,4 +1,4 @@
-"""The cache's keys.
+"""The cache's keys for a WEKA learner, and what Dask's workers must share with it.
 
 Release 1 hashed the WEKA version, the learner's class and options, the files that those named
 outright, and the rows. Where that was enough, the key is still the same, and its records are
@@ -9,16 +9,17 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from wekaecoc.data.rows import Rows
+from wekaecoc.errors import EcocError
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.classes import J48, is_file, is_folder
+from wekaecoc.jvm.classes import J48, installed_packages, is_file, is_folder
 from wekaecoc.jvm.instances import java_digest
-from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.hashes import code_hash, file_hash, folder_hash, package_hash
 from wekaecoc.learners.weka.classifier import WekaClassifier
 
 
-def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: bool) -> bytes:
-    """A hash of all that decides a dichotomizer's outputs, but for its dichotomy."""
+def scope(train: Rows, test: Rows, learner: WekaClassifier, stock_j48: bool) -> list[bytes]:
+    """All that decides a dichotomizer's outputs, but for its dichotomy."""
     parts = [about()["weka"].encode(), _fingerprint(learner)]
     parts += [
         java_digest(train.data),
@@ -33,8 +34,7 @@ def scope(train: WekaRows, test: WekaRows, learner: WekaClassifier, stock_j48: b
         more.append("measured on a copy")
     if learner.draws_shared_numbers():  # Columns that train side by side take each other's.
         more.append("trained in turns")
-    parts += [text.encode(errors="surrogatepass") for text in more]
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+    return parts + [text.encode(errors="surrogatepass") for text in more]
 
 
 def _files_named_outright(learner: WekaClassifier) -> list[Path]:
@@ -101,3 +101,11 @@ def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
     named = [word for word in learner.paths() if is_file(word) and not word.isalnum()]
     named = [word for word in named if Path(word).resolve() not in learner.written()]
     return packages | {f"the file {word}": file_hash(Path(word)) for word in named}
+
+
+def check_packages(shared: dict[str, str]) -> None:
+    """Refuses a worker that lacks a package, ahead of the error that its classes would give."""
+    installed = {f"the WEKA package {name}" for name in installed_packages()}
+    for what in shared:
+        if "WEKA package" in what and what not in installed:
+            raise EcocError(f"a Dask worker lacks {what}; install it on every worker")

@@ -8,14 +8,14 @@ from wekaecoc.errors import EcocError
 from wekaecoc.jvm.bridge import ints, java, java_errors, octets
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.weka.ensemble import Ensemble
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
 
 SIGNATURE = b"\xac\xed\x00\x05"
 """How every serialized Java object begins, and so every WEKA model."""
 
 
 def serialized(
-    header: Dataset, code: Code, ensemble: Ensemble, fitted: FittedFilter | None, *, full: bool
+    header: Dataset, code: Code, ensemble: WekaEnsemble, fitted: FittedFilter | None, *, full: bool
 ) -> bytes:
     """The content of a `.model` file: the classifier, and then the training header.
 
@@ -28,7 +28,7 @@ def serialized(
     header : Dataset
         The training attributes, before any filter.
     code : Code
-    ensemble : Ensemble
+    ensemble : WekaEnsemble
         The code's trained dichotomizers.
     fitted : FittedFilter or None
         What rows pass through first.
@@ -43,7 +43,7 @@ def serialized(
     instances, _ = WekaRows.whole(header).in_java()
     columns = [octets(column.tobytes()) for column in code.matrix.T.astype(np.int8)]
     candidates = np.delete(np.arange(code.class_count), code.left_out)
-    learner = ensemble.learner.create()
+    learner = ensemble.classifier.create()
     with java_errors(lambda why: EcocError(f"the learner's models cannot be saved: {why}")):
         classifier = java("weka.classifiers.meta.QuickECOC")()
         classifier.setClassifier(learner)

@@ -1,6 +1,6 @@
 """WEKA's own multiclass classifiers, run by WEKA."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,10 @@ MULTI_FILTER = "weka.filters.MultiFilter"
 
 
 def distributions(
-    learner: WekaClassifier, splits: list[Split], threads: int, progress: Callable[[float], None]
+    learner: WekaClassifier,
+    splits: Sequence[Split],
+    threads: int,
+    progress: Callable[[float], None],
 ) -> list[Floats]:
     """Trains a classifier on each split of one data set.
 

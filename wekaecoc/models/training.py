@@ -1,0 +1,104 @@
+"""`train`: fit a scheme on all the rows, and keep it as a model."""
+
+import warnings
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import without_rows
+from wekaecoc.data.rows import Rows
+from wekaecoc.errors import DataWarning
+from wekaecoc.evaluation.classes import check_classes, warn_of_classes
+from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
+from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.trainer import FoldTrainer
+from wekaecoc.jvm.about import about
+from wekaecoc.learners import plan_for
+from wekaecoc.models.check import synthetic_rows
+from wekaecoc.models.contents import Contents
+from wekaecoc.models.model import Model
+from wekaecoc.reading.costs import read_costs
+from wekaecoc.reading.load import as_dataset
+from wekaecoc.training.fit import fit
+from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.scheme import Plan, Scheme
+from wekaecoc.training.settings import policy_settings, scheme_settings
+
+
+def train(
+    data: object,
+    scheme: Scheme | None = None,
+    *,
+    seed: int = 1,
+    costs: object = None,
+    groups: Groups = None,
+    runner: Runner | None = None,
+) -> Model:
+    """Trains a scheme on all the rows, in this process.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` takes
+    scheme : Scheme, optional
+        By default, the default code over J48, with Hamming decoding.
+    seed : int, default 1
+        Seeds any random code, and the inner folds.
+    costs : path, matrix or data frame, optional
+        As in `evaluate`. The model keeps them.
+    groups : str, int or array-like of shape (rows,), optional
+        As in `evaluate`, for the rows that training holds out. The model does not need them.
+    runner : Runner, optional
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    InputError
+        If the data cannot be read, or the scheme does not fit it.
+    LearnerError
+        If the learner fails on some column.
+
+    Examples
+    --------
+    >>> wekaecoc.train("zoo", wekaecoc.Scheme("ovo")).predict("zoo").predicted[:3]
+    ['mammal', 'mammal', 'fish']
+    """
+    dataset = as_dataset(data)
+    check_classes(dataset)
+    rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
+    plan = plan_for(scheme or Scheme(), rows.data, seed, read_costs(costs, dataset.labels))
+    warn_of_classes(rows.data, 0)
+    with executing(runner) as executor:
+        return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
+
+
+def fitted_to_keep(plan: Plan, rows: Rows, executor: Executor) -> FittedScheme:
+    """A plan that is fitted with live dichotomizers, and holds none of its training rows."""
+    trainer = FoldTrainer(executor, live=True, progress=partial(executor.report, rows.data.name))
+    fitted = fit(plan, rows, trainer, accuracy=rows.data.given is None)
+    asked, chosen, summary = fitted.chosen_by, fitted.policy.rule, fitted.training()
+    if asked and chosen and (shortfall := asked.shortfall([chosen])):
+        warnings.warn(shortfall, DataWarning, stacklevel=3)
+    return replace(fitted, training=lambda: summary)
+
+
+def model_of(plan: Plan, fitted: FittedScheme, data: Dataset, grouped_by: str | None) -> Model:
+    """A fitted plan as a model, with the record of how it was made from this data."""
+    settings = {
+        "data": data.name,
+        **data.origin.settings,
+        "groups": grouped_by,
+        "reject_chosen_by": fitted.chosen_by and str(fitted.chosen_by),
+        **scheme_settings(plan),
+        **policy_settings(fitted.policy),
+    }
+    # What a scikit-learn caller gave has never met Java, and need not start it.
+    versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}
+    header = without_rows(data, data.name)
+    return Model(
+        Contents(header, fitted, synthetic_rows(data), settings, versions | plan.learner.versions())
+    )

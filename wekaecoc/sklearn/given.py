@@ -1,0 +1,119 @@
+"""A scikit-learn caller's X and y, as a data set."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wekaecoc.arrays import Floats, Ints, Matrix
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.editing import from_header, with_rows
+from wekaecoc.data.header import Attribute
+from wekaecoc.errors import DataWarning
+from wekaecoc.reading.load import load
+
+
+def is_frame(X: Any) -> bool:
+    """Whether X has named columns, as a frame of pandas or Polars does."""
+    return hasattr(X, "columns")
+
+
+def is_numeric_table(X: Any) -> bool:
+    """Whether X is rows by columns of numbers, and not texts, records or labels."""
+    if sparse.issparse(X):
+        return True
+    try:
+        return np.asarray(X, float).ndim == 2
+    except (TypeError, ValueError):
+        return False
+
+
+def is_texts(X: Any) -> bool:
+    """Whether X is a list of texts, or an array or a series of them."""
+    is_list = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
+    return is_list and len(X) > 0 and all(isinstance(text, str | bytes) for text in X)
+
+
+def row_count(X: Any) -> int:
+    """How many rows X has, in any container."""
+    return int(X.shape[0]) if hasattr(X, "shape") else len(X)
+
+
+def _is_free_text(distinct: Sequence[object], rows: int) -> bool:
+    """Labels come again and again. Texts hardly do, and have several words."""
+    return len(distinct) > max(9, 2 * rows / 3) and any(" " in str(text) for text in distinct)
+
+
+def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
+    """X as a coder gets it, with what each column holds. What is no table has no features."""
+    if not is_frame(X):
+        if is_texts(X) or not is_numeric_table(X):
+            return np.full((row_count(X), 1), np.nan), [Attribute("text", "string")]
+        values = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
+        return values, [Attribute(f"x{n}") for n in range(1, values.shape[1] + 1)]
+
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X.to_dict(as_series=False))
+    values, attributes = np.full(frame.shape, np.nan), []
+    for place, (name, cells) in enumerate(frame.infer_objects().items()):
+        if cells.dtype.kind in "iufb":
+            values[:, place] = cells.to_numpy(float, na_value=np.nan)
+            attributes.append(Attribute(str(name)))
+            continue
+        numbers, labels = pd.factorize(cells.astype(str).where(cells.notna()))
+        if _is_free_text(labels, len(frame)):
+            attributes.append(Attribute(str(name), "string"))
+        else:
+            values[:, place] = np.where(numbers < 0, np.nan, numbers)
+            attributes.append(Attribute(str(name), "nominal", tuple(labels)))
+    return values, attributes
+
+
+def _class_name(names: Sequence[object]) -> str:
+    name = "class"
+    while name in names:
+        name += "_"
+    return name
+
+
+def as_it_came(X: Any, y: Ints, labels: Sequence[str], weights: Floats) -> Dataset:
+    """Training rows for an estimator, which gets X itself. No Java starts."""
+    values, attributes = _features(X)
+    target = Attribute(_class_name([one.name for one in attributes]), "nominal", tuple(labels))
+    empty = from_header("the data", [*attributes, target], len(attributes))
+    return replace(empty, X=values, class_values=y.astype(float), weights=weights, given=X)
+
+
+def asked_as_it_came(X: Any, header: Dataset) -> Dataset:
+    """Rows to predict, for a model that was trained `as_it_came`. Only the estimator reads them."""
+    return replace(with_rows(header, np.empty((row_count(X), 0))), given=X)
+
+
+def _table(X: Any, names: Sequence[str] | None) -> Any:
+    """X as `load` takes it. A frame's columns get these names, or else x1, x2 and so on."""
+    if is_texts(X):
+        X = pd.DataFrame({"text": list(X)})
+    if not isinstance(X, pd.DataFrame):
+        return X
+    return X.set_axis(names or [f"x{n}" for n in range(1, X.shape[1] + 1)], axis=1)
+
+
+def loaded(X: Any, y: Ints, labels: Sequence[str], weights: Floats, *, named: bool) -> Dataset:
+    """Training rows with a header, as WEKA needs them. With `named`, a frame keeps its names."""
+    names = (
+        list(map(str, X.columns)) if named and is_frame(X) and "class" not in X.columns else None
+    )
+    classes, texts = pd.Categorical.from_codes(y, labels), [1] * is_texts(X)
+    return load(_table(X, names), classes, weights=weights, string=texts)
+
+
+def loaded_like(X: Any, header: Dataset) -> Dataset:
+    """Rows to predict, by the types that training saw. A label that it never saw is missing."""
+    if isinstance(X, np.ndarray) and header.header.kinds == {"numeric"}:
+        return with_rows(header, X.view())
+    names = [attribute.name for attribute in header.header.features]
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        return load(_table(X, names), like=header, unseen="missing")
