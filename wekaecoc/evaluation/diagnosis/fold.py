@@ -49,7 +49,7 @@ class FoldFacts:
         decoded, code = held.decoded, held.decoded.scorer.code
         wrong = hard(positive_chance(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
-        is_rough = isinstance(decoded.scorer.decoder, ForTheClassAlone)
+        is_rough = type(decoded.scorer.decoder) in (BradleyTerry, ForTheClassAlone)
         decoder = Rough() if is_rough else decoded.scorer.decoder
         shuffles = shuffles[::2] if is_rough else shuffles
         correct_by_length = {
