@@ -53,10 +53,10 @@ def assert_as_python(costs, chances, ceiling=np.inf, threads=2):
     expected = Quick().decode(costs, outputs, rows, ceiling, None)
     kernel = quick.StoredOutputs(outputs, threads)
     assert kernel.can_race(costs, rows, ceiling).all()
-    classes, evaluations = kernel.race(costs, rows, ceiling)
-    assert classes.tolist() == expected[0].tolist()
-    assert evaluations.tolist() == expected[1].tolist()
-    return classes
+    found = kernel.race(costs, rows, ceiling)
+    for name, values in expected._asdict().items():
+        assert getattr(found, name).tolist() == values.tolist(), name
+    return found.classes
 
 
 def some_classes_trained(rng, code):

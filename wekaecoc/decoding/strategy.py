@@ -7,7 +7,7 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.outputs import Outputs
-from wekaecoc.decoding.race import Race
+from wekaecoc.decoding.race import Race, RaceResult
 from wekaecoc.specs import Named
 
 
@@ -31,6 +31,8 @@ class Strategy(Named):
     example: ClassVar[str] = ""
     """Arguments under which it agrees with full decoding, for the generic tests."""
     stops_early: ClassVar[bool] = True
+    proves_ties: ClassVar[bool] = False
+    """Whether it stops only on a strict lead, so that a rival that ends level is truly tied."""
 
     def run(self, race: Race, rng: np.random.Generator) -> None:
         """Evaluates columns until no row of the race is running.
@@ -51,8 +53,8 @@ class Strategy(Named):
         rows: Ints,
         ceiling: float,
         rng: np.random.Generator,
-    ) -> tuple[Ints, Ints]:
-        """Each row's class and its count of evaluations. The arguments are those of a `Race`."""
+    ) -> RaceResult:
+        """Races some rows to their end. The arguments are those of a `Race`."""
         race = Race(costs, outputs, rows, ceiling)
         self.run(race, rng)
-        return race.predicted_classes, race.evaluations
+        return race.result(self.proves_ties)

@@ -10,13 +10,15 @@ import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import CellCosts, Outputs
+from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.cells import NEGATIVE, POSITIVE, UNCOUNTED, ZERO
-from wekaecoc.decoding.outputs import every_output
+from wekaecoc.decoding.outputs import both_sides, every_output, is_graded
+from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.jvm.bridge import Java, doubles, int_rows, ints, ints_from, java, java_errors, wait
 
-HARD_ANSWERS = np.eye(2)
-"""Stand for every answer that favours -1, and for every one that favours +1."""
+HARD_ANSWERS = both_sides(np.array([0, 1, 0.25, 0.75]))
+"""They stand for all answers: 1 is added for favouring +1, and 2 for being graded."""
 
 _TIED = -2
 """Java's Race.TIED."""
@@ -66,6 +68,7 @@ def _layout(costs: CellCosts) -> Java:
             doubles(cells.ranges[[NEGATIVE, POSITIVE]] / unit),
             int(costs.tolerance / unit),
             costs.by_distribution,
+            reads_sides(costs),
         )
         _layouts[costs] = java("wekaecoc.quick.Layout").of(in_java)
     return _layouts[costs]
@@ -73,7 +76,7 @@ def _layout(costs: CellCosts) -> Java:
 
 def race(
     costs: CellCosts, ceiling: float, source: Java, answers: Floats, rows: int, threads: int
-) -> tuple[Ints, Ints]:
+) -> RaceResult:
     """Race some rows, under costs that the kernel `covers`.
 
     Parameters
@@ -92,21 +95,25 @@ def race(
 
     Returns
     -------
-    classes, evaluations : ndarray of shape (rows,)
+    RaceResult
     """
     unit, columns = _unit(costs), costs.code.columns
     prices = costs.excess_by_kind(answers)[[NEGATIVE, POSITIVE]].T / unit  # m by 2
     with java_errors():
-        block = java("wekaecoc.quick.RaceBlock")(
-            _layout(costs), doubles(prices), ceiling / unit, source, rows, columns, threads
+        start = java("wekaecoc.quick.RaceBlock")
+        marks = ints(is_graded(answers)), ints(costs.two_sided)
+        block = start(
+            _layout(costs), doubles(prices), ceiling / unit, source, rows, *marks, threads
         )
         for _ in wait(block.job, lambda task: "early stopping failed"):
             pass
-        classes = ints_from(block.classes)
-        if (tied := classes == _TIED).any():
-            numbers = ints_from(block.answersOfTiedRows()).reshape(-1, columns)
-            classes[tied] = costs.decide(answers[numbers])[0]
-        return classes, ints_from(block.evaluations)
+        classes, tied = ints_from(block.classes), ints_from(block.wonByTie) > 0
+        if (left := classes == _TIED).any():
+            every_answer = answers[ints_from(block.answersOfTiedRows()).reshape(-1, columns)]
+            classes[left] = winners = costs.decide(every_answer)[0]
+            level = costs.is_level(costs.totals(every_answer), winners)
+            tied[left] = (level.sum(axis=1) > 1) & (winners != NO_CLASS)
+        return RaceResult(classes, ints_from(block.evaluations), tied, ints_from(block.marked) > 0)
 
 
 class StoredOutputs(RacingOutputs):
@@ -131,18 +138,17 @@ class StoredOutputs(RacingOutputs):
         """All the rows or none. See `RacingOutputs.can_race`."""
         return np.full(len(rows), covers(costs, ceiling))
 
-    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
-        """Each row's class and its count of evaluations. See `RacingOutputs.race`."""
+    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> RaceResult:
+        """Races the rows in Java. See `RacingOutputs.race`."""
         columns, results = costs.code.columns, []
         step = max(1, _STORED_AT_ONCE // columns)
         for start in range(0, len(rows), step):
             part = rows[start : start + step]
             answers = every_output(self._outputs, part, columns).reshape(-1, 2)
             if reads_sides(costs):
-                numbers, answers = answers[:, 1] > 0.5, HARD_ANSWERS
+                numbers, answers = (answers[:, 1] > 0.5) + 2 * is_graded(answers), HARD_ANSWERS
             else:
                 numbers = np.arange(len(answers))
             source = java("wekaecoc.quick.Answers").stored(ints(numbers), columns)
             results.append(race(costs, ceiling, source, answers, len(part), self._threads))
-        classes, evaluations = np.concatenate(results, axis=1)
-        return classes, evaluations
+        return RaceResult.joined(results)

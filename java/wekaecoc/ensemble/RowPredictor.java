@@ -78,7 +78,7 @@ public final class RowPredictor {
   /** 1 if a member gives the current row more than a half for its positive label, and else 0. */
   public int hardOutput(int member) throws Exception {
     if (forest != null) {
-      return forest.hardOutput(member, forest.root(member), row);
+      return forest.hardAnswer(member, forest.root(member), row) & 1;
     }
     if (positive[member] == null) {
       positive[member] = facingRow(member).distribution(row)[1] > 0.5;

@@ -73,8 +73,8 @@ public final class TreePredictor {
   }
 
   /**
-   * For a race of the test rows in these places. If hard, an answer is 1 for an output of +1, and
-   * else 0. Otherwise it is a place among the {@link #leafAnswers}, and no row may have a gap.
+   * For a race of the test rows in these places. If hard, an answer is a {@link Forest#hardAnswer}.
+   * Otherwise it is a place among the {@link #leafAnswers}, and no row may have a gap.
    */
   public Supplier<Answers> answers(int[] places, boolean hard) {
     Forest forest = ensemble.forest();

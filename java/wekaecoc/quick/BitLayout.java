@@ -79,7 +79,6 @@ final class BitLayout implements Layout {
     private final long[] amounts;
 
     private final Paths paths;
-    private final boolean hasTwoAnswers;
     private int node;
     private int newNodes;
     /** The columns and answers that the ranking lacks. It is not needed along a known path. */
@@ -91,7 +90,6 @@ final class BitLayout implements Layout {
       super(BitLayout.this.costs, prices, ceiling);
       this.paths = paths;
       this.rankSums = rankSums;
-      hasTwoAnswers = prices.length == 4;
       opposing = new int[costs.columnCount];
       amounts = new long[costs.classCount];
       owedColumns = new int[costs.columnCount];
@@ -101,14 +99,14 @@ final class BitLayout implements Layout {
     @Override
     void openAllColumns() {
       Arrays.fill(open, -1L);
-      node = hasTwoAnswers ? Paths.START : Paths.UNKNOWN;
+      node = costs.hard ? Paths.START : Paths.UNKNOWN;
       newNodes = 0;
       owed = 0;
     }
 
     @Override
     boolean choose() {
-      int answer = node == Paths.UNKNOWN || owed == 0 ? 0 : owedAnswers[owed - 1];
+      int answer = owed == 0 ? 0 : owedAnswers[owed - 1] & 1;
       if (paths.son(node, answer) != Paths.UNKNOWN) {
         node = paths.son(node, answer);
         column = paths.column(node);

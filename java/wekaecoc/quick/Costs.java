@@ -23,10 +23,12 @@ public final class Costs {
   final long tolerance;
   /** Whether the totals cannot settle a tie, which is then left to the caller. */
   final boolean leavesTies;
+  /** Whether an answer's prices depend on the lowest bit of its number alone. */
+  final boolean hard;
 
   /** The weights are those of all the classes, end to end. */
   public Costs(int columnCount, int[][] sides, double[] weights, double[] floor, double[] ranges,
-      long tolerance, boolean leavesTies) {
+      long tolerance, boolean leavesTies, boolean hard) {
     classCount = sides.length;
     this.columnCount = columnCount;
     this.sides = sides;
@@ -38,6 +40,7 @@ public final class Costs {
     this.ranges = ranges;
     this.tolerance = tolerance;
     this.leavesTies = leavesTies;
+    this.hard = hard;
   }
 
   /** The greatest excess of a cell. A cell with a span is live: its column is worth asking. */

@@ -8,7 +8,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.layouts import NO_COLUMN
 from wekaecoc.decoding.outputs import Outputs
-from wekaecoc.decoding.race import Race
+from wekaecoc.decoding.race import Race, RaceResult
 from wekaecoc.decoding.strategy import Strategy
 
 _CELLS_AT_ONCE = 1 << 17
@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 1 << 17
 class RacingOutputs(ABC):
     """`Outputs` that can run QuickECOC themselves, faster than it runs here.
 
-    They must give the class and the count of evaluations that `Quick.run` would.
+    They must give the very result that `Quick.run` would, counts of evaluations included.
     """
 
     @abstractmethod
@@ -26,8 +26,8 @@ class RacingOutputs(ABC):
         """Which of these rows they can race. The arguments are those of a `Race`."""
 
     @abstractmethod
-    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
-        """The class and the count of evaluations of each of some such rows."""
+    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> RaceResult:
+        """Races some such rows to their end."""
 
 
 class _Ranking:
@@ -114,6 +114,7 @@ class Quick(Strategy):
     """
 
     name = "quick"
+    proves_ties = True
 
     def run(self, race: Race, rng: np.random.Generator) -> None:
         """Ends every running row. See `Strategy.run`."""
@@ -133,15 +134,13 @@ class Quick(Strategy):
         rows: Ints,
         ceiling: float,
         rng: np.random.Generator,
-    ) -> tuple[Ints, Ints]:
+    ) -> RaceResult:
         """Leaves to `RacingOutputs` the rows that they can race. See `Strategy.decode`."""
         if not isinstance(outputs, RacingOutputs) or type(self).run is not Quick.run:
             return super().decode(costs, outputs, rows, ceiling, rng)
-        classes, evaluations = np.empty((2, len(rows)), np.intp)
-        if (theirs := outputs.can_race(costs, rows, ceiling)).any():
-            classes[theirs], evaluations[theirs] = outputs.race(costs, rows[theirs], ceiling)
-        if (ours := ~theirs).any():
-            classes[ours], evaluations[ours] = super().decode(
-                costs, outputs, rows[ours], ceiling, rng
-            )
-        return classes, evaluations
+        theirs, parts = outputs.can_race(costs, rows, ceiling), []
+        if not theirs.all():
+            parts.append(super().decode(costs, outputs, rows[~theirs], ceiling, rng))
+        if theirs.any():
+            parts.append(outputs.race(costs, rows[theirs], ceiling))
+        return RaceResult.joined(parts, theirs.argsort(kind="stable").argsort(kind="stable"))

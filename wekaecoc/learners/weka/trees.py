@@ -5,6 +5,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import CellCosts
 from wekaecoc.decoding.outputs import BlockOutputs
+from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.jvm import quick
 from wekaecoc.jvm.bridge import Java, floats_from, ints, ints_from, java, java_errors
@@ -90,13 +91,13 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
         with java_errors():  # A missing value blends leaves into an answer that has no price yet.
             return np.asarray(ints_from(self._predictor.haveGaps(ints(rows))) == 0)
 
-    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> tuple[Ints, Ints]:
-        """Each row's class and its count of evaluations. See `RacingOutputs.race`."""
+    def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> RaceResult:
+        """Races the rows in Java. See `RacingOutputs.race`."""
         hard, answers = quick.reads_sides(costs), quick.HARD_ANSWERS
         with java_errors():
             source = self._predictor.answers(ints(rows), hard)
             if not hard:
                 answers = floats_from(self._predictor.leafAnswers()).reshape(-1, 2)
-        classes, evaluations = quick.race(costs, ceiling, source, answers, len(rows), self._threads)
-        self._predictor.count(int(evaluations.sum()))
-        return classes, evaluations
+        result = quick.race(costs, ceiling, source, answers, len(rows), self._threads)
+        self._predictor.count(int(result.evaluations.sum()))
+        return result

@@ -12,8 +12,8 @@ import weka.core.Instance;
  *
  * <p>A node is the bits of a double, and then a link: an attribute above a place. A split on a
  * number has its split point, and the place of its first son plus 1. Every other node links to its
- * own place, which is even. A leaf has twice the number of its answer, plus 1 if that favours label
- * 1. A split on labels has -1.
+ * own place, which is even. A leaf has four times the number of its answer, plus its {@link
+ * #hardAnswer}. A split on labels has -1.
  */
 public final class Forest {
   private static final int BY_LABEL = -1;
@@ -44,7 +44,7 @@ public final class Forest {
         } else if (tree.kind[node] < FlatTree.THRESHOLD) {
           tree.answerAt(node, answer, 0);
           int number = numbers.computeIfAbsent(List.of(answer[0], answer[1]), a -> numbers.size());
-          value = 2 * number + (answer[1] > 0.5 ? 1 : 0);
+          value = 4 * number + hardAnswer(answer);
         }
         nodes[at] = Double.doubleToRawLongBits(value);
         nodes[at + 1] = (long) tree.attribute[node] << 32 | place;
@@ -87,20 +87,28 @@ public final class Forest {
     return ((int) link & ~1) + 2 * goesRight;
   }
 
-  /** 1 if a tree gives more than a half for label 1 to a row that has reached a place, else 0. */
-  public int hardOutput(int tree, int place, Instance row) {
+  /**
+   * What a tree says of a row that has reached a place: 1 if it gives label 1 more than a half,
+   * plus 2 if it gives each label more than nothing.
+   */
+  public int hardAnswer(int tree, int place, Instance row) {
     int leaf = leaf(tree, place, row);
     if (leaf >= 0) {
-      return leaf & 1;
+      return leaf & 3;
     }
     double[] answer = new double[2];
     trees[tree].answer(row, answer, 0);
-    return answer[1] > 0.5 ? 1 : 0;
+    return hardAnswer(answer);
+  }
+
+  private static int hardAnswer(double[] probabilities) {
+    return (probabilities[1] > 0.5 ? 1 : 0)
+        + (probabilities[0] > 0 && probabilities[1] > 0 ? 2 : 0);
   }
 
   /** Which of the {@link #leafAnswers} a tree gives to a complete row that has reached a place. */
   int answerNumber(int tree, int place, Instance row) {
-    return leaf(tree, place, row) >> 1;
+    return leaf(tree, place, row) >> 2;
   }
 
   /** What the row's leaf holds, or -1 if a missing value shares the row out among several. */

@@ -21,7 +21,7 @@ public final class ForestAnswers implements Answers {
   private final double[][] values = new double[AT_ONCE][];
   private final int[] places = new int[AT_ONCE];
 
-  /** If hard, an answer is the forest's hardOutput, and otherwise its answerNumber. */
+  /** If hard, an answer is the forest's hardAnswer, and otherwise its answerNumber. */
   public ForestAnswers(
       Forest forest, int[] treeOfColumn, IntFunction<Instance> rowOfNumber, boolean hard) {
     this.forest = forest;
@@ -51,7 +51,7 @@ public final class ForestAnswers implements Answers {
     for (int q = 0; q < count; q++) {
       int tree = treeOfColumn[columns[q]];
       int place = values[q] == NO_VALUES ? forest.root(tree) : places[q];
-      answers[q] = hard ? forest.hardOutput(tree, place, rows[q])
+      answers[q] = hard ? forest.hardAnswer(tree, place, rows[q])
                         : forest.answerNumber(tree, place, rows[q]);
     }
   }

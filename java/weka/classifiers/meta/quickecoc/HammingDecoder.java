@@ -119,6 +119,6 @@ public final class HammingDecoder {
     double[] weights =
         Arrays.stream(sides).flatMapToInt(Arrays::stream).mapToDouble(s -> 1).toArray();
     double[] floor = Arrays.stream(zeroCells()).asDoubleStream().toArray();
-    return new Costs(columnCount, sides, weights, floor, new double[] {2, 2}, 0, false);
+    return new Costs(columnCount, sides, weights, floor, new double[] {2, 2}, 0, false, true);
   }
 }
