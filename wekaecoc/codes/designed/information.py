@@ -10,24 +10,24 @@ kernel values between two classes' rows. These *potentials* are worked out once,
 of any node is then judged without going back to the rows.
 """
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
-from wekaecoc.codes.designed.points import as_points, over_class_spread
-from wekaecoc.codes.designed.tree import classes_with_rows
+from wekaecoc.arrays import Floats, Ints, dense
+from wekaecoc.codes.designed.points import (
+    as_points,
+    dense_if_full,
+    over_class_spread,
+    sample_of_rows,
+    warn_that_nothing_varies,
+)
 from wekaecoc.codes.training_set import SparseMatrix, TrainingSet
-from wekaecoc.errors import DataWarning
 
 _MOST_ROWS = 3000
 """Beyond this many rows, the larger classes are sampled, so the cost stops growing."""
-_FEWEST_PER_CLASS = 10
 _DISTANCES_AT_ONCE = 1 << 20
-_DENSE_FROM = 0.1
-"""With this share of non-zero coordinates, dense products are the faster."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Potentials:
     def of(cls, training: TrainingSet, rng: np.random.Generator) -> "Potentials":
         """Measures some training rows. `rng` draws the sample, if there are very many."""
         class_weights = np.bincount(training.y, training.weights, training.classes).astype(float)
-        places = _sample(training, rng)
+        places = sample_of_rows(training, _MOST_ROWS, rng)
         y, weights = training.y[places], training.weights[places]
         shares = weights / np.bincount(y, weights)[y]  # Of each row in its class's sample.
         points = as_points(training.sparse_X(places), training.attributes)
@@ -51,12 +51,7 @@ class Potentials:
         # Windows whose deviation is half the greatest distance give a kernel of this width.
         width = max(float(squared.max()) for _, squared in _squared_distances(points))
         if width < 1e-12:
-            warnings.warn(
-                "no numeric or nominal attribute varies in the training rows, so the code is "
-                "designed as if all the classes were equally far apart",
-                DataWarning,
-                stacklevel=2,
-            )
+            warn_that_nothing_varies()
             return cls(class_weights, np.eye(training.classes))
         return cls(class_weights, _kernel_means(points, width, y, shares, training.classes))
 
@@ -69,28 +64,14 @@ class Potentials:
         return np.asarray(2 * np.outer(shares, shares) * centred)
 
 
-def _sample(training: TrainingSet, rng: np.random.Generator) -> Ints:
-    """The places of the rows that have weight, with no class over an even part of the limit."""
-    places = np.flatnonzero(training.weights > 0)
-    if len(places) <= _MOST_ROWS:
-        return places
-    members = classes_with_rows(training)
-    most = max(_FEWEST_PER_CLASS, _MOST_ROWS // len(members))
-    shuffled = rng.permutation(places)
-    classes = training.y[shuffled]
-    return np.concatenate([shuffled[classes == member][:most] for member in members])
-
-
 def _squared_distances(points: SparseMatrix) -> Iterator[tuple[slice, Floats]]:
     """A block of the points at a time, with the matrix of all points by those in the block."""
     count, lengths = points.shape[0], np.asarray(points.multiply(points).sum(axis=1)).ravel()
-    is_dense = points.nnz >= _DENSE_FROM * count * points.shape[1]
-    points = points.toarray() if is_dense else points
+    points = dense_if_full(points)
     step = max(1, _DISTANCES_AT_ONCE // count)
     for start in range(0, count, step):
         block = slice(start, start + step)
-        products = points @ points[block].T
-        products = products if is_dense else products.toarray()
+        products = dense(points @ points[block].T)
         yield block, lengths[:, None] + lengths[block] - 2 * products
 
 

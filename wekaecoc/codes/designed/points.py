@@ -4,15 +4,33 @@ The matrices are sparse throughout, and no step fills in their zeros, so wide an
 only what it stores.
 """
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
-from wekaecoc.codes.training_set import Feature, SparseMatrix
+from wekaecoc.arrays import Floats, Ints, Matrix
+from wekaecoc.codes.designed.tree import classes_with_rows
+from wekaecoc.codes.training_set import Feature, SparseMatrix, TrainingSet
+from wekaecoc.errors import DataWarning
 
 _LEAST_SPREAD = 0.02
 """As a share of the range. An attribute that is constant in each class must not outweigh all."""
+_FEWEST_PER_CLASS = 10
+_DENSE_FROM = 0.1
+"""With this share of non-zero coordinates, dense products are the faster."""
+
+
+def sample_of_rows(training: TrainingSet, limit: int, rng: np.random.Generator) -> Ints:
+    """The places of the rows that have weight, with no class over an even part of the limit."""
+    places = np.flatnonzero(training.weights > 0)
+    if len(places) <= limit:
+        return places
+    members = classes_with_rows(training)
+    most = max(_FEWEST_PER_CLASS, limit // len(members))
+    shuffled = rng.permutation(places)
+    classes = training.y[shuffled]
+    return np.concatenate([shuffled[classes == member][:most] for member in members])
 
 
 def as_points(values: SparseMatrix, attributes: Sequence[Feature]) -> SparseMatrix:
@@ -42,6 +60,22 @@ def as_points(values: SparseMatrix, attributes: Sequence[Feature]) -> SparseMatr
     points = hstack(parts, format="csr")
     points.eliminate_zeros()
     return points[:, np.unique(points.indices)]
+
+
+def dense_if_full(points: SparseMatrix) -> Matrix:
+    """The points in the form that multiplies faster."""
+    is_full = points.nnz >= _DENSE_FROM * points.shape[0] * points.shape[1]
+    return points.toarray() if is_full else points
+
+
+def warn_that_nothing_varies() -> None:
+    """Says that all the rows are one point."""
+    warnings.warn(
+        "no numeric or nominal attribute varies in the training rows, so the code is "
+        "designed as if all the classes were equally far apart",
+        DataWarning,
+        stacklevel=3,
+    )
 
 
 def over_class_spread(points: SparseMatrix, y: Ints, weights: Floats) -> SparseMatrix:
