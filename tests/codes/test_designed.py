@@ -190,7 +190,9 @@ def fitted(spec, rows):
     return fitted_on(rows, Scheme(spec))
 
 
-@pytest.mark.parametrize("spec", ["decoc", "forest:3", "nested:3", "ecoc-one"])
+@pytest.mark.parametrize(
+    "spec", ["decoc", "forest:3", "nested:3", "ecoc-one", "hyperplane:6", "confusion"]
+)
 @pytest.mark.parametrize(
     "places",
     [[0], [0, 2], [0, 2, 3], [1, 3, 5, 7, 9], [0, 2, 3, 4, 6, 8, 10]],

@@ -15,7 +15,7 @@ from wekaecoc.prediction.reject import Rule
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaecoc.DataWarning")
 
-DESIGNED = ["decoc", "forest:2", "ecoc-one", "nested:2"]
+DESIGNED = ["decoc", "forest:2", "ecoc-one", "nested:2", "hyperplane:12", "confusion:12"]
 
 
 @pytest.fixture(scope="module")

@@ -62,6 +62,19 @@ def as_points(values: SparseMatrix, attributes: Sequence[Feature]) -> SparseMatr
     return points[:, np.unique(points.indices)]
 
 
+def class_means(training: TrainingSet) -> SparseMatrix:
+    """The classes that have rows, by coordinates: the weighted mean of each one's points."""
+    from scipy.sparse import csr_array
+
+    places = np.flatnonzero(training.weights > 0)
+    points = as_points(training.sparse_X(places), training.attributes)
+    if not points.shape[1]:
+        warn_that_nothing_varies()
+    y, weights = np.unique(training.y[places], return_inverse=True)[1], training.weights[places]
+    shares = weights / np.bincount(y, weights)[y]  # Of each row in its class.
+    return csr_array((shares, (y, np.arange(len(y))))) @ points
+
+
 def dense_if_full(points: SparseMatrix) -> Matrix:
     """The points in the form that multiplies faster."""
     is_full = points.nnz >= _DENSE_FROM * points.shape[0] * points.shape[1]
