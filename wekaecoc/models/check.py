@@ -14,7 +14,9 @@ _MOST_COLUMNS = 256
 
 
 def synthetic_rows(data: Dataset) -> Floats:
-    """Make check rows. Each value is drawn by itself from its attribute's, so no row is real.
+    """Make check rows, each value drawn by itself from its attribute's.
+
+    So they hold training values, and with few attributes a whole row may equal a training row.
 
     Parameters
     ----------

@@ -56,6 +56,5 @@ def named(name: str, options: Sequence[str]) -> Estimator:
         why = " ".join(str(error).split()).replace("got an unexpected keyword argument", "has no")
         is_wrapper = "required positional" in why
         advice = f"; build it in a file, for {argument('import')}" if is_wrapper else ""
-        raise InputError(
-            f"{name.rpartition('.')[2]} refuses its options: {why.replace('.__init__()', '')}{advice}"
-        ) from None
+        short, why = name.rpartition(".")[2], why.replace(".__init__()", "")
+        raise InputError(f"{short} refuses its options: {why}{advice}") from None
