@@ -39,12 +39,12 @@ class Task:
     @property
     def is_wekas_own(self) -> bool:
         """Whether it is a plain cross-validation, which the Experimenter could have run."""
-        settings = self.first.settings
+        settings = self.first.way
         return bool(settings["folds"]) and not (settings["groups"] or settings["folds_from"])
 
     def title(self, runs: int) -> str:
         """The way of testing, in words."""
-        settings = self.first.settings
+        settings = self.first.way
         if settings["folds_from"]:
             way = f"{settings['folds']} given splits"
         elif settings["folds"]:

@@ -3,10 +3,10 @@
 import copy
 import math
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypedDict, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,6 +43,18 @@ Folds = int | ArrayLike | Splitter | Iterable[tuple[ArrayLike, ArrayLike]]
 """A number of folds, each row's fold number, a splitter, or what a splitter yields."""
 
 
+class Way(TypedDict):
+    """How the rows were split, by the names of `evaluate`'s arguments."""
+
+    folds: int | None
+    test: str | None
+    split: float | None
+    folds_from: str | None
+    """What gave the folds, where WEKA did not deal them."""
+    preserve_order: bool
+    groups: str | None
+
+
 @dataclass(frozen=True)
 class Splits:
     """A way to test on a data set. Each split is made when it is reached, to spare memory."""
@@ -51,8 +63,12 @@ class Splits:
     """What the learner sees: the data without an attribute that gave the groups."""
     count: int
     make: Callable[[], Iterator[Split]]
-    settings: Mapping[str, Any]
-    """What repeats it, for the record."""
+    way: Way
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What repeats the reading and the splitting, for the record."""
+        return {**self.data.origin.settings, **self.way}
 
     def __len__(self) -> int:
         return self.count
@@ -95,13 +111,14 @@ def make_splits(
     [(67, 34)]
     """
     rows, seed = grouped_rows(data, groups), whole_number(seed, "seed")
-    settings = data.origin.settings | {
+    way: Way = {
         "folds": None,
         "test": None,
         "split": None,
         "folds_from": None,
+        "preserve_order": bool(preserve_order),
+        "groups": groups_setting(data, groups),
     }
-    settings |= {"preserve_order": bool(preserve_order), "groups": groups_setting(data, groups)}
     is_count = not isinstance(folds, Splitter) and (np.isscalar(folds) or folds is None)
     require(
         split is not None or not preserve_order,
@@ -116,26 +133,26 @@ def make_splits(
     if test is not None:
         test_data = as_dataset(test, like=rows.data)
         only = Split(rows, WekaRows.whole(test_data, rows.title))
-        settings["test"] = test_data.origin.settings.get("data", test_data.name)
-        return Splits(rows.data, 1, lambda: iter([only]), settings)
+        way["test"] = test_data.origin.settings.get("data", test_data.name)
+        return Splits(rows.data, 1, lambda: iter([only]), way)
     if split is not None:
         only = _percentage_split(rows, split, preserve_order, seed)
         noted = with_warnings(rows.data, [*_doubts_about_split(only, split), *unnamed_groups(rows)])
-        return Splits(noted, 1, lambda: iter([only]), settings | {"split": float(split)})
+        return Splits(noted, 1, lambda: iter([only]), way | {"split": float(split)})
     if is_count:
         count = whole_number(folds, "folds")
         rows.check_folds(count)
         noted = with_warnings(rows.data, [*_doubts_about_groups(rows), *unnamed_groups(rows)])
-        return Splits(noted, count, lambda: rows.folds(count, seed), settings | {"folds": count})
+        return Splits(noted, count, lambda: rows.folds(count, seed), way | {"folds": count})
     count, pairs, source = _given_folds(rows, folds, seed)
-    settings |= {"folds": count, "folds_from": source}
+    way |= {"folds": count, "folds_from": source}
 
     def make() -> Iterator[Split]:
         for number, (train, tested) in enumerate(pairs(), 1):
             yield _checked(rows, train, tested, f"fold {number}")
 
     require(next(make(), None) is not None, f"{argument('folds')} gives no split")
-    return Splits(with_warnings(rows.data, unnamed_groups(rows, make)), count, make, settings)
+    return Splits(with_warnings(rows.data, unnamed_groups(rows, make)), count, make, way)
 
 
 def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed: int) -> Split:
