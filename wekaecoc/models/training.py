@@ -11,6 +11,7 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
+from wekaecoc.evaluation.splits import unnamed_groups, with_warnings
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
@@ -72,6 +73,8 @@ def train(
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
     plan = plan_for(scheme or Scheme(), rows.data, seed, read_costs(costs, dataset.labels))
     warn_of_classes(rows.data, 0)
+    if plan.calibrate or (plan.policy.rule and plan.policy.rule.needs_fit):  # Rows are held out.
+        with_warnings(rows.data, unnamed_groups(rows))
     with executing(runner) as executor:
         return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
 
