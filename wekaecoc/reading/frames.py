@@ -26,10 +26,10 @@ from wekaecoc.reading.options import Choice, Findings, Options, find_all, shares
 from wekaecoc.reading.text import read_by
 
 
-def _scalars(values: pd.Index) -> Sequence[object]:
+def _scalars(values: Any) -> Sequence[object]:
     """pandas would hand out a float32 as a float, and 0.1 would read 0.10000000149011612."""
     plain = np.asarray(values)
-    return list(plain if plain.dtype.kind == "f" else values)
+    return list(plain if plain.dtype.kind in "fO" else values)
 
 
 def labels_of(column: pd.Series, missing: Collection[str]) -> tuple[str, ...]:
@@ -37,8 +37,8 @@ def labels_of(column: pd.Series, missing: Collection[str]) -> tuple[str, ...]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.cat.categories
     else:
-        values = pd.Index(column.dropna().unique())
-        values = values.sort_values() if column.dtype.kind in "iufb" else values
+        values = column.dropna().unique()
+        values = values[values.argsort()] if column.dtype.kind in "iufb" else values
     labels = dict.fromkeys(map(label_of, _scalars(values)))
     return tuple(label for label in labels if label not in missing)
 
@@ -159,9 +159,11 @@ def header(
     def attribute(title: str, column: pd.Series) -> Attribute:
         if title in strings:
             return Attribute(title, "string")
-        may_be_numeric = title != target and not isinstance(column.dtype, pd.CategoricalDtype)
-        has_values = column.dtype.kind in "iuf" or column.notna().any()
-        if may_be_numeric and has_values and _inferred(column, missing).dtype.kind in "iuf":
+        # Objects may turn out to be numbers, such as Decimals, or those beside a missing word.
+        settled = ["categorical"] if missing else ["categorical", "string"]
+        is_open = column.dtype.kind == "O" and infer_dtype(column) not in settled
+        typed = _inferred(column, missing) if is_open and column.notna().any() else column
+        if typed.dtype.kind in "iuf" and title != target:
             return Attribute(title)
         return Attribute(title, "nominal", labels_of(column, missing))
 
@@ -201,8 +203,7 @@ def feature_names(width: int, like: Dataset | None) -> list[str]:
     """Names for an array's columns: x1, x2 and so on, or those of training."""
     if like is None:
         return [f"x{n}" for n in range(1, width + 1)]
-    names = [attribute.name for attribute in like.attributes]
-    del names[like.class_index]
+    names = [feature.name for feature in like.header.features]
     require(
         len(names) == width,
         f"the array has {width} columns, but training had {len(names)} attributes",

@@ -1,7 +1,6 @@
 """Choosing the class in a declared header, and matching one header to another."""
 
 import itertools
-from dataclasses import replace
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
@@ -33,9 +32,7 @@ def choose_class(data: Dataset, options: Options, source: str) -> Dataset:
             data.attributes[index].kind == "string",
             f"{argument('string')} is for tables; in {source}, declare {names[index]} as string",
         )
-    if options.target is None and data.class_index >= 0:
-        options = replace(options, target=data.class_index + 1)
-    target, ignored = options.class_and_ignored(names, source)
+    target, ignored = options.class_and_ignored(names, source, data.class_index)
     if (kind := data.attributes[target].kind) != "nominal":
         nominal = [attribute.name for attribute in data.attributes if attribute.kind == "nominal"]
         choose = f"choose a nominal one with {argument('target')} ({listed(nominal)}), or "

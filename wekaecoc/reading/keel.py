@@ -50,10 +50,7 @@ def with_roles(
             f"choose one with {argument('target')}",
         )
         data = editing.rearranged(data, names.index(outputs[0]))
-    with_default = (
-        replace(options, target=data.class_index + 1) if data.class_index >= 0 else options
-    )
-    target, _ = with_default.class_and_ignored(names, found.source)
+    target, _ = options.class_and_ignored(names, found.source, data.class_index)
     used = set(inputs) - set(outputs) | {names[target]}
     if unused := {number: name for number, name in enumerate(names, 1) if name not in used}:
         found.note(f"left out what @inputs does not list: {listed(list(unused.values()))}")

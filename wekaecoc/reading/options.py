@@ -37,10 +37,12 @@ class Options:
     string: Sequence[Choice]
     unseen: str
 
-    def class_and_ignored(self, names: Sequence[str], source: str) -> tuple[int, list[int]]:
-        """The places of the class, which is the last by default, and of what is left out."""
+    def class_and_ignored(
+        self, names: Sequence[str], source: str, default: int = -1
+    ) -> tuple[int, list[int]]:
+        """The places of the class, which is the last by `default`, and of what is left out."""
         given = self.target
-        target = len(names) - 1 if given is None else find(given, names, source, "target")
+        target = default % len(names) if given is None else find(given, names, source, "target")
         ignored = find_all(self.ignore, names, source, "ignore")
         require(
             target not in ignored,

@@ -54,16 +54,16 @@ def build(
         data = editing.with_origin(data, ignored=tuple(names[i] for i in ignored))
     else:
         data = editing.without_rows(like, name)
-    at = data.class_index
-    for index, attribute in enumerate(data.attributes):
-        if attribute.kind != "numeric" and index != at:
+    for feature in data.header.features:
+        if feature.kind != "numeric":
             raise InputError(
-                f"{found.source} is sparse, but {attribute.name} was {attribute.kind} in training"
+                f"{found.source} is sparse, but {feature.name} was {feature.kind} in training"
             )
     X = features.copy()  # So that tidying it leaves the user's matrix as it was.
     X.sum_duplicates()
     X.eliminate_zeros()
-    return editing.with_rows(data, X, frames.values_of(classes, data, at, options, found), weights)
+    y = frames.values_of(classes, data, data.class_index, options, found)
+    return editing.with_rows(data, X, y, weights)
 
 
 def read(

@@ -109,11 +109,12 @@ def as_numbers(
 
 def with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
     """Labels where 1.0 has become 1, if the column has both. Alone, 1.0 stays as it was typed."""
-    labels = column.cat.categories
-    wholes = pd.Index([whole_form(label, mark) for label in labels], dtype=object)
-    places, merged = pd.factorize(wholes.where(wholes.isin(labels), labels))
-    codes = np.append(places, -1)[column.cat.codes]
-    return pd.Series(pd.Categorical.from_codes(codes, merged), column.index)
+    labels = dict.fromkeys(column.dtype.categories)
+    merged = {label: whole for label in labels if (whole := whole_form(label, mark)) in labels}
+    if len(set(merged.values())) == len(merged):
+        return column
+    cells = column.astype(object).map(lambda label: merged.get(label, label))
+    return cells.astype(pd.CategoricalDtype(cells.dropna().unique()))
 
 
 def typed(column: pd.Series, mark: str, options: Options, found: Findings) -> pd.Series:

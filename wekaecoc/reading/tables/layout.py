@@ -39,17 +39,19 @@ def check_header(text: cells.Text, options: Options, like: Dataset | None, found
         with suppress(InputError):
             target = named[find(options.target, [first[p] for p in named], found.source, "target")]
     evidence = dialect.row_evidence(first, below, target)
-    ways = ["add a header"]
-    if like is None or not (shares_flags(like, found) and _had_header(like)):
-        ways.insert(0, f"give {argument('no_header', True)} if it is one")
-    message = f"the first line looks like a row; {', or '.join(ways)}"
+    way = f"give {argument('no_header', True)} if it is one, or add a header"
+    if like is not None and shares_flags(like, found) and _had_header(like):
+        way = "add a header"
     is_by_name = options.target == first[target] and not columns.looks_numeric(first[target])
-    require(evidence != "row" or is_by_name, f"{found.source}: {message}")
+    require(
+        evidence != "row" or is_by_name, f"{found.source}: the first line looks like a row; {way}"
+    )
     if evidence != "header":
-        found.note(f"{message}, since it is read as the attributes' names")
+        found.note(f"the first line looks like a row, but is read as the header; {way}")
 
 
 def check_width(table: Grid, source: str) -> None:
+    """Refuses a single column."""
     if len(table.places) == 1:
         is_quoted = table.text.content.lstrip().startswith(b'"')
         is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
@@ -76,7 +78,7 @@ def doubt_first_rows(
     scores = [likeness([top[n] for top in tops], is_among_them=True) for n in range(len(records))]
     stray = [record for record, score in zip(records, scores, strict=True) if score < 0]
     count = options.skip_after_header + max([records[0], *stray]) + 1
-    for record in stray + records[:1] * (scores[0] == 0):
+    for record in [records[0], *stray] if scores[0] == 0 else stray:
         line = int(table.lines[record])
         found.if_no_row[line] = cells.if_no_row(line, count, options)
     if scores[0] < 0 and table.text.header:
@@ -95,10 +97,8 @@ def names_by_place(
     if like is None:
         return names
     wanted, left_out = [attribute.name for attribute in like.attributes], like.origin.ignored
-    target, ignored = (
-        wanted[like.class_index],
-        find_all(options.ignore, names, found.source, "ignore"),
-    )
+    target = wanted[like.class_index]
+    ignored = find_all(options.ignore, names, found.source, "ignore")
     layouts = [wanted]
     if left_out and not ignored and all(re.fullmatch(r"att\d+", n) for n in (*wanted, *left_out)):
         layouts.append(sorted([*wanted, *left_out], key=lambda name: int(name[3:])))
@@ -111,7 +111,8 @@ def names_by_place(
         )
     if len(fitting) > 1:  # The first has the class, and fits only if that column holds classes.
         known = {"", "?", *options.missing, *spellings(like.labels)}
-        fitting = fitting[not known.issuperset(table.top_cells(like.class_index)) :]
+        if not known.issuperset(table.top_cells(like.class_index)):
+            del fitting[0]
     if not ignored and len(wanted) <= width < len(wanted) + len(left_out):
         found.note(
             f"its columns go by place, and are read as {listed(fitting[0])}, so "
