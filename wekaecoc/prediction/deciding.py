@@ -9,12 +9,11 @@ from wekaecoc.codes import Code
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
-from wekaecoc.decoding.race import Race
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import Scorer
-from wekaecoc.prediction.signs import WatchedOutputs, signs_in_full
+from wekaecoc.prediction.signs import signs_in_full, signs_of_race
 
 _CELLS_AT_ONCE = 1 << 21
 """Rows are decided in chunks of about this many outputs, so memory does not grow with them."""
@@ -76,14 +75,14 @@ def decide(
 def _stopping_early(
     policy: Policy, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
 ) -> Decision:
-    ceiling = policy.rule.ceiling if policy.rule else None
-    watched = WatchedOutputs(outputs, scorer, rows)
-    race = Race(scorer.cell_costs, watched, rows, np.inf if ceiling is None else ceiling)
-    policy.strategy.run(race, rng)
-    classes = scorer.class_numbers(race.predicted_classes)
+    strategy, ceiling = policy.strategy, policy.rule.ceiling if policy.rule else None
+    result = strategy.decode(
+        scorer.cell_costs, outputs, rows, np.inf if ceiling is None else ceiling, rng
+    )
+    classes = scorer.class_numbers(result.classes)
     why = policy.rule.name if policy.rule else _NO_ANSWER
-    signs = watched.signs(race, proves_ties=policy.strategy.name == "quick")
-    return Decision.of(classes, race.evaluations, why, None, _signs=signs)
+    signs = signs_of_race(scorer, result, strategy.proves_ties)
+    return Decision.of(classes, result.evaluations, why, None, _signs=signs)
 
 
 def _in_full(policy: Policy, scorer: Scorer, answers: Floats, kept: Kept) -> Decision:

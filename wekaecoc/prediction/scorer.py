@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
@@ -49,12 +49,6 @@ class Scorer:
             of_candidates, scores = scores, np.full((len(scores), self.code.class_count), hopeless)
             scores[:, self.candidates] = of_candidates
         return self.class_numbers(chosen), scores
-
-    @cached_property
-    def two_sided(self) -> Flags:
-        """Whether each column had training rows on both sides. Any other gives a fixed answer."""
-        cells = self.code.matrix[self.training.class_weights > 0]
-        return np.asarray((cells.max(axis=0) > 0) & (cells.min(axis=0) < 0))
 
     @cached_property
     def unopposed(self) -> dict[int, tuple[int, ...]]:

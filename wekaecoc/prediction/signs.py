@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
-from wekaecoc.decoding import Outputs, ScoringDecoder
-from wekaecoc.decoding.race import Race
+from wekaecoc.decoding import ScoringDecoder
+from wekaecoc.decoding.outputs import is_graded
+from wekaecoc.decoding.race import RaceResult
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
@@ -45,10 +46,6 @@ class Signs(Lasting):
         )
 
 
-def _is_graded(answers: Floats) -> Flags:
-    return np.asarray((answers[..., 0] > 0) & (answers[..., 1] > 0))
-
-
 def _unopposed_wins(scorer: Scorer, classes: Ints) -> Counter[tuple[int, tuple[int, ...]]]:
     """A class counts only where it gets over twice its share of the training rows."""
     wins: Counter[tuple[int, tuple[int, ...]]] = Counter()
@@ -68,7 +65,7 @@ def signs_in_full(decoded: ScoredRows, classes: Ints) -> Signs:
     tied = np.flatnonzero(_several(level) & (classes == winners) & (classes >= 0))
 
     def graded(answers: Floats) -> int:
-        return int(np.count_nonzero(_is_graded(answers) @ scorer.two_sided))
+        return int(np.count_nonzero(is_graded(answers) @ scorer.cell_costs.two_sided))
 
     answers = decoded.answers
     tied_and_graded = graded(answers.take(tied, axis=0)) if len(tied) else 0
@@ -87,49 +84,13 @@ def _several(flags: Flags) -> Flags:
     return np.asarray(flags @ np.ones(flags.shape[1], np.float32) > 1)
 
 
-class WatchedOutputs:
-    """`Outputs` for a race over consecutive rows, which note the rows that get a graded answer."""
-
-    def __init__(self, outputs: Outputs, scorer: Scorer, rows: Ints) -> None:
-        self._outputs, self._scorer, self._first = outputs, scorer, rows[0]
-        self._graded = np.zeros(len(rows), bool)
-        self._watching = True
-
-    def __call__(self, rows: Ints, columns: Ints) -> Floats:
-        answers = self._outputs(rows, columns)
-        if self._watching:
-            graded = _is_graded(answers) & self._scorer.two_sided.take(columns)
-            self._graded[rows[graded] - self._first] = True
-            self._watching = not self._graded.all()
-        return answers
-
-    def signs(self, race: Race, proves_ties: bool) -> Signs:
-        """The signs, once the race is over. See `_known_ties` for `proves_ties`."""
-        tied = _known_ties(race, proves_ties)
-        return Signs(
-            len(self._graded),
-            len(tied),
-            proves_ties and not race.costs.by_distribution,
-            int(self._graded[tied].sum()),
-            bool(self._graded.any()),
-            _unopposed_wins(self._scorer, self._scorer.class_numbers(race.predicted_classes)),
-        )
-
-
-def _known_ties(race: Race, proves_ties: bool) -> Ints:
-    """The rows where a rival is level with the winner, and no open column could part them.
-
-    QuickECOC proves ties: among level classes it tries the last first, and stops early only on a
-    strict lead. Other strategies stop once a rival can at best draw, so some ties stay unseen.
-    """
-    costs, winners = race.costs, race.predicted_classes
-    own = costs.distances(race.lower)[np.arange(len(winners)), winners, None]
-    level = costs.least_distances(race.lower) <= own
-    rows = np.flatnonzero(_several(level) & (winners >= 0))
-    if proves_ties or not len(rows):
-        return rows
-    each, level, winners = np.arange(len(rows)), level[rows], winners[rows]
-    level[each, winners] = False
-    rivals = level.argmax(axis=1)
-    # The winner cannot fall behind, or the row would not have ended. Can the rival?
-    return np.asarray(rows[race.layout.swing(race.open, rows, rivals, winners) == 0])
+def signs_of_race(scorer: Scorer, result: RaceResult, proves_ties: bool) -> Signs:
+    """The signs of rows that stopped early, under a strategy that `proves_ties` or does not."""
+    return Signs(
+        len(result.classes),
+        int(result.tied.sum()),
+        proves_ties and not scorer.cell_costs.by_distribution,
+        int(result.graded[result.tied].sum()),
+        bool(result.graded.any()),
+        _unopposed_wins(scorer, scorer.class_numbers(result.classes)),
+    )
