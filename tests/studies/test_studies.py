@@ -6,7 +6,7 @@ from support import read_csv
 
 from wekaecoc import Runner, load, replicate
 from wekaecoc.evaluation.curves.holdout import three_way
-from wekaecoc.studies import quickecoc
+from wekaecoc.studies import quickecoc, quickecoc_time
 from wekaecoc.studies.quickecoc_report import _published, _slides
 
 
@@ -27,8 +27,25 @@ def test_quickecoc_on_one_set(cli):
     first = read_csv("results/quickecoc-ternary.csv")[0]
     figures = [float(first[name]) for name in ("ours", "published", "diff", "accuracy")]
     assert figures == pytest.approx([9.28, 9.48, -0.2, 9200 / 101], abs=0.005)
+    cell = read_csv("results/quickecoc-cells.csv")[0]
+    assert float(cell["timed_rows"]) == 50 and float(cell["quick_seconds"]) > 0
+    assert (first["full"], first["quick"]) == (cell["full_seconds"], cell["quick_seconds"])
     assert Path("results/quickecoc-sparsity.pdf").read_bytes().startswith(b"%PDF")
     assert "data:image/png;base64" in Path("results/quickecoc.html").read_text("utf-8")
+
+
+def test_time_by_the_number_of_classes(tmp_path, monkeypatch):
+    monkeypatch.setattr(quickecoc_time, "CLASS_COUNTS", (4, 9))
+    report = replicate("quickecoc", tables="time", out=tmp_path)
+    frame = report.to_frame()
+    assert frame["n"].tolist() == [6, 36]
+    assert frame["evaluations"].between(frame["classes"] - 1, frame["n"] - 1).all()
+    (panel,) = report.figures[0].panels
+    assert {line.label: line.y.tolist() for line in panel.lines} == frame[
+        ["full", "quick"]
+    ].to_dict("list")
+    assert (tmp_path / "quickecoc-time.png").is_file()
+    assert not replicate("quickecoc", only="vehicle", tables="ternary").figures
 
 
 def test_the_long_codes_run_after_a_first_report(tmp_path, monkeypatch):

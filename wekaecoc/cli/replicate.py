@@ -9,7 +9,7 @@ import wekaecoc
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.output import check_report, show_report
 
-_TABLES = "ternary, bch, sparsity, decoders, further-exhaustive or further-random"
+_TABLES = "ternary, bch, sparsity, decoders, further-exhaustive, further-random or time"
 
 
 def replicate(

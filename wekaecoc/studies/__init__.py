@@ -34,14 +34,15 @@ def replicate(
     only : str or list of str, optional
         The data sets to run. By default, all of the study's.
     tables : str or list of str, optional
-        Of "quickecoc": "ternary", "bch", "sparsity", "decoders", "further-exhaustive" or
-        "further-random". By default, all.
+        Of "quickecoc": "ternary", "bch", "sparsity", "decoders", "further-exhaustive",
+        "further-random" or "time". By default, all; but `only` leaves out "time", whose data are
+        generated.
     seed : int, default 1
         Seeds the folds, and any random code.
     out : str or path, optional
         A folder for the report. It is also written once before the longest part of the work.
     runner : Runner, optional
-        Where the work runs. It never changes the result.
+        Where the work runs. It changes no result but the seconds.
 
     Returns
     -------

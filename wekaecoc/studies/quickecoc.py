@@ -1,5 +1,6 @@
 """Park and Fürnkranz's QuickECOC study: which cells there are, and running them."""
 
+import itertools
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +11,7 @@ import wekaecoc
 from wekaecoc.errors import require
 from wekaecoc.reporting.report import Report
 from wekaecoc.studies.quickecoc_report import TITLES, Cell, Outcome, make_report
+from wekaecoc.studies.quickecoc_time import Stopwatch, by_classes
 from wekaecoc.studies.setup import Setup, chosen
 
 SMALL_SETS = ("vehicle", "dermatology", "autos", "glass", "zoo", "ecoli", "machine")
@@ -55,13 +57,22 @@ def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", wekaecoc.DataWarning)  # Small classes are the study's own.
         results = wekaecoc.evaluate_all(data, quick + full, seed=setup.seed, runner=setup.runner)
+        timings = {}
+        for code, same_code in itertools.groupby(cells, lambda cell: cell.code):
+            stopwatch = Stopwatch.of(data, code, setup)
+            timings |= {cell: stopwatch.time(cell.decoder) for cell in same_code}
     outcomes = {}
     for cell, early, whole in zip(cells, results, results[len(cells) :], strict=False):
         differing = int(
             np.count_nonzero(early.decision.predicted_classes != whole.decision.predicted_classes)
         )
         outcomes[cell] = Outcome(
-            early.code.columns, early.mean_evaluations, early.accuracy, len(data), differing
+            early.code.columns,
+            early.mean_evaluations,
+            early.accuracy,
+            len(data),
+            differing,
+            timings[cell],
         )
     return outcomes
 
@@ -70,7 +81,10 @@ def run(setup: Setup) -> Iterator[Report]:
     tables = chosen(setup.tables, TITLES, "table")
     names = chosen(setup.only, [*SMALL_SETS, *RANDOM_LENGTHS], "data set")
     names = [name for name in names if any(cell.table in tables for cell in _cells(name, 2))]
-    require(names, f"{' and '.join(setup.only)} appear in none of: {', '.join(tables)}")
+    with_time = "time" in tables and bool(setup.tables or not setup.only)  # It has its own data.
+    require(
+        names or with_time, f"{' and '.join(setup.only)} appear in none of: {', '.join(tables)}"
+    )
     sets = {name: wekaecoc.load(setup.path(name)) for name in names}
     cells = [c for n in sets for c in _cells(n, len(sets[n].labels)) if c.table in tables]
     is_long = {c: wekaecoc.make_code(c.code, sets[c.data].labels).columns > _LONG for c in cells}
@@ -78,10 +92,11 @@ def run(setup: Setup) -> Iterator[Report]:
     settings |= {"folds": 10, "learner": "weka.classifiers.trees.J48", "strategy": "quick"}
 
     outcomes: dict[Cell, Outcome] = {}
+    times = by_classes(setup) if with_time else {}
     for long in (False, True):
         stage = [cell for cell in cells if is_long[cell] == long]
         for name, data in sets.items():
             if own := [cell for cell in stage if cell.data == name]:
                 outcomes |= _run(own, data, setup)
-        if stage:
-            yield make_report({cell: outcomes.get(cell) for cell in cells}, settings)
+        if stage or (not cells and not long):
+            yield make_report({cell: outcomes.get(cell) for cell in cells}, times, settings)

@@ -12,6 +12,7 @@ from wekaecoc.reporting import table
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Column, Table
+from wekaecoc.studies.quickecoc_time import Timing
 
 TITLES = {
     "ternary": "Hamming decoding of (k,l)-exhaustive codes",
@@ -20,11 +21,13 @@ TITLES = {
     "decoders": "Seven decoders on ecoli's cumulative codes",
     "further-exhaustive": "Many classes: exhaustive codes",
     "further-random": "Many classes: random codes",
+    "time": "Time by the number of classes",
 }
 _WITH_COUNTS = ("ternary", "further-exhaustive", "further-random")
 _NOTE = (
     "{measure} Accuracy is the percent correct. Differ counts the rows on which quick and full "
-    "decoding disagree."
+    "decoding disagree. Full and quick are seconds to predict half of the rows, with trees that "
+    "were trained on the other half."
 )
 
 
@@ -43,6 +46,7 @@ class Outcome:
     accuracy: float
     rows: int
     differing: int
+    timing: Timing
 
     @property
     def ratio(self) -> float:
@@ -77,6 +81,8 @@ def _row(cell: Cell, outcome: Outcome) -> list[table.Cell]:
         *beside,
         100 * outcome.accuracy,
         outcome.differing,
+        outcome.timing.full,
+        outcome.timing.quick,
     ]
 
 
@@ -92,6 +98,7 @@ def _table(name: str, outcomes: Mapping[Cell, Outcome]) -> Table:
         Column("n", "d"),
     ]
     columns += [Column("ours", digits), *beside, Column("accuracy", ".1f"), Column("differ", "d")]
+    columns += [Column("full", ".4f"), Column("quick", ".4f")]
     measure = f"Values are mean evaluations per row{'' if counts else ', over the length n'}."
     rows = [_row(cell, outcome) for cell, outcome in outcomes.items()]
     return Table(name, TITLES[name], columns, rows, _NOTE.format(measure=measure))
@@ -99,6 +106,7 @@ def _table(name: str, outcomes: Mapping[Cell, Outcome]) -> Table:
 
 def _every_cell(outcomes: Mapping[Cell, Outcome]) -> Table:
     names = "columns evaluations published_evaluations ratio published_ratio accuracy rows differ"
+    names += " timed_rows full_seconds quick_seconds"
     columns = [
         *map(Column, ("table", "data", "code", "decoder")),
         *(Column(n, "g") for n in names.split()),
@@ -107,7 +115,7 @@ def _every_cell(outcomes: Mapping[Cell, Outcome]) -> Table:
     for cell, o in outcomes.items():
         count, ratio = _slides(cell)
         values = [o.columns, o.evaluations, count, o.ratio, ratio, o.accuracy, o.rows, o.differing]
-        rows.append([*vars(cell).values(), *values])
+        rows.append([*vars(cell).values(), *values, o.timing.rows, o.timing.full, o.timing.quick])
     return Table("cells", "Every cell", columns, rows)
 
 
@@ -122,6 +130,26 @@ def _figure(outcomes: Mapping[Cell, Outcome]) -> Figure:
     caption = "QuickECOC on random codes, by sparsity. The slides' own values are not available."
     panel = Curves(f"Random codes of {length} columns", lines)
     return Figure("sparsity", caption, "probability of a zero", "evaluations / columns", [panel])
+
+
+def _time_table(times: Mapping[int, Timing]) -> Table:
+    columns = [Column("classes", "d"), Column("n", "d"), Column("evaluations", ".1f")]
+    columns += [Column("full", ".1f"), Column("quick", ".1f"), Column("ratio", ".2f")]
+    rows: list[list[table.Cell]] = []
+    for k, t in times.items():
+        microseconds = [1e6 * t.full / t.rows, 1e6 * t.quick / t.rows]
+        rows.append([k, k * (k - 1) // 2, t.evaluations, *microseconds, t.quick / t.full])
+    note = "Microseconds to predict a row under ovo with J48, on generated data."
+    return Table("time", TITLES["time"], columns, rows, note)
+
+
+def _time_figure(times: Mapping[int, Timing]) -> Figure:
+    classes = np.array(list(times), float)
+    rows, full, quick, _ = np.array(list(times.values())).T
+    lines = [Line("full", classes, 1e6 * full / rows), Line("quick", classes, 1e6 * quick / rows)]
+    caption = "The time to predict a row, by the number of classes, on generated data."
+    panel = Curves("One-vs-one with J48", lines)
+    return Figure("time", caption, "classes", "microseconds a row", [panel])
 
 
 def _gaps(name: str, outcomes: Mapping[Cell, Outcome]) -> Iterator[str]:
@@ -139,14 +167,27 @@ def _gaps(name: str, outcomes: Mapping[Cell, Outcome]) -> Iterator[str]:
             )
 
 
-def make_report(cells: Mapping[Cell, Outcome | None], settings: Mapping[str, object]) -> Report:
+def make_report(
+    cells: Mapping[Cell, Outcome | None],
+    times: Mapping[int, Timing],
+    settings: Mapping[str, object],
+) -> Report:
     done = {cell: outcome for cell, outcome in cells.items() if outcome}
     parts = {name: {c: o for c, o in done.items() if c.table == name} for name in TITLES}
     parts = {name: part for name, part in parts.items() if part}
-    findings = [
-        f"Disagreements between quick and full decoding: {sum(o.differing for o in done.values())} "
-        f"in {sum(o.rows for o in done.values()):,} rows, over {len(done)} cells."
-    ]
+    findings = []
+    if done:
+        differing, rows = np.sum([(o.differing, o.rows) for o in done.values()], axis=0)
+        findings.append(
+            f"Disagreements between quick and full decoding: {differing} in {rows:,} rows, "
+            f"over {len(done)} cells."
+        )
+    if times:
+        most = times[max(times)]
+        findings.append(
+            f"Under ovo with {max(times)} classes, quick took {most.quick / most.full:.2f} of the "
+            "time of full decoding."
+        )
     findings += [gap for name, part in parts.items() for gap in _gaps(name, part)]
     if waiting := [f"{cell.data} {cell.code}" for cell in cells if cell not in done]:
         findings.append(f"Not run yet: {'; '.join(waiting)}.")
@@ -158,12 +199,13 @@ def make_report(cells: Mapping[Cell, Outcome | None], settings: Mapping[str, obj
         )
     if "further-random" in parts:
         findings.append("The slides give no length or zero probability for their random codes.")
-    return Report(
-        "quickecoc",
+    tables = [_table(name, part) for name, part in parts.items()]
+    figures = [_figure(parts["sparsity"])] if "sparsity" in parts else []
+    if times:
+        tables.append(_time_table(times))
+        figures.append(_time_figure(times))
+    title, details = (
         "QuickECOC (Park and Fürnkranz), replicated",
-        findings,
-        [_table(name, part) for name, part in parts.items()],
-        [_figure(parts["sparsity"])] if "sparsity" in parts else [],
-        settings,
-        [_every_cell(done)],
+        [_every_cell(done)] if done else [],
     )
+    return Report("quickecoc", title, findings, tables, figures, settings, details)
