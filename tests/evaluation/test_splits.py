@@ -332,3 +332,9 @@ def test_given_folds_that_keep_the_patients_whole_get_no_warning():
     data = load(patients())
     assert not make_splits(data, folds=np.arange(180) // 3 % 4).data.origin.notes
     assert make_splits(data, folds=selection.KFold(3, shuffle=True)).data.origin.notes
+
+
+@pytest.mark.parametrize("tuning", [{}, {"calibrate": True}, {"reject": "cost:0.2"}], ids=str)
+def test_train_says_that_rows_look_grouped_if_it_holds_some_out(tuning, recwarn):
+    train(patients(), Scheme(**tuning))
+    assert any("groups='patient'" in str(each.message) for each in recwarn) == bool(tuning)

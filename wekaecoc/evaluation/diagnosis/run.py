@@ -6,7 +6,7 @@ from dataclasses import replace
 from wekaecoc.arrays import seeded
 from wekaecoc.errors import require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts
+from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.evaluation.groups import Groups
@@ -74,7 +74,8 @@ def diagnose(
     )
     splits, _ = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
-    plan = plan_for(replace(scheme, strategy="full", calibrate=False), dataset, seed)
+    plain = replace(scheme, decoder=for_classes(scheme.decoder), strategy="full", calibrate=False)
+    plan = plan_for(plain, dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
     def measured(fold: FittedFold) -> FoldFacts | None:
