@@ -9,7 +9,7 @@ from benchmarks.data import Files
 from wekaecoc import Scheme
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.learners import learner_for
-from wekaecoc.metrics.probability_measures import brier, log_loss
+from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _SETS = ("autos", "dermatology", "ecoli", "glass", "segment", "vehicle", "vowel", "yeast", "zoo")
@@ -29,8 +29,9 @@ def _forest(data: wekaecoc.Dataset, seed: int) -> list[float]:
     answers = learner_for("RandomForest").alone(splits, 2, lambda share: None)
     found = np.vstack([fold.probabilities for fold in answers])
     rows = np.concatenate([split.test.numbers for split in splits])
-    given = found, data.true_classes[rows], data.weights[rows]
-    return [float(np.mean(found.argmax(axis=1) == given[1])), log_loss(*given), brier(*given)]
+    classes = data.true_classes[rows], found.argmax(axis=1)
+    fold = Predictions(len(data.labels), *classes, data.weights[rows], found)
+    return [fold.share(fold.correct), *(Metric.parse(m).of(fold) for m in ("log-loss", "brier"))]
 
 
 def measures(files: Files, seed: int = 1) -> Table:

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as sk
 from support import CLEAN
 
-from wekaecoc import compare
+from wekaecoc import Scheme, compare, evaluate
 from wekaecoc.metrics import Metric, Predictions
 
 
@@ -84,3 +84,15 @@ def test_a_new_metric_reaches_the_flag_the_help_and_the_fold_file(cli, monkeypat
     report = compare(CLEAN, ["ZeroR", "J48"], folds=3, metric="misses")
     assert report.to_frame()["mark"].tolist() == ["", "v"]
     assert "the mean misses" in " ".join(str(report).split())
+
+
+def test_wekas_kappa_leaves_rejected_rows_out_and_the_metric_counts_them():
+    scheme = Scheme("ova", reject="margin:0.5")
+    result = evaluate("glass", scheme, split=66)
+    y, predicted = result.to_frame()[["actual", "predicted"]].fillna("?").to_numpy().T
+    fold = compare("glass", [scheme], split=66).to_frame("folds").iloc[0]
+    accepted = predicted != "?"
+    assert not accepted.all()
+    wekas = pytest.approx(sk.cohen_kappa_score(y[accepted], predicted[accepted]))
+    assert [result.to_dict()["kappa"], fold["Kappa_statistic"]] == [wekas, wekas]
+    assert fold["kappa"] == pytest.approx(sk.cohen_kappa_score(y, predicted))

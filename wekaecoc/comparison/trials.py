@@ -24,7 +24,7 @@ from wekaecoc.execution.executor import Executor
 from wekaecoc.learners import plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
-from wekaecoc.metrics.counts import Counts
+from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
@@ -207,21 +207,12 @@ class Trials:
 
     def _add(self, trial: Trial, rows: Rows, answers: Answers) -> None:
         """Measures one split's answers."""
-        k, known = len(rows.data.labels), rows.true_classes >= 0
         classes, evaluations, probabilities = answers
-        fold = Predictions(
-            k,
-            rows.true_classes[known],
-            classes[known],
-            rows.weights[known],
-            None if probabilities is None else probabilities[known],
-            self.costs,
-            None if evaluations is None else evaluations[known],
-        )
-        counts = Counts.of(rows.true_classes, classes, rows.weights, k)
-        sums = counts.correct, counts.incorrect, counts.rejected
-        percents = [100 * weight / (counts.instances or np.nan) for weight in sums]
-        measures = dict(zip(WEKA_MEASURES, [*percents, counts.kappa], strict=True))
+        outcomes = len(rows.data.labels), rows.true_classes, classes, rows.weights
+        fold = Predictions(*outcomes, probabilities, self.costs, evaluations).labelled()
+        sums = fold.correct, fold.incorrect, fold.rejected
+        percents = [fold.share(100 * weight) for weight in sums]
+        measures = dict(zip(WEKA_MEASURES, [*percents, weka_kappa(fold)], strict=True))
         trial.measures.append(measures | {str(m): m.of(fold) for m in self.asked.metrics})
         kept = probabilities if self.asked.keep_probabilities else None
         trial.answers.append(answers._replace(probabilities=kept))

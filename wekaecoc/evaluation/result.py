@@ -7,7 +7,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,9 +22,11 @@ from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.jvm.classes import J48
-from wekaecoc.metrics.counts import Counts, plain
-from wekaecoc.metrics.pricing import total_cost
-from wekaecoc.metrics.probability_measures import areas, brier, log_loss, weka_errors
+from wekaecoc.metrics.areas import areas
+from wekaecoc.metrics.cost import AverageCost, total_cost
+from wekaecoc.metrics.predictions import Predictions, plain
+from wekaecoc.metrics.probabilities import Brier, LogLoss
+from wekaecoc.metrics.weka import weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome
@@ -135,35 +137,34 @@ class Evaluation(Lasting):
         return self._codes or (self.code,)
 
     @cached_property
-    def _counts(self) -> Counts:
-        return Counts.of(
-            self._actual, self.decision.predicted_classes, self._weights, len(self.labels)
-        )
+    def _predictions(self) -> Predictions:
+        rows = self._actual, self.decision.predicted_classes, self._weights
+        return Predictions(len(self.labels), *rows, self.probabilities, self._costs).labelled()
 
     @property
     def instances(self) -> float:
         """The summed weights of the rows that have a class."""
-        return plain(self._counts.instances)
+        return plain(self._predictions.instances)
 
     @property
     def correct(self) -> float:
         """The summed weights of the rows that got their own class."""
-        return plain(self._counts.correct)
+        return plain(self._predictions.correct)
 
     @property
     def incorrect(self) -> float:
         """The summed weights of the rows that got another class."""
-        return plain(self._counts.incorrect)
+        return plain(self._predictions.incorrect)
 
     @property
     def rejected(self) -> float:
         """The summed weights of the rows that have a class and got none."""
-        return plain(self._counts.rejected)
+        return plain(self._predictions.rejected)
 
     @property
     def accuracy(self) -> float:
         """Correct over instances, so a reject counts against it. NaN if no row has a class."""
-        return self._counts.accuracy
+        return self._predictions.share(self._predictions.correct)
 
     @property
     def mean_evaluations(self) -> float:
@@ -235,27 +236,24 @@ class Evaluation(Lasting):
         known = self._actual >= 0
         if self.probabilities is None or self._priors is None or not self._weights[known].any():
             return {}, {}
-        probabilities, actual = self.probabilities[known], self._actual[known]
-        weights, priors = self._weights[known], self._priors[self._folds[known] - 1]
-        accepted = weights * (self.decision.predicted_classes[known] >= 0)
+        rows, priors = self._predictions, self._priors[self._folds[known] - 1]
         counted = known | areas_count_every_row(self.settings)
         by_class = areas(self.probabilities[counted], self._actual[counted], self._weights[counted])
         overall = {
-            "log_loss": log_loss(probabilities, actual, weights),
-            "brier": brier(probabilities, actual, weights),
+            "log_loss": LogLoss().of(rows),
+            "brier": Brier().of(rows),
             "roc_area": float(by_class["ROC Area"][-1]),
             "prc_area": float(by_class["PRC Area"][-1]),
         }
         # WEKA has no reject rules, so the rows that ours reject are left out of its lines.
-        judged = weights * np.isin(self.decision.rejected_by[known], ("", "learner"))
-        return overall | weka_errors(probabilities, priors, actual, judged, accepted), by_class
+        judged = rows.weights * np.isin(self.decision.rejected_by[known], ("", "learner"))
+        return overall | weka_errors(replace(rows, weights=judged), priors), by_class
 
     def _priced(self) -> dict[str, float]:
         if self._costs is None or not self.instances:
             return {}
-        predicted = self.decision.predicted_classes
-        total = total_cost(self._costs, self._actual, predicted, self._weights)
-        return {"total_cost": plain(total), "average_cost": total / self.instances}
+        rows = self._predictions
+        return {"total_cost": plain(total_cost(rows)), "average_cost": AverageCost().of(rows)}
 
     def _mean_over_codes(self, measure: Callable[[Code], int]) -> float:
         """Folds that share their code share the work of measuring it too."""
@@ -278,7 +276,7 @@ class Evaluation(Lasting):
             "incorrect": self.incorrect,
             "rejected": self.rejected,
             "accuracy": _finite(self.accuracy),
-            "kappa": _finite(self._counts.kappa),
+            "kappa": _finite(weka_kappa(self._predictions)),
             **{name: _finite(value) for name, value in overall.items()},
             **{
                 f"{name[:3].lower()}_area_by_class": list(map(_finite, values[:-1].tolist()))
@@ -298,7 +296,7 @@ class Evaluation(Lasting):
             "every_column_because": self._every_column,
             "cost": self._cost,
             "labels": list(self.labels),
-            "confusion": [list(map(plain, row)) for row in self._counts.confusion],
+            "confusion": [list(map(plain, row)) for row in self._predictions.confusion],
             "seconds": dict(self.seconds),
             "j48": self._j48(),
             "dichotomizers": {s: self._sources.get(s, 0) for s in ("tuned", "stock", "cached")},
@@ -312,7 +310,7 @@ class Evaluation(Lasting):
         return json_text(self.to_dict())
 
     def __repr__(self) -> str:
-        return summary(self.to_dict(), self._counts, self._probability_measures[1])
+        return summary(self.to_dict(), self._predictions, self._probability_measures[1])
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
@@ -340,9 +338,8 @@ def pooled(
     decision, first = Decision.joined([fold.decision for fold in folds], order), folds[0]
 
     def mean_cost(predicted: Ints, price: float) -> float | None:
-        counts = Counts.of(actual, predicted, weights, first.code.class_count)
-        total = counts.incorrect + price * counts.rejected
-        return total / counts.instances if counts.instances else None
+        rows = Predictions(first.code.class_count, actual, predicted, weights).labelled()
+        return _finite(rows.share(rows.incorrect + price * rows.rejected))
 
     cost = None
     asked = first.chosen_by or first.policy.rule

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.metrics.counts import Counts
+from wekaecoc.metrics import Predictions
+from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.table import WIDTH, fields, printable, wrapped
 
@@ -187,7 +188,7 @@ def _letters(number: int) -> str:
     ]
 
 
-def _confusion(labels: Sequence[str], counts: Counts) -> str:
+def _confusion(labels: Sequence[str], counts: Predictions) -> str:
     """Where it would be too wide, it comes in blocks of columns."""
     names = [_letters(number) for number in range(len(labels))]
     cells = [[_number(value, 2) for value in row] for row in counts.confusion]
@@ -205,7 +206,7 @@ def _confusion(labels: Sequence[str], counts: Counts) -> str:
     return "\n\n".join(blocks)
 
 
-def summary(facts: Facts, counts: Counts, areas: Mapping[str, Floats]) -> str:
+def summary(facts: Facts, counts: Predictions, areas: Mapping[str, Floats]) -> str:
     """The report, from a result's `to_dict`, its counts, and any areas by class."""
     sections = {"Run information": _run(facts), "Summary": _totals(facts)}
     if facts["cost"]:
@@ -216,7 +217,7 @@ def summary(facts: Facts, counts: Counts, areas: Mapping[str, Floats]) -> str:
         temperatures = [f"{temperature:.3g}" for temperature in facts["temperatures"]]
         sections["Calibration"] = _by_fold("Temperatures", temperatures)
     if facts["instances"]:
-        measures = {**counts.by_class(), **areas}
+        measures = {**weka_by_class(counts), **areas}
         sections["Detailed Accuracy By Class"] = _by_class(facts["labels"], measures)
         sections["Confusion Matrix"] = _confusion(facts["labels"], counts)
     return "\n\n".join(f"=== {title} ===\n\n{body}" for title, body in sections.items())

@@ -1,12 +1,12 @@
-"""What a comparison can test and rank.
+"""Every measure of predictions: the metrics that are tested and ranked, and WEKA's own lines.
 
-To add a metric, subclass `Metric` in a file here, and import that file below. `--metric`, its
-help and the fold file then have it.
+To add a metric, subclass `Metric` in a file here, and import that file below. The order of the
+imports is that of the fold file's columns.
 """
 
 # isort: off
-from wekaecoc.metrics.metric import Metric, Predictions
-from wekaecoc.metrics import accuracy, macro_f1, agreement, probabilities, cost  # noqa: F401
-from wekaecoc.metrics import evaluations  # noqa: F401
+from wekaecoc.metrics.metric import Metric
+from wekaecoc.metrics.predictions import Predictions
+from wekaecoc.metrics import accuracy, agreement, areas, probabilities, cost  # noqa: F401
 
 __all__ = ["Metric", "Predictions"]

@@ -1,6 +1,9 @@
-"""The share of right answers, over the rows or over the classes."""
+"""Shares of right answers, over the rows or over the classes."""
 
-from wekaecoc.metrics.metric import Metric, Predictions
+import numpy as np
+
+from wekaecoc.metrics.metric import Metric
+from wekaecoc.metrics.predictions import Predictions
 
 
 class Accuracy(Metric):
@@ -11,7 +14,7 @@ class Accuracy(Metric):
     decimals = 2
 
     def measure(self, fold: Predictions) -> float:
-        return float(100 * (fold.hits.sum() / fold.actual.sum()))
+        return 100 * fold.share(fold.correct)
 
 
 class BalancedAccuracy(Metric):
@@ -21,5 +24,14 @@ class BalancedAccuracy(Metric):
     meaning = "recall per class"
 
     def measure(self, fold: Predictions) -> float:
-        present = fold.actual > 0
-        return float((fold.hits[present] / fold.actual[present]).mean())
+        return float(np.nanmean(fold.recall))
+
+
+class MacroF1(Metric):
+    """The mean of 2 hits / (actual + predicted), over the classes that occur or are predicted."""
+
+    name = "macro-f1"
+    meaning = "F-measure per class"
+
+    def measure(self, fold: Predictions) -> float:
+        return float(np.nanmean(fold.f_measure))

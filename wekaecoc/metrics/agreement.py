@@ -2,15 +2,8 @@
 
 import numpy as np
 
-from wekaecoc.arrays import Floats
-from wekaecoc.metrics.metric import Metric, Predictions
-
-
-def _shares(fold: Predictions) -> tuple[float, Floats, Floats]:
-    """The share of right rows, and those of each true and each predicted class, rejects last."""
-    actual = np.append(fold.actual, 0)
-    predicted = np.append(fold.predicted, fold.weights[fold.predicted_classes < 0].sum())
-    return fold.hits.sum() / actual.sum(), actual / actual.sum(), predicted / predicted.sum()
+from wekaecoc.metrics.metric import Metric
+from wekaecoc.metrics.predictions import Predictions
 
 
 class Kappa(Metric):
@@ -20,8 +13,8 @@ class Kappa(Metric):
     meaning = "Cohen's kappa"
 
     def measure(self, fold: Predictions) -> float:
-        right, actual, predicted = _shares(fold)
-        chance = float(actual @ predicted)
+        total = fold.actual.sum()
+        right, chance = float(fold.correct / total), float(fold.predicted @ fold.actual / total**2)
         return (right - chance) / (1 - chance) if chance < 1 else 1.0
 
 
@@ -32,6 +25,8 @@ class MatthewsCorrelation(Metric):
     meaning = "Matthews correlation"
 
     def measure(self, fold: Predictions) -> float:
-        right, actual, predicted = _shares(fold)
+        actual, predicted = np.append(fold.actual, 0), np.append(fold.predicted, fold.rejected)
+        actual, predicted = actual / actual.sum(), predicted / predicted.sum()
+        right = fold.share(fold.correct)
         spread = (1 - actual @ actual) * (1 - predicted @ predicted)
         return float((right - actual @ predicted) / np.sqrt(spread)) if spread > 0 else 0.0

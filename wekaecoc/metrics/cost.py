@@ -1,7 +1,16 @@
-"""What the errors cost."""
+"""What predicting costs: in errors, and in work."""
 
-from wekaecoc.metrics.metric import Metric, Predictions
-from wekaecoc.metrics.pricing import total_cost
+import numpy as np
+
+from wekaecoc.metrics.metric import Metric
+from wekaecoc.metrics.predictions import Predictions
+
+
+def total_cost(fold: Predictions) -> float:
+    """As in WEKA, a rejected row pays the greatest cost that its class could."""
+    assert fold.costs is not None
+    with_reject = np.column_stack([fold.costs, fold.costs.max(axis=1)])  # Class -1 is the last.
+    return float(fold.weights @ with_reject[fold.true_classes, fold.predicted_classes])
 
 
 class AverageCost(Metric):
@@ -13,6 +22,18 @@ class AverageCost(Metric):
     needs = "costs"
 
     def measure(self, fold: Predictions) -> float:
-        assert fold.costs is not None
-        total = total_cost(fold.costs, fold.true_classes, fold.predicted_classes, fold.weights)
-        return total / float(fold.weights.sum())
+        return fold.share(total_cost(fold))
+
+
+class Evaluations(Metric):
+    """How many columns a row used under the scheme's own strategy, whatever the row's weight."""
+
+    name = "evaluations"
+    meaning = "number of columns evaluated per row"
+    less_is_better = True
+    needs = "evaluations"
+    decimals = 1
+
+    def measure(self, fold: Predictions) -> float:
+        assert fold.evaluations is not None
+        return float(fold.evaluations.mean())

@@ -1,24 +1,18 @@
 """How good the probabilities are. A rejected row keeps its own, and counts like any other."""
 
-from wekaecoc.arrays import Floats, Ints
-from wekaecoc.metrics.metric import Metric, Predictions
-from wekaecoc.metrics.probability_measures import areas, brier, log_loss
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.metrics.metric import Metric
+from wekaecoc.metrics.predictions import Predictions
+from wekaecoc.prediction.probabilities import log_loss
 
 
-def _arguments(fold: Predictions) -> tuple[Floats, Ints, Floats]:
+def errors(fold: Predictions) -> Floats:
+    """Rows by classes: each probability, less 1 for the true class."""
     assert fold.probabilities is not None
-    return fold.probabilities, fold.true_classes, fold.weights
-
-
-class RocArea(Metric):
-    """Each class against the rest, weighted by class size. A fold of one class has none."""
-
-    name = "roc-area"
-    meaning = "weighted area under the ROC curve"
-    needs = "probabilities"
-
-    def measure(self, fold: Predictions) -> float:
-        return float(areas(*_arguments(fold))["ROC Area"][-1])
+    is_true = np.arange(fold.class_count) == fold.true_classes[:, None]
+    return np.asarray(fold.probabilities - is_true)
 
 
 class LogLoss(Metric):
@@ -30,7 +24,8 @@ class LogLoss(Metric):
     needs = "probabilities"
 
     def measure(self, fold: Predictions) -> float:
-        return log_loss(*_arguments(fold))
+        assert fold.probabilities is not None
+        return log_loss(fold.probabilities, fold.true_classes, fold.weights)
 
 
 class Brier(Metric):
@@ -42,4 +37,4 @@ class Brier(Metric):
     needs = "probabilities"
 
     def measure(self, fold: Predictions) -> float:
-        return brier(*_arguments(fold))
+        return float(np.average((errors(fold) ** 2).sum(axis=1), weights=fold.weights))

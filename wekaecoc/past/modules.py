@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 _MOVED = {
-    "evaluation.metrics": {"Counts": "metrics.counts.Counts"},
+    "evaluation.metrics": {"Counts": "metrics.predictions.Predictions"},  # Cached, and never read.
     "evaluation.runner": {"Runner": "execution.runner.Runner"},
     "evaluation.scheme": {"Scheme": "training.scheme.Scheme"},
     "jvm.dataset": {"Attribute": "data.header.Attribute"},

@@ -1,0 +1,116 @@
+"""What every measure is taken of: some rows' true classes, and the answers that they got."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints
+
+
+def plain(weight: float) -> float:
+    """A sum of weights, as an integer where it is one."""
+    return int(weight) if float(weight).is_integer() else float(weight)
+
+
+def ratio(above: Floats, below: Floats) -> Floats:
+    """Term by term, with NaN for a division by zero."""
+    return np.asarray(np.divide(above, below, out=np.full(len(above), np.nan), where=below != 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One scheme's answers for some test rows, and their counts by weight.
+
+    Attributes
+    ----------
+    class_count : int
+    true_classes, predicted_classes : array of int
+        By number. A rejected row is predicted as -1.
+    weights : array
+    probabilities : array of shape (rows, classes), or None
+    costs : array of shape (true classes, predicted classes), or None
+    evaluations : array of int, or None
+        The columns that each row used. A WEKA classifier that has no code has none.
+    """
+
+    class_count: int
+    true_classes: Ints
+    predicted_classes: Ints
+    weights: Floats
+    probabilities: Floats | None = None
+    costs: Floats | None = None
+    evaluations: Ints | None = None
+
+    def labelled(self) -> "Predictions":
+        """Without the rows that have no class, as every measure needs them."""
+        known = self.true_classes >= 0
+        by_row = ("true_classes", "predicted_classes", "weights", "probabilities", "evaluations")
+        given = {name: values for name in by_row if (values := getattr(self, name)) is not None}
+        return replace(self, **{name: values[known] for name, values in given.items()})
+
+    @cached_property
+    def accepted(self) -> "Predictions":
+        """The same, but rejected rows weigh nothing."""
+        return replace(self, weights=self.weights * (self.predicted_classes >= 0))
+
+    @cached_property
+    def _table(self) -> Floats:
+        """True classes by predicted ones, after a first column for rejected rows."""
+        k = self.class_count
+        cells = self.true_classes * (k + 1) + self.predicted_classes + 1
+        return np.bincount(cells, self.weights, k * (k + 1)).reshape(k, -1).astype(float)
+
+    @property
+    def confusion(self) -> Floats:
+        """Weights, as true classes by predicted ones. Rejected rows are outside it."""
+        return self._table[:, 1:]
+
+    @property
+    def actual(self) -> Floats:
+        """The weight of each class's rows, rejected or not."""
+        return np.asarray(self.confusion.sum(axis=1) + self._table[:, 0])
+
+    @property
+    def predicted(self) -> Floats:
+        """The weight of the rows that were given each class."""
+        return np.asarray(self.confusion.sum(axis=0))
+
+    @property
+    def hits(self) -> Floats:
+        """The weight of each class's rows that were given it."""
+        return np.diag(self.confusion)
+
+    @property
+    def recall(self) -> Floats:
+        """Each class's hits over its rows, or NaN if it has none."""
+        return ratio(self.hits, self.actual)
+
+    @property
+    def f_measure(self) -> Floats:
+        """Each class's 2 hits / (actual + predicted), or NaN if it is neither."""
+        return 2 * ratio(self.hits, self.actual + self.predicted)
+
+    @property
+    def correct(self) -> float:
+        """The weight of the rows that got their own class."""
+        return float(self.hits.sum())
+
+    @property
+    def incorrect(self) -> float:
+        """The weight of the rows that got another class."""
+        return float(self.confusion[~np.eye(self.class_count, dtype=bool)].sum())
+
+    @property
+    def rejected(self) -> float:
+        """The weight of the rows that got none."""
+        return float(self._table[:, 0].sum())
+
+    @property
+    def instances(self) -> float:
+        """The weight of all the rows."""
+        return self.correct + self.incorrect + self.rejected
+
+    def share(self, weight: float) -> float:
+        """A weight over that of all the rows, or NaN if they have none."""
+        return weight / (self.instances or np.nan)
