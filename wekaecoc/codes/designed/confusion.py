@@ -38,7 +38,7 @@ class Confusion(Coder):
     ----------
     columns : int, optional
         The code's length. By default it is half the number of classes, but at least 30.
-    zeros : float, default 1/3
+    zeros : float, default 1/6
         The share of each class's cells that are 0: those where it lies nearest to the cut.
 
     Examples
@@ -49,7 +49,7 @@ class Confusion(Coder):
 
     name = "confusion"
     columns: int | None = None
-    zeros: float = field(default=1 / 3, kw_only=True)
+    zeros: float = field(default=1 / 6, kw_only=True)
 
     def __post_init__(self) -> None:
         require(self.columns is None or self.columns >= 1, "a code needs at least one column")
