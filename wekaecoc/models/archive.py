@@ -85,6 +85,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "left_out": code.left_out,
         "decoder_origin": _origin(fitted.policy.decoder),
         "temperature": fitted.policy.temperature,
+        "one_scale": fitted.policy.one_scale,
         "class_weights": fitted.class_weights.tolist(),
     }
     training = {name: values.tolist() for name, values in vars(fitted.training()).items()}
@@ -151,6 +152,7 @@ def _policy(manifest: Mapping[str, Any], own: UsersParts) -> Policy:
         temperature=manifest["temperature"],
         costs=None if costs is None else np.array(costs, float),
         least_cost=settings.get("least_cost", False),
+        one_scale=manifest.get("one_scale", True),
     )
 
 

@@ -52,5 +52,7 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         message = f"training read {listed(words)} as missing, and WEKA will not; write ? there"
         warnings.warn(message, DataWarning, stacklevel=3)
     full = probabilities or not policy.strategy.stops_early
-    content = weka_model.serialized(model.header, ensemble.code, ensemble, model.filter, full=full)
+    content = weka_model.serialized(
+        model.header, ensemble.code, ensemble, model.filter, full=full, one_scale=policy.one_scale
+    )
     write_whole(path, content)

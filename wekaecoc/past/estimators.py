@@ -25,6 +25,8 @@ def fitted_scheme(old: Stored) -> FittedScheme:
     models = [old.estimators.models[column] for column in code.distinct[0]]
     form = "frame" if any(hasattr(model, "feature_names_in_") for model in models) else "matrix"
     ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models])
-    policy = Policy(decider.decoder, decider.strategy, decider.rule, decider.temperature)
+    policy = Policy(
+        decider.decoder, decider.strategy, decider.rule, decider.temperature, one_scale=True
+    )
     class_weights = np.asarray(old.training.class_weights)
     return FittedScheme(code, ensemble, lambda: old.training, policy, None, class_weights, old.seed)

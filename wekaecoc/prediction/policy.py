@@ -22,6 +22,8 @@ class Policy:
     """True classes by predicted ones: what each outcome costs."""
     least_cost: bool = False
     """Whether a row gets the class of least expected cost, in place of the decoder's."""
+    one_scale: bool = False
+    """Whether logits are scaled alike for any number of classes, as in the first two releases."""
 
     def __post_init__(self) -> None:
         require(
@@ -47,3 +49,7 @@ class Kept:
     """Every class's probability."""
     outputs: bool = False
     """Every column's probability of +1."""
+    top: int | None = None
+    """So many of the best classes, in order."""
+    certainty: bool = False
+    """The score by which the reject rule judges the row."""

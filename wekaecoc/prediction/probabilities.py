@@ -1,9 +1,10 @@
 """Class probabilities from a decoder's scores, and the temperature that calibrates them.
 
-Scores become logits z, and the probabilities are softmax(z / T). From distances, z = -6 d / g,
-where g is the mean lead of a class over a rival when the outputs are exactly its codeword. That
-puts all codes and decoders on one scale, so that T = 1 is a fair default, and a T that was fitted
-on one fold's code carries over to another's. From a distribution q, z = log(q + 0.001).
+Scores become logits z, and the probabilities are softmax(z / T). From distances, z = -L d / g,
+where g is the mean lead of a class over a rival when the outputs are exactly its codeword, and L is
+`logits_per_lead`. That puts all codes and decoders on one scale, so that T = 1 is a fair default,
+and a T that was fitted on one fold's code carries over to another's. From a distribution q,
+z = log(q + 0.001).
 """
 
 from collections.abc import Sequence
@@ -13,11 +14,19 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
 
-LOGITS_PER_LEAD = 6.0
-"""A class whose codeword is matched exactly is about e^6 times as probable as a rival."""
+FEW_CLASSES = 40
 LEAST_PROBABILITY = 0.001
 """Log loss takes a probability as at least this, so that one row cannot make it infinite."""
 _TEMPERATURES = np.geomspace(1 / 64, 64, 49)
+
+
+def logits_per_lead(classes: int) -> float:
+    """The log of how much more probable than a rival a class is, if its codeword is matched.
+
+    Among many classes the rivals' shares add up, and the columns are right less often. There the
+    class is about e^12 times as probable as all its rivals together.
+    """
+    return 6.0 if classes <= FEW_CLASSES else 12 + float(np.log(classes))
 
 
 def softmax(logits: Floats) -> Floats:
@@ -38,12 +47,16 @@ def with_on_top(probabilities: Floats, winners: Ints) -> Floats:
     return probabilities
 
 
-def cheapest(probabilities: Floats, costs: Floats) -> Ints:
-    """Each row's column of least expected cost, among `costs`: true classes by predicted ones."""
+def expected_costs(probabilities: Floats, costs: Floats) -> Floats:
+    """Rows by the columns of `costs`, which is true classes by predicted ones."""
     # Summed class by class, so that a row's result does not depend on the rows beside it.
     terms = zip(probabilities.T, costs, strict=True)
-    expected = np.asarray(sum(np.outer(chance, prices) for chance, prices in terms))
-    return np.asarray(expected.argmin(axis=1))
+    return np.asarray(sum(np.outer(chance, prices) for chance, prices in terms))
+
+
+def cheapest(probabilities: Floats, costs: Floats) -> Ints:
+    """Each row's column of least expected cost."""
+    return np.asarray(expected_costs(probabilities, costs).argmin(axis=1))
 
 
 def log_loss(probabilities: Floats, true_classes: Ints, weights: Floats) -> float:

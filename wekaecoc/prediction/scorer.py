@@ -11,20 +11,27 @@ from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummar
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.prediction.probabilities import (
+    FEW_CLASSES,
     LEAST_PROBABILITY,
-    LOGITS_PER_LEAD,
     cheapest,
+    expected_costs,
+    logits_per_lead,
     softmax,
     with_on_top,
 )
 
 _UNFAIR_SHARE = 0.4
+_MOST_LEADS = 250
+"""The mean lead is taken over at most this many classes' codewords, evenly spaced."""
 
 
 class Scorer:
     """Decodes among the classes that the code does not leave out, and answers for all of them."""
 
-    def __init__(self, decoder: Decoder, code: Code, training: TrainingSummary) -> None:
+    def __init__(
+        self, decoder: Decoder, code: Code, training: TrainingSummary, *, one_scale: bool = False
+    ) -> None:
+        self._one_scale = one_scale
         self.decoder, self.code, self.training = decoder, code, training
         self.candidates: Ints = np.delete(np.arange(code.class_count), code.left_out)
         if code.left_out:
@@ -74,20 +81,28 @@ class Scorer:
         return found
 
     @cached_property
-    def _mean_lead(self) -> float:
-        """How far a class leads a rival, on average, when the outputs are exactly its codeword."""
+    def _scale(self) -> float:
+        """The logits in a unit of distance."""
+        count = len(self.candidates)
+        if self._one_scale:
+            return logits_per_lead(FEW_CLASSES) / self._mean_lead(self.candidates)
+        spaced = np.unique(np.arange(_MOST_LEADS) * count // _MOST_LEADS)
+        return logits_per_lead(count) / self._mean_lead(self.candidates[spaced])
+
+    def _mean_lead(self, leaders: Ints) -> float:
+        """How far one of these classes leads a rival, on average, if its codeword is answered."""
         leads = []
-        for own in self.candidates:
+        for own in leaders:
             codeword = both_sides((self.code.matrix[[own]] + 1) / 2)  # A zero cell answers a half.
             scores = self.score(codeword)[1][0]
             leads.append(np.sum(scores[own] - scores[self.candidates]))
-        pairs = len(self.candidates) * (len(self.candidates) - 1)
+        pairs = len(leaders) * (len(self.candidates) - 1)
         return float(np.sum(leads) / pairs) if np.sum(leads) > 0 else 1.0
 
     def logits(self, scores: Floats) -> Floats:
         """Rows by classes, whose softmax gives the probabilities. See `probabilities.py`."""
         if not isinstance(self.decoder, ScoringDecoder):
-            return scores * (LOGITS_PER_LEAD / self._mean_lead)
+            return scores * self._scale
         logits = np.log(scores + LEAST_PROBABILITY)
         logits[:, list(self.code.left_out)] = -np.inf
         return np.asarray(logits)
@@ -127,3 +142,18 @@ class ScoredRows:
             return self.winners
         places = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
         return np.where(self.winners == NO_CLASS, NO_CLASS, self.scorer.class_numbers(places))
+
+    def ranked(self, classes: Ints, count: int) -> Ints:
+        """Rows by `count`: the class that each row was given, and then the next best ones.
+
+        A row that was given no class has none here either.
+        """
+        candidates = self.scorer.candidates
+        if self.costs is None:
+            losses = -self.scores[:, candidates]
+        else:
+            losses = expected_costs(self.probabilities, self.costs[:, candidates])
+        losses[candidates == classes[:, None]] = -np.inf
+        best = candidates[np.argsort(losses, axis=1, kind="stable")[:, :count]]
+        best[classes == NO_CLASS] = NO_CLASS
+        return np.pad(best, [(0, 0), (0, count - best.shape[1])], constant_values=NO_CLASS)

@@ -40,7 +40,9 @@ class FittedScheme:
     @cached_property
     def scorer(self) -> Scorer:
         """The policy's decoder, made ready for the code."""
-        return Scorer(self.policy.decoder, self.code, self.training())
+        return Scorer(
+            self.policy.decoder, self.code, self.training(), one_scale=self.policy.one_scale
+        )
 
     def under(self, policy: Policy, jobs: Jobs) -> "FittedScheme":
         """The same dichotomizers under another policy. With the same decoder, that costs little."""

@@ -15,7 +15,13 @@ SIGNATURE = b"\xac\xed\x00\x05"
 
 
 def serialized(
-    header: Dataset, code: Code, ensemble: WekaEnsemble, fitted: FittedFilter | None, *, full: bool
+    header: Dataset,
+    code: Code,
+    ensemble: WekaEnsemble,
+    fitted: FittedFilter | None,
+    *,
+    full: bool,
+    one_scale: bool,
 ) -> bytes:
     """The content of a `.model` file: the classifier, and then the training header.
 
@@ -34,6 +40,8 @@ def serialized(
         What rows pass through first.
     full : bool
         Whether to evaluate every column, and give probabilities.
+    one_scale : bool
+        Whether those keep the scale of the first two releases.
 
     Returns
     -------
@@ -53,6 +61,7 @@ def serialized(
         classifier.adopt(
             instances, in_java, ints(candidates), ints(code.distinct[1]), ensemble.in_java()
         )
+        classifier.scaleByClasses(not one_scale)
         classifier.prepareRows(by_name, fitted.in_java.copy() if fitted else None)
         written = java("java.io.ByteArrayOutputStream")()
         parts = [classifier] if by_name else [classifier, instances]

@@ -59,6 +59,8 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
   private boolean matchByName;
   /** An exported model's fitted filter, which hands each row on to be decoded. Otherwise null. */
   private FilteredClassifier filter;
+  /** Whether probabilities are sharper among many classes. An older model reads as false. */
+  private boolean scalesByClasses;
 
   private transient RowPredictor predictor;
   private transient HammingDecoder decoder;
@@ -196,6 +198,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     this.memberOf = memberOf;
     matchByName = false;
     filter = null;
+    scalesByClasses = true;
     models = RowPredictor.modelsOf(ensemble);
     modelHeaders = RowPredictor.headersOf(ensemble);
     predictor = null;
@@ -212,6 +215,11 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     if (filter != null) {
       filter.setClassifier(new AfterFilter());
     }
+  }
+
+  /** Lets a model that is exported from an older file keep its probabilities. */
+  public synchronized void scaleByClasses(boolean scalesByClasses) {
+    this.scalesByClasses = scalesByClasses;
   }
 
   private final class AfterFilter extends AbstractClassifier {
@@ -242,7 +250,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
 
   private double[] decode(Instance row) throws Exception {
     if (predictor == null) {
-      decoder = new HammingDecoder(code, candidates);
+      decoder = new HammingDecoder(code, candidates, scalesByClasses);
       predictor =
           new RowPredictor(models, modelHeaders, new ClassifierFactory(m_Classifier).state());
     }

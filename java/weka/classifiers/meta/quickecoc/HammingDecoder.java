@@ -17,8 +17,10 @@ public final class HammingDecoder {
     int ask(int column) throws Exception;
   }
 
-  /** The temperature is the mean lead of a class over a rival, divided by this. */
-  private static final double TEMPERATURES_PER_LEAD = 6;
+  /** Above this many classes, probabilities are sharper. */
+  private static final int FEW_CLASSES = 40;
+  /** The mean lead is then taken over at most this many classes, evenly spaced. */
+  private static final int MOST_LEADS = 250;
 
   /** What a -1 cell and a +1 cell cost for an output of -1, and then for one of +1. */
   private static final double[] PRICES = {0, 2, 2, 0};
@@ -36,7 +38,7 @@ public final class HammingDecoder {
 
   private Race race;
 
-  public HammingDecoder(Code code, int[] candidates) {
+  public HammingDecoder(Code code, int[] candidates, boolean scalesByClasses) {
     this.candidates = candidates;
     classCount = code.columns[0].length;
     columnCount = code.columns.length;
@@ -49,21 +51,25 @@ public final class HammingDecoder {
       }
       nonZero[c] = IntStream.range(0, columnCount).filter(j -> codeword[j] != 0).toArray();
     }
-    double lead = meanLead();
-    temperature = lead > 0 ? lead / TEMPERATURES_PER_LEAD : 1;
+    int count = candidates.length;
+    boolean many = scalesByClasses && count > FEW_CLASSES;
+    double lead = meanLead(many ? Math.min(count, MOST_LEADS) : count);
+    double logitsPerLead = many ? 12 + Math.log(count) : 6;
+    temperature = lead > 0 ? lead / logitsPerLead : 1;
   }
 
   /** How far a rival is behind a class whose codeword is answered, with -1 on its zero cells. */
-  private double meanLead() {
+  private double meanLead(int leaders) {
     double sum = 0;
-    for (int c = 0; c < candidates.length; c++) {
+    for (long leader = 0; leader < leaders; leader++) {
+      int c = (int) (leader * candidates.length / leaders);
       byte[] codeword = codewords[c];
       int[] distances =
           distances(IntStream.range(0, columnCount).map(j -> codeword[j] > 0 ? 1 : -1).toArray());
       sum += Arrays.stream(distances).asDoubleStream().sum()
           - (double) distances.length * distances[c];
     }
-    return sum / Math.max(1, candidates.length * (candidates.length - 1.0));
+    return sum / Math.max(1, leaders * (candidates.length - 1.0));
   }
 
   private int[] distances(int[] sides) {
