@@ -11,6 +11,7 @@ from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.prediction.signs import signs_in_full, signs_of_race
@@ -33,6 +34,10 @@ def why_every_column(policy: Policy, kept: Kept, code: Code, in_order: bool) -> 
         return "scores need them all"
     if kept.probabilities or policy.least_cost:
         return "probabilities need them all"
+    if kept.top:
+        return "a ranking of the classes needs them all"
+    if kept.certainty:
+        return "the ROC area of the unknown classes needs them all"
     if kept.outputs:
         return "their outputs were asked for"
     if policy.rule and policy.rule.ceiling is None:
@@ -99,4 +104,6 @@ def _in_full(policy: Policy, scorer: Scorer, answers: Floats, kept: Kept) -> Dec
         probabilities=scored.probabilities if kept.probabilities else None,
         outputs=positive_chance(answers) if kept.outputs else None,
         _signs=signs_in_full(scored, classes),
+        top=scored.ranked(classes, kept.top) if kept.top else None,
+        _certainty=(policy.rule or Rule()).certainty(scored) if kept.certainty else None,
     )

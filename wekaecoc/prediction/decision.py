@@ -40,6 +40,8 @@ class Decision(Lasting):
         in length, a row of a shorter one ends in NaN.
     unrejected : array of int, or None
         The class before any reject rule, where every column was evaluated.
+    top : array of int, of shape (rows, K), or None
+        The K best classes in order, if they were asked for. A row that got no class has -1.
 
     Examples
     --------
@@ -56,6 +58,8 @@ class Decision(Lasting):
     probabilities: Floats | None = None
     outputs: Floats | None = None
     _signs: Signs = field(default=Signs(), repr=False)
+    top: Ints | None = None
+    _certainty: Floats | None = field(default=None, repr=False)
 
     @property
     def predicted_classes(self) -> Ints:
@@ -98,6 +102,11 @@ class Decision(Lasting):
 def signs_of(decision: Decision) -> Signs:
     """What was noticed as its rows were decided."""
     return decision._signs
+
+
+def certainty_of(decision: Decision) -> Floats | None:
+    """The score by which the reject rule judged each row, if it was kept."""
+    return decision._certainty
 
 
 def _widened(arrays: list[NDArray[Any]]) -> list[NDArray[Any]]:

@@ -36,6 +36,9 @@ class Confidence(Rule):
     def rejects(self, decoded: ScoredRows) -> Flags:
         return confidence_of(decoded) < self.p
 
+    def certainty(self, decoded: ScoredRows) -> Floats:
+        return confidence_of(decoded)
+
 
 @dataclass(frozen=True)
 class Margin(Rule):
@@ -50,3 +53,6 @@ class Margin(Rule):
 
     def rejects(self, decoded: ScoredRows) -> Flags:
         return margin_of(decoded) <= self.m
+
+    def certainty(self, decoded: ScoredRows) -> Floats:
+        return margin_of(decoded)

@@ -106,3 +106,7 @@ class Cascade(HammingRule):
         classes, distance = decode_erasures(decoded, self.ti)
         why = np.where(classes == NO_CLASS, Internal.name, External.name)
         return Verdict(np.where(distance >= self.te, NO_CLASS, classes), why)
+
+    def certainty(self, decoded: ScoredRows) -> Floats:
+        classes, distance = decode_erasures(decoded, self.ti)
+        return np.where(classes == NO_CLASS, -np.inf, -distance)

@@ -80,6 +80,9 @@ class Risk(Rule):
         assert self.threshold is not None
         return confidence_of(decoded) < self.threshold
 
+    def certainty(self, decoded: ScoredRows) -> Floats:
+        return confidence_of(decoded)
+
     def rows_needed(self) -> int:
         """The fewest held rows that can show it, which they do only if none of them is wrong."""
         return math.ceil(min(math.log(self.delta / len(CUT_OFFS)) / math.log1p(-self.r), 1e18))

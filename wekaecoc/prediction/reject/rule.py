@@ -86,6 +86,10 @@ class Rule(Named):
         rejected = self.rejects(decoded)
         return Verdict(np.where(rejected, NO_CLASS, decoded.predicted_classes), self.name)
 
+    def certainty(self, decoded: ScoredRows) -> Floats:
+        """Each row's score, where the lowest are rejected first. By default, its best class's."""
+        return np.asarray(decoded.scores.max(axis=1))
+
     def explain(self, fitted: Sequence["Rule"]) -> str:
         """What a report should say of the rules that `fit` gave, one for each fold."""
         return ""
