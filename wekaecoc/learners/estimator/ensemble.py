@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from wekaecoc.errors import EcocError, InputError, LearnerError, argument, requi
 from wekaecoc.learners.ensemble import Ensemble, where
 from wekaecoc.learners.estimator import storing
 from wekaecoc.learners.estimator.inputs import take, values_of
+from wekaecoc.learners.estimator.linear import LinearColumns
 from wekaecoc.learners.estimator.weights import Estimator
 from wekaecoc.training.learner import Jobs
 
@@ -78,8 +80,12 @@ class EstimatorEnsemble(Ensemble):
         """The member that answers for a column of the code."""
         return self.members[int(self.code.distinct[1][column])]
 
+    @cached_property
+    def _linear(self) -> LinearColumns | None:
+        return LinearColumns.of([member.model for member in self.members])
+
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
-        return _Answers(self, rows)
+        return _LinearAnswers(self, rows, self._linear) if self._linear else _Answers(self, rows)
 
     def versions(self) -> dict[str, str]:
         return {"scikit-learn": sklearn.__version__}
@@ -130,3 +136,31 @@ class _Answers(BlockOutputs):
         X = take(self._X, rows)
         chances = [self._chance(column, X, len(rows)) for column in range(columns)]
         return both_sides(np.column_stack(chances))
+
+
+class _LinearAnswers(_Answers):
+    """Works out whole rows, since a call to each model would cost more than all their sums."""
+
+    def __init__(self, ensemble: EstimatorEnsemble, rows: Rows, linear: LinearColumns) -> None:
+        super().__init__(ensemble, rows)
+        self._linear, self._member = linear, ensemble.code.distinct[1]
+        self._known_rows: Ints = np.empty(0, np.intp)
+        self._known = np.empty((0, len(ensemble.members)))
+        """The chances of the rows of the last product. A race asks about them again and again."""
+
+    def _chances(self, rows: Ints) -> Floats:
+        """Rows by members."""
+        with failing_as(where(type(self._linear.first).__name__, self._rows, 0)):
+            chances = self._linear.chances(take(self._X, rows)) if len(rows) else self._known[:0]
+        if np.isnan(chances).any():
+            super().block(rows, len(self._member))  # The model that gave it is named.
+        return chances
+
+    def __call__(self, rows: Ints, columns: Ints) -> Floats:
+        if not np.isin(rows, self._known_rows).all():
+            self._known_rows = np.unique(rows)
+            self._known = self._chances(self._known_rows)
+        return both_sides(self._known[self._known_rows.searchsorted(rows), self._member[columns]])
+
+    def block(self, rows: Ints, columns: int) -> Floats:
+        return both_sides(self._chances(rows).take(self._member[:columns], axis=1))
