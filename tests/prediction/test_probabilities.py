@@ -18,11 +18,14 @@ from support import (
 )
 
 from wekaecoc import Decoder, InputError, Scheme, decode, evaluate, evaluate_all, load, make_code
+from wekaecoc.data.editing import from_header
+from wekaecoc.data.header import Attribute
 from wekaecoc.jvm.bridge import java
 from wekaecoc.prediction.probabilities import best_temperature
 from wekaecoc.reading.costs import read_costs
 
 LABELS = ("alder", "birch", "cedar")
+PRICED = from_header("data", [Attribute("class", "nominal", tuple(LABELS))], 0)
 COSTS = [[0, 1, 5], [2, 0, 1.5], [9, 3, 0]]
 
 
@@ -128,14 +131,14 @@ def test_costs_price_the_errors_and_least_cost_lowers_them():
     ],
 )
 def test_cost_files(tmp_path, text):
-    assert read_costs(saved(tmp_path, text, "costs.txt"), LABELS).tolist() == COSTS
+    assert read_costs(saved(tmp_path, text, "costs.txt"), PRICED)[0].tolist() == COSTS
 
 
 def test_a_frame_of_costs_goes_by_its_labels():
     frame = pd.DataFrame(COSTS, LABELS, LABELS).iloc[::-1, [1, 2, 0]]
-    assert read_costs(frame, LABELS).tolist() == COSTS
+    assert read_costs(frame, PRICED)[0].tolist() == COSTS
     with pytest.raises(InputError, match="2 by 3, but the 3 classes"):
-        read_costs(COSTS[:2], LABELS)
+        read_costs(COSTS[:2], PRICED)
 
 
 @pytest.mark.parametrize(

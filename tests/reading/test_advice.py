@@ -40,6 +40,7 @@ BY_FLAG = {
     "comma or thousands": (GRAMS, "d.csv", ["--decimal"]),
     "quoted commas": (re.sub(r"(\d+)\.(\d)", r'"\1,\2"', CSV), "d.csv", ["--decimal"]),
     "missing": (CSV + "gone,1,\n", "d.csv", ["--missing"]),
+    "two dashes": (CSV + "--,1,\n", "d.csv", ["--missing"]),
     "missing in ARFF": (ARFF + "gone,1,?\n", "d.arff", ["--missing"]),
     "repeated name": (each_line("0,{}", "girth,{}"), "d.csv -T d.csv", ["--ignore"]),
     "no name": (each_line("0.5,{}", ",{}"), "d.csv -T d.csv", ["--ignore"]),
@@ -82,6 +83,8 @@ def as_advised(flag, message):
     flag, _, value = flag.partition("=")
     advice = re.search(rf"(?<![\w-]){flag}(?![\w-])(?: ('[^']*'|[^\s;,]+|,))?", message)
     assert advice, message
+    if f"{flag}=--" in message:
+        return [f"{flag}=--"]
     return [flag] if flag == "--no-header" else [flag, value or shlex.split(advice[1])[0]]
 
 

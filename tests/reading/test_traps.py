@@ -17,8 +17,6 @@ def counts(ran):
 
 @pytest.mark.parametrize("case", CASES, ids=[case["arguments"] for case in CASES])
 def test_each_trap(cli, monkeypatch, case):
-    if "--labels" not in case["arguments"] and case["arguments"].startswith(("grades", "stages")):
-        pytest.xfail("the ordinal code and cost files do not yet ask who gave the order")
     monkeypatch.chdir(TRAPS)
     ran = cli("evaluate", *shlex.split(case["arguments"]), "--json")
     assert ran.status == int(case["exit"]), ran.err

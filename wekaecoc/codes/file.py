@@ -89,6 +89,10 @@ class File(Coder):
         )
         return code
 
+    def names_its_rows(self, labels: Sequence[str]) -> bool:
+        """Whether the first column holds these labels, so that their order does not matter."""
+        return self._is_labelled([row[0] for row in self._rows().values()], labels)
+
     def _rows(self) -> dict[int, list[str]]:
         """The rows that hold anything, by line number."""
         try:

@@ -9,7 +9,8 @@ from wekaecoc.codes.coder import Coder
 class Ordinal(Coder):
     """For ordered classes: does the class come after the j-th?
 
-    The order is that of the class labels.
+    The order is the one that the data declares, or that `load` was given as `labels`. Failing
+    that, labels that are all numbers stand in numeric order, and any others get a warning.
 
     Examples
     --------

@@ -41,15 +41,26 @@ _RUN: _Kinds = {
 }
 _TOP: _Kinds = {"data": (list,), "scheme": (list,), "import": (list, str), **_RUN, **_PER_DATA}
 _DATA: _Kinds = {
-    **dict.fromkeys(["path", "encoding", "separator", "decimal", "unseen"], (str,)),
+    **dict.fromkeys(["path", "encoding", "separator", "decimal", "unseen", "sheet"], (str,)),
     **dict.fromkeys(["ignore", "nominal", "string"], (list, str, int)),
     "missing": (list, str, int, float),
-    "skip_lines": (int,),
+    **dict.fromkeys(["skip_lines", "skip_after_header"], (int,)),
+    "labels": (list, str),
     "target": (str, int),
     **dict.fromkeys(["drop_empty_classes", "no_header"], (bool,)),
     **_PER_DATA,
 }
-_TEXT = ("encoding", "separator", "decimal", "no_header", "skip_lines", "missing", "unseen")
+_TEXT = (
+    "encoding",
+    "separator",
+    "decimal",
+    "no_header",
+    "skip_lines",
+    "skip_after_header",
+    "sheet",
+    "missing",
+    "unseen",
+)
 """The options of `load` that hold for a data set's test file too."""
 _OURS: _Kinds = {
     **dict.fromkeys(["name", "code", "decoder", "strategy", "reject", "learner"], (str,)),

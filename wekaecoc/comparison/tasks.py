@@ -119,6 +119,6 @@ def make_tasks(
             )
             first = replace(first, data=with_warnings(first.data, [doubt]))
         notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
-        matrix = read_costs(costs[name], dataset.labels)
-        tasks.append(Task(name, dataset, own, first, matrix, notes))
+        matrix, doubts = read_costs(costs[name], dataset)
+        tasks.append(Task(name, dataset, own, first, matrix, [*notes, *doubts]))
     return tasks

@@ -138,6 +138,7 @@ class Trials:
                             self._run_alone(trial, scheme.seeded(seed), splits, executor)
                 elif not trial.error:
                     plans[name] = plan_for(scheme, splits.data, seed, self.costs)
+                    self.notes += plans[name].notes
             except EcocError as error:
                 trial.error = str(error)
 

@@ -62,7 +62,7 @@ def evaluate_all(
     """
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
-    matrix = read_costs(costs, splits.data.labels)
+    matrix, doubts = read_costs(costs, splits.data)
     plans = [plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
@@ -77,7 +77,8 @@ def evaluate_all(
         if isinstance(result, EcocError):
             raise result
         settings = {**splits.settings, **scheme_settings(plan)}
-        evaluations.append(pooled(result, settings, about() | plan.learner.versions(), notes))
+        remarks = [*notes, *doubts, *plan.notes]
+        evaluations.append(pooled(result, settings, about() | plan.learner.versions(), remarks))
         outcomes.append(outcome_of(result))
     warn_of_doubts(outcomes, stacklevel=2)
     return evaluations

@@ -16,6 +16,7 @@ from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.learners.weka.learner import WekaLearner
+from wekaecoc.reading.order import in_class_order
 from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import PYTHON, Plan, Scheme, is_estimator, learner_words
 
@@ -61,6 +62,9 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     plan = Plan.of(scheme, data.labels, seed, learner_for(scheme.learner), costs)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
     plan = replace(plan, policy=replace(plan.policy, decoder=decoder))
+    if plan.code is not None:
+        code, notes = in_class_order(plan.code, plan.coder, data)
+        plan = replace(plan, code=code, notes=tuple(notes))
     if plan.filters:  # The learner is then checked against what they give, on each fold.
         return replace(plan, filters=filters.checked(plan.filters))
     plan.learner.check(data)

@@ -28,6 +28,7 @@ from wekaecoc.models.contents import AbsentDecoder, Contents
 from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
+from wekaecoc.reading.options import CARRIED
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.filtering import FilteredDichotomizers
@@ -170,7 +171,7 @@ def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
         rearranged(header, manifest["class_index"]),
         ignored=tuple(manifest["ignored_attributes"]),
         dropped=tuple(manifest["dropped_classes"]),
-        settings={name: settings[name] for name in ("missing", "unseen") if name in settings},
+        settings={name: settings[name] for name in CARRIED if name in settings},
     )
 
 

@@ -118,7 +118,7 @@ class Model(Lasting):
         (101, 7)
         """
         own, executor = self._contents, local_executor(runner)
-        matrix = read_costs(costs, own.header.labels)
+        matrix, doubts = read_costs(costs, own.header)
         policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
         probabilities = probabilities or policy.temperature is not None
         kept, dataset = Kept(scores, probabilities, outputs), as_dataset(data, like=own.header)
@@ -140,7 +140,8 @@ class Model(Lasting):
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
         settings |= {"calibrate": policy.temperature is not None}
         warn_of_doubts([outcome_of([result])], stacklevel=2)
-        return pooled([result], settings, about() | own.ensemble.versions(), dataset.origin.notes)
+        notes = [*dataset.origin.notes, *doubts]
+        return pooled([result], settings, about() | own.ensemble.versions(), notes)
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.

@@ -71,7 +71,8 @@ def train(
     dataset = as_dataset(data)
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
-    plan = plan_for(scheme or Scheme(), rows.data, seed, read_costs(costs, dataset.labels))
+    matrix, _ = read_costs(costs, dataset)
+    plan = plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
     if plan.calibrate or (plan.policy.rule and plan.policy.rule.needs_fit):  # Rows are held out.
         with_warnings(rows.data, unnamed_groups(rows))

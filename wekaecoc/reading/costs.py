@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.options import listed, short
+from wekaecoc.reading.order import warn_of_bare_matrix
 from wekaecoc.reading.text import read_text
 
 Lines = dict[int, list[str]]
@@ -119,20 +121,27 @@ def _labelled_table(text: str, labels: Sequence[str], source: str) -> Floats:
     return _by_label(matrix, rows, columns, labels, source)
 
 
-def read_costs(source: Any, labels: Sequence[str]) -> Floats | None:
-    """The costs as a classes by classes array, from a file, a frame or an array. None is None."""
+def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
+    """The costs as a classes by classes array, from a file, a frame or an array, or else None.
+
+    With them comes the text of any warning, for the report.
+    """
     if source is None:
-        return None
+        return None, []
+    labels, other_way = data.labels, "write the costs as a CSV file with the labels"
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         text = read_text(path, "utf-8")
         is_wekas = re.match(r"(\s*%.*\n)*\s*\d+[ \t]+\d+[ \t]*(%.*)?(\n|$)", text)
-        return (_weka_format if is_wekas else _labelled_table)(text, labels, str(path))
+        if not is_wekas:
+            return _labelled_table(text, labels, str(path)), []
+        matrix = _weka_format(text, labels, str(path))
+        return matrix, warn_of_bare_matrix(data, str(path), other_way)
     name, cells = argument("costs"), np.asarray(source, object)
     require(cells.ndim == 2, f"{name} takes a path, or a matrix with a row for each true class")
     matrix = np.array([[_cost(cell, name) for cell in row] for row in cells]).reshape(cells.shape)
     if hasattr(source, "columns"):
         rows, columns = (list(map(str, names)) for names in (source.index, source.columns))
-        return _by_label(matrix, rows, columns, labels, name)
+        return _by_label(matrix, rows, columns, labels, name), []
     _check_size(matrix.shape, labels, name)
-    return matrix
+    return matrix, warn_of_bare_matrix(data, "the cost matrix", other_way)

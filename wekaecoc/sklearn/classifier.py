@@ -253,6 +253,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         ----------
         X : array, sparse matrix or data frame of shape (rows, features)
         y : array of shape (rows,)
+            An ordered pandas category gives the code `ordinal` its order.
         sample_weight : array of shape (rows,), optional
             A learner that takes no weights gets a sample of the rows, drawn by weight, and
             a `DataWarning` says so.
@@ -276,6 +277,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         )
         self._as_it_came = self._has_estimator() and not self.filters
         X = self._checked(X, reset=True)
+        given_y = y
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(X, y)
         check_classification_targets(y)
@@ -293,6 +295,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             data = given.loaded(X, numbers, labels, weights, named=self._has_estimator())
             check_classes(data)
             warn_of_classes(data, 0)
+        data = given.with_ranks(data, given_y, classes)
         self.model_ = self._trained(scheme, data, groups, int(seed) % 2**31)
         if self._has_estimator():
             members = map(self.model_._contents.ensemble.member, range(self.model_.code.columns))

@@ -11,9 +11,10 @@ from scipy import sparse
 
 from wekaecoc.arrays import Floats, Ints, Matrix
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.editing import from_header, with_rows
+from wekaecoc.data.editing import from_header, with_origin, with_rows
 from wekaecoc.data.header import Attribute
 from wekaecoc.errors import DataWarning
+from wekaecoc.reading.frames import class_column
 from wekaecoc.reading.load import load
 
 
@@ -108,6 +109,18 @@ def loaded(X: Any, y: Ints, labels: Sequence[str], weights: Floats, *, named: bo
     )
     classes, texts = pd.Categorical.from_codes(y, labels), [1] * is_texts(X)
     return load(_table(X, names), classes, weights=weights, string=texts)
+
+
+def with_ranks(data: Dataset, y: Any, classes: Any) -> Dataset:
+    """Records that the labels are merely sorted, and their ranks if y is an ordered category."""
+    settings: dict[str, Any] = {"ordered": False}
+    column = y.squeeze("columns") if isinstance(y, pd.DataFrame) else y
+    if not isinstance(column, np.ndarray) and len(getattr(column, "shape", ())) == 1:
+        kind = class_column(column, len(data)).dtype
+        if getattr(kind, "ordered", False):
+            places = kind.categories.get_indexer(classes)
+            settings["class_ranks"] = places.argsort().argsort().tolist()
+    return with_origin(data, settings=data.origin.settings | settings)
 
 
 def loaded_like(X: Any, header: Dataset) -> Dataset:

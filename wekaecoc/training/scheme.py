@@ -155,6 +155,8 @@ class Plan:
     max_columns: int
     calibrate: bool = False
     filters: Filters = ()
+    notes: tuple[str, ...] = ()
+    """The warnings that fitting it to the data's classes gave, for the report."""
 
     @classmethod
     def of(
