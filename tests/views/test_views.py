@@ -45,13 +45,14 @@ def mixed(seed=1, count=120, form=np.array):
 
 
 def one_view(spec, rows, seed=1):
-    return Viewer.parse(spec).fit(rows, 1, seed)[0]
+    return Viewer.parse(spec).fit(rows, 1, seed).each[0]
 
 
 @every_kind
 def test_views_follow_the_seed_and_differ_from_each_other(spec):
     def drawn(count, seed):
-        return [json.dumps(v.to_json()) for v in Viewer.parse(spec).fit(mixed(), count, seed)]
+        views = Viewer.parse(spec).fit(mixed(), 3 * count - 1, seed)
+        return [json.dumps(view.to_json()) for view in views.each]
 
     assert drawn(5, -3)[:2] == drawn(2, -3) != drawn(2, 4)
     assert len(set(drawn(5, -3))) > 2

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from wekaecoc.comparison.schemes import Entry
 
 _SCHEME_FLAGS = {
-    f"--{name}": name for name in ("code", "decoder", "strategy", "reject", "learner", "filter")
+    f"--{name}": name
+    for name in ("preset", "code", "views", "decoder", "strategy", "reject", "learner", "filter")
 }
 _SCHEME_FLAGS["-W"] = "learner"
 Tests = Annotated[
@@ -45,19 +46,30 @@ class Schemes:
             "--decoder", metavar="NAME", help=f"Tried with each code. Repeatable: {flags.DECODERS}."
         ),
     ] = None
-    learner: flags.Learner = "J48"
+    views: flags.Views = None
+    preset: Annotated[
+        list[str] | None, Option("--preset", metavar="NAME", help=f"{flags.PRESETS}. Repeatable.")
+    ] = None
+    learner: flags.Learner = None
 
     def entries(self, options: list[str], max_columns: int) -> "dict[str, Entry]":
         from wekaecoc.comparison.schemes import named, standard_schemes
 
+        if self.scheme:
+            if self.code or self.decoder or self.views or self.preset:
+                raise InputError(
+                    "with --scheme, put --code and --decoder inside it, as well as --views and "
+                    '--preset: --scheme "--code ovo"'
+                )
+            return named([_parsed(one, self.learner, options, max_columns) for one in self.scheme])
         learner = flags.learner_words(self.learner, options)
-        if not self.scheme:
-            return standard_schemes(learner, self.code or (), self.decoder or (), max_columns)
-        if self.code or self.decoder:
-            raise InputError(
-                'with --scheme, put --code and --decoder inside it: --scheme "--code ovo"'
-            )
-        return named([_parsed(text, learner, max_columns) for text in self.scheme])
+        chosen = self.code or (), self.decoder or ()
+        entries = standard_schemes(learner, *chosen, max_columns, self.views)
+        changes = {"max_columns": max_columns} | ({"views": self.views} if self.views else {})
+        presets = [
+            flags.scheme_from(p, self.learner, options, **changes) for p in self.preset or ()
+        ]
+        return entries | named(presets)
 
 
 @dataclass(kw_only=True)
@@ -99,9 +111,8 @@ class Design:
     ] = None
 
 
-def _parsed(text: str, learner: list[str], max_columns: int) -> object:
+def _parsed(text: str, learner: str | None, options: list[str], max_columns: int) -> object:
     """A scheme of ours starts with a flag. Anything else is a baseline."""
-    from wekaecoc import Scheme
     from wekaecoc.specs import split_options
 
     words = split_options(text)
@@ -123,8 +134,10 @@ def _parsed(text: str, learner: list[str], max_columns: int) -> object:
             given.setdefault("filters", []).append(value or words.pop(0))
         else:
             given[_SCHEME_FLAGS[flag]] = value or words.pop(0)
-    own = split_options(given.pop("learner")) if "learner" in given else learner
-    return Scheme(**given, learner=[*own, *words], max_columns=max_columns)
+    if "learner" in given:
+        learner, options = given.pop("learner"), []
+    preset = given.pop("preset", None)
+    return flags.scheme_from(preset, learner, [*options, *words], **given, max_columns=max_columns)
 
 
 def _experiment(

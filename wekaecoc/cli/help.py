@@ -6,8 +6,8 @@ _SECTIONS = {
     "Data": """-t --data -c --labels --ignore --nominal --string --missing --unseen
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
         --decimal --encoding""",
-    "Scheme": """--scheme --code --decoder --strategy --reject -W --filter --calibrate --least-cost
-        --max-columns --import""",
+    "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter
+        --calibrate --least-cost --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs -m --metric --baseline
         --significance""",
     "Output": "-o --json --predictions --probabilities --scores --outputs",
@@ -24,9 +24,11 @@ def families() -> dict[str, Any]:
     from wekaecoc.decoding import Decoder, Strategy
     from wekaecoc.metrics import Metric
     from wekaecoc.prediction.reject import Rule
+    from wekaecoc.views import Viewer
 
     return {
         "codes": Coder,
+        "views": Viewer,
         "decoders": Decoder,
         "strategies": Strategy,
         "rules": Rule,
@@ -38,7 +40,10 @@ def write_options(parameters: list[Any], context: Any, formatter: Any) -> None:
     """Writes a command's arguments and options. Registries load only if some help names one."""
     records = {p: record for p in parameters if (record := p.get_help_record(context))}
     if lists_members := any("{" in text for _, text in records.values()):
+        from wekaecoc.training.presets import PRESETS
+
         choices = {word: family.choices() for word, family in families().items()}
+        choices["presets"] = ", ".join(PRESETS)
         records = {p: (usage, text.format(**choices)) for p, (usage, text) in records.items()}
     arguments = [p for p in records if p.param_type_name == "argument"]
     by_flag = {flag: p for p in records if p not in arguments for flag in p.opts}

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 LearnerOptions = Annotated[list[str], "what follows --"]
 
 CODES, DECODERS, STRATEGIES, RULES = "{codes}", "{decoders}", "{strategies}", "{rules}"
+VIEWS, PRESETS = "{views}", "A whole scheme: {presets}"
 """Filled in from the registries when a command's help is shown."""
 DATA = "A CSV, Excel, Parquet, ARFF, KEEL or LibSVM file, or a bundled set."
 
@@ -34,9 +35,14 @@ def _text(flag: str, name: str, about: str) -> Any:
 Decoder = Annotated[str | None, _text("--decoder", "NAME", f"{DECODERS}.")]
 Strategy = Annotated[str | None, _text("--strategy", "SPEC", f"{STRATEGIES}.")]
 Reject = Annotated[str | None, _text("--reject", "SPEC", f"{RULES}.")]
+Views = Annotated[str | None, _text("--views", "SPEC", f"Features for each column: {VIEWS}.")]
 Learner = Annotated[
-    str,
-    _text("-W --learner", "CLASS", "A WEKA classifier, or python:CLASS. Its options follow --."),
+    str | None,
+    _text(
+        "-W --learner",
+        "CLASS",
+        "A WEKA classifier, or python:CLASS. Its options follow --.  [default: J48]",
+    ),
 ]
 MaxColumns = Annotated[int, _text("--max-columns", "N", "Refuse a longer code.")]
 Seed = Annotated[int, _text("-s --seed", "N", "Seeds the folds and any random code.")]
@@ -173,20 +179,20 @@ class Training:
         str | None,
         _text("--code", "SPEC", f"{CODES}.  [default: exhaustive up to 8 classes, then bch:63]"),
     ] = None
-    learner: Learner = "J48"
+    views: Views = None
+    preset: Annotated[str | None, _text("--preset", "NAME", f"{PRESETS}. Flags override it.")] = (
+        None
+    )
+    learner: Learner = None
     filters: Filters = None
     max_columns: MaxColumns = MAX_COLUMNS
     seed: Seed = 1
 
     def scheme(self, options: list[str], **more: Any) -> "Scheme":
         """`more` holds the scheme's other arguments, which not every command has."""
-        return wekaecoc.Scheme(
-            self.code,
-            learner=learner_words(self.learner, options),
-            max_columns=self.max_columns,
-            filters=self.filters or (),
-            **more,
-        )
+        named = {"code": self.code, "views": self.views, "filters": self.filters}
+        more |= {name: value for name, value in named.items() if value is not None}
+        return scheme_from(self.preset, self.learner, options, max_columns=self.max_columns, **more)
 
 
 @dataclass(kw_only=True)
@@ -270,10 +276,28 @@ def given(group: object) -> dict[str, Any]:
     return {name: value for name, value in vars(group).items() if value is not None}
 
 
-def learner_words(learner: str, options: list[str]) -> list[str]:
+def learner_words(learner: str | None, options: list[str]) -> list[str]:
     from wekaecoc.specs import split_options
 
-    return [*split_options(learner), *options]
+    return [*split_options("J48" if learner is None else learner), *options]
+
+
+def scheme_from(
+    preset: str | None, learner: str | None, options: list[str], **more: Any
+) -> "Scheme":
+    """A scheme from the flags that were given, over any preset.
+
+    Options after -- with no -W take the place of those of the preset's learner.
+    """
+    from wekaecoc.training.presets import preset_arguments
+
+    arguments = preset_arguments(preset, {k: v for k, v in more.items() if v is not False})
+    if learner is None and "learner" in arguments:
+        name, *own = learner_words(arguments["learner"], [])
+        words = [name, *(options or own)]
+    else:
+        words = learner_words(learner, options)
+    return wekaecoc.Scheme(**arguments | {"learner": words})
 
 
 def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None]:

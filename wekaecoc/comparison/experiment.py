@@ -20,6 +20,7 @@ from wekaecoc.learners import learner_for
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
+from wekaecoc.training.presets import preset_arguments
 from wekaecoc.training.scheme import Scheme, filter_words
 
 _Kinds = Mapping[str, tuple[type, ...]]
@@ -63,7 +64,8 @@ _TEXT = (
 )
 """The options of `load` that hold for a data set's test file too."""
 _OURS: _Kinds = {
-    **dict.fromkeys(["name", "code", "decoder", "strategy", "reject", "learner"], (str,)),
+    **dict.fromkeys(["name", "preset", "code", "views", "decoder", "strategy"], (str,)),
+    **dict.fromkeys(["reject", "learner"], (str,)),
     **_FILTERS,
     **_SWITCHES,
 }
@@ -123,7 +125,9 @@ def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Entry]:
     if options.get("code", "").startswith("file:"):
         options["code"] = f"file:{folder / options['code'].removeprefix('file:')}"
     if not alone:
-        scheme = Scheme(**options, max_columns=max_columns)
+        scheme = Scheme(
+            **preset_arguments(options.pop("preset", None), options), max_columns=max_columns
+        )
         return name or name_of(scheme), scheme
     learner, filters = learner_for(options[alone[0]]), filter_words(options.get("filters"))
     after = f" after {', '.join(words[0].rpartition('.')[2] for words in filters)}" * bool(filters)

@@ -29,18 +29,22 @@ def standard_schemes(
     codes: Sequence[str] = (),
     decoders: Sequence[str] = (),
     max_columns: int = MAX_COLUMNS,
+    views: str | None = None,
 ) -> dict[str, Entry]:
-    """The learner alone, any methods of WEKA's with their twins, and each code by decoder."""
+    """The learner alone, any methods of WEKA's with their twins, and each code by decoder.
+
+    Only the last get the `views`.
+    """
     base = learner_for(learner)
     entries: dict[str, Entry] = {base.short_name: base}
-    ours: list[tuple[str | None, str]] = []
+    ours: list[Scheme] = []
     for method, weka in multiclass_around(base).items():
         entries[f"WEKA -M {method}"] = weka
-        ours += [(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
+        ours += [Scheme(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
     chosen = itertools.product(codes or [""], decoders or ["hamming"])
-    for code, decoder in [*ours, *(chosen if codes or decoders else _OUR_BEST)]:
-        scheme = Scheme(code, decoder, learner=base, max_columns=max_columns)
-        entries[f"{code or 'default'} {decoder}"] = scheme
+    ours += [Scheme(*pair, views=views) for pair in (chosen if codes or decoders else _OUR_BEST)]
+    for scheme in ours:
+        entries[str(scheme)] = replace(scheme, learner=base, max_columns=max_columns)
     return entries
 
 
@@ -116,7 +120,12 @@ def recorded(entry: Entry) -> dict[str, object]:
     if isinstance(entry, Learner):
         return {"weka" if maker_of(entry) == "weka" else "estimator": str(entry)}
     code = entry.code.spec if isinstance(entry.code, Code) else entry.code
-    parts = {"code": code, "decoder": entry.decoder, "strategy": entry.strategy}
+    parts = {
+        "code": code,
+        "views": entry.views,
+        "decoder": entry.decoder,
+        "strategy": entry.strategy,
+    }
     parts |= {"reject": entry.reject, "learner": str(learner_for(entry.learner))}
     settings: dict[str, object] = {key: str(value) for key, value in parts.items() if value}
     if entry.filters:

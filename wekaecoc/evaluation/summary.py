@@ -40,6 +40,7 @@ def scheme_fields(settings: Facts, columns: float, varies: bool = False) -> dict
     shown |= {
         "Learner": shlex.join([settings["learner"], *settings["learner_options"]]),
         "Code": f"{settings['code']} ({length})",
+        **({"Views": settings["views"]} if settings.get("views") else {}),
         "Decoder": settings["decoder"],
         "Strategy": settings["strategy"],
     }

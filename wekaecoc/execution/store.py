@@ -4,26 +4,30 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.data.rows import Rows
+from wekaecoc.data.rows import Split
 from wekaecoc.execution.executor import Executor
 from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 
 
 class OutputStore:
-    """Looks for a column's record in memory, then in the cache, and only then trains it."""
+    """Looks for a column's record in memory, then in the cache, and only then trains it.
 
-    def __init__(self, learner: Learner, executor: Executor, train: Rows, test: Rows) -> None:
+    It is given its split at each call, and holds no rows: a fold's views would fill the memory.
+    """
+
+    def __init__(self, learner: Learner, executor: Executor, split: Split) -> None:
         self._learner, self._executor = learner, executor
-        self._train, self._test = train, test
+        parts = learner.cache_key(*split, executor.stock_j48) if executor.cache else []
+        hashes = b"".join(hashlib.sha256(part).digest() for part in parts)
+        self._scope, self._class_count = hashlib.sha256(hashes).digest(), len(split[0].data.labels)
         self._records: dict[bytes, ColumnRecord] = {}
         self._seconds: dict[bytes, float] = {}
 
     def records(
-        self, batch: ColumnBatch, progress: Callable[[float], None]
+        self, split: Split, batch: ColumnBatch, progress: Callable[[float], None]
     ) -> tuple[list[ColumnRecord], float]:
         """A record for each column, and the seconds that training them took, now or before."""
         keys = [dichotomy.key for dichotomy in batch.dichotomies]
@@ -34,32 +38,24 @@ class OutputStore:
             # What goes into the cache must serve every decoder, and some need the accuracy.
             measure = batch.measure or self._executor.cache is not None
             batch = replace(batch.take(missing), measure=measure)
-            self._run(batch, [keys[place] for place in missing], progress)
+            self._run(split, batch, [keys[place] for place in missing], progress)
         seconds = sum(self._seconds.get(key, 0.0) for key in keys)
         return [self._records[key] for key in keys], seconds
 
-    @cached_property
-    def _scope(self) -> bytes:
-        parts = self._learner.cache_key(self._train, self._test, self._executor.stock_j48)
-        return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
-
     def _read_cache(self, keys: list[bytes]) -> None:
         if self._executor.cache and keys:
-            class_count = len(self._train.data.labels)
             for key, numbers in self._executor.cache.get(self._scope, keys).items():
-                self._records[key] = ColumnRecord.from_numbers("cached", numbers, class_count)
+                self._records[key] = ColumnRecord.from_numbers("cached", numbers, self._class_count)
 
     def _has(self, key: bytes, measured: bool) -> bool:
         record = self._records.get(key)
         return record is not None and not (measured and np.isnan(record.accuracy).any())
 
     def _run(
-        self, batch: ColumnBatch, keys: list[bytes], progress: Callable[[float], None]
+        self, split: Split, batch: ColumnBatch, keys: list[bytes], progress: Callable[[float], None]
     ) -> None:
         start, done = time.perf_counter(), 0
-        for finished in self._executor.train_and_test(
-            self._learner, batch, self._train, self._test
-        ):
+        for finished in self._executor.train_and_test(self._learner, batch, *split):
             records = {keys[place]: record for place, record in finished.items()}
             self._records |= records
             if self._executor.cache:

@@ -1,17 +1,23 @@
 """Training for one fold, with any learner. Dichotomizers are kept alive, or only their outputs."""
 
+import time
 from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
-from wekaecoc.data.rows import Rows
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.store import OutputStore
 from wekaecoc.jvm.filters import FittedFilter
-from wekaecoc.learners.ensemble import accuracy_of
+from wekaecoc.learners.ensemble import Ensemble, accuracy_of
+from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.training.learner import (
     ColumnBatch,
     ColumnRecord,
@@ -22,7 +28,9 @@ from wekaecoc.training.learner import (
     Learner,
     Progress,
     silent,
+    threads_for,
 )
+from wekaecoc.views import Views
 
 
 class FoldTrainer:
@@ -48,17 +56,56 @@ class FoldTrainer:
         self, learner: Learner, code: Code, rows: Rows, *, accuracy: bool, trial: bool
     ) -> Dichotomizers:
         """See `Trainer.train`."""
-        batch = ColumnBatch.of(code, accuracy, self._executor.stock_j48)
+        part = _Part(code, self._batch(code, accuracy), lambda same: same)
         if self._live and not trial:
-            return learner.train(code, batch, rows, self.jobs, self._progress)
+            return learner.train(code, part.batch, rows, self.jobs, self._progress)
         progress = silent if trial else self._progress
-        return _StoredDichotomizers(self, learner, code, batch, rows, progress)
+        return _StoredDichotomizers(self, learner, [part], rows, progress)
 
-    def store(self, learner: Learner, train: Rows, test: Rows) -> OutputStore:
-        """The outputs of all that has been trained on the first rows and tested on the second."""
-        if (key := (learner, train.digest, test.digest)) not in self._stores:
-            self._stores[key] = OutputStore(learner, self._executor, train, test)
+    def train_views(
+        self, learner: Learner, code: Code, views: Views, rows: Rows, *, accuracy: bool, trial: bool
+    ) -> Dichotomizers:
+        """See `Trainer.train_views`. Only a view or two of the rows exist at any time."""
+        parts = [
+            _Part(own, self._batch(own, accuracy), partial(views.seen, number))
+            for number, own in enumerate(views.codes(code))
+        ]
+        if trial or not self._live:
+            progress = silent if trial else self._progress
+            return _StoredDichotomizers(self, learner, parts, rows, progress)
+        trained: list[Dichotomizers] = []
+        for number, part in enumerate(parts):
+            seen = part.seen(rows)  # Meanwhile the view before this one trains.
+            if trained and threads_for(self.jobs) == 1:
+                trained[-1].wait()
+            progress = _share_of(self._progress, number, len(parts))
+            trained.append(learner.train(part.code, part.batch, seen, self.jobs, progress))
+            if number:
+                trained[-2].wait()
+        trained[-1].wait()
+        return ViewedEnsemble(code, views, cast(list[Ensemble], trained))
+
+    def _batch(self, code: Code, accuracy: bool) -> ColumnBatch:
+        return ColumnBatch.of(code, accuracy, self._executor.stock_j48)
+
+    def store(self, learner: Learner, split: Split) -> OutputStore:
+        """The outputs of all that has been trained and tested on this split."""
+        if (key := (learner, split.train.digest, split.test.digest)) not in self._stores:
+            self._stores[key] = OutputStore(learner, self._executor, split)
         return self._stores[key]
+
+
+class _Part(NamedTuple):
+    """A run of a code's columns that see the same features. With no views, that is all of them."""
+
+    code: Code
+    batch: ColumnBatch
+    seen: Callable[[Rows], Rows]
+
+
+def _share_of(progress: Progress, number: int, count: int) -> Progress:
+    """The progress of one among so many equal pieces of work."""
+    return lambda share: progress((number + share) / count)
 
 
 class _StoredDichotomizers:
@@ -68,14 +115,14 @@ class _StoredDichotomizers:
         self,
         trainer: FoldTrainer,
         learner: Learner,
-        code: Code,
-        batch: ColumnBatch,
+        parts: Sequence[_Part],
         rows: Rows,
         progress: Progress,
     ) -> None:
-        self._trainer, self._learner, self._code = trainer, learner, code
-        self._batch, self._rows, self._progress = batch, rows, progress
-        self._records: list[ColumnRecord] = []
+        self._trainer, self._learner, self._parts = trainer, learner, parts
+        self._rows, self._progress = rows, progress
+        self._records: list[list[ColumnRecord]] = []
+        """By part, and then by distinct column."""
         self._seconds = 0.0
         self.in_order = learner.needs_every_row()
 
@@ -83,15 +130,31 @@ class _StoredDichotomizers:
         pass
 
     def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
-        store, which = self._trainer.store(self._learner, self._rows, rows), self._code.distinct[1]
-        self._records, self._seconds = store.records(self._batch, self._progress)
-        answers = np.array([record.outputs for record in self._records])  # columns, rows, 2
+        self._records, self._seconds = [], 0.0
+        for number, part in enumerate(self._parts):
+            start, split = time.perf_counter(), Split(part.seen(self._rows), part.seen(rows))
+            if split.test is not rows:  # Making a view counts as training.
+                self._seconds += time.perf_counter() - start
+            progress = _share_of(self._progress, number, len(self._parts))
+            store = self._trainer.store(self._learner, split)
+            records, seconds = store.records(split, part.batch, progress)
+            self._records.append(records)
+            self._seconds += seconds
+        starts = np.cumsum([0, *map(len, self._records)])
+        which = np.concatenate(
+            [
+                start + part.code.distinct[1]
+                for start, part in zip(starts, self._parts, strict=False)
+            ]
+        )
+        answers = np.array([one.outputs for one in chain(*self._records)])  # columns, rows, 2
         return lambda places, columns: answers[which[columns], places]
 
     def accuracy(self) -> Floats:
         if not self._records:
             self.outputs(self._rows.take(np.arange(0)), None)
-        return accuracy_of(self._code, self._records)
+        by_part = zip(self._parts, self._records, strict=True)
+        return np.hstack([accuracy_of(part.code, records) for part, records in by_part])
 
     def effort(self) -> Effort:
-        return Effort(self._seconds, Counter(record.source for record in self._records))
+        return Effort(self._seconds, Counter(record.source for record in chain(*self._records)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from wekaecoc.arrays import Floats
@@ -13,6 +14,8 @@ from wekaecoc.jvm import filters
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.learners.viewed import ENTRY as VIEWS
+from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.learners.weka.learner import WekaLearner
@@ -76,6 +79,9 @@ def stored_ensemble(
     entries: Mapping[str, Any], code: Code, name: str, options: Iterable[str], trust: Iterable[str]
 ) -> Ensemble:
     """The reverse of `Ensemble.entries`, for the learner of this name and these options."""
+    if VIEWS in entries:
+        read_part = partial(stored_ensemble, name=name, options=options, trust=trust)
+        return ViewedEnsemble.from_entries(entries, code, read_part)
     if name.startswith(PYTHON):
         ensemble: Ensemble = _estimators().EstimatorEnsemble.from_entries(entries, code, trust)
         return ensemble

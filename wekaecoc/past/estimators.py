@@ -8,7 +8,13 @@ from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.training.fitted import FittedScheme
 
-ADDED_LATER = {"calibrate": False, "class_weight": None, "reject_label": None, "filters": None}
+ADDED_LATER = {
+    "calibrate": False,
+    "class_weight": None,
+    "reject_label": None,
+    "filters": None,
+    "views": None,
+}
 """The parameters that an older pickle lacks."""
 
 

@@ -32,7 +32,9 @@ from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.sklearn import given
+from wekaecoc.training.presets import preset_arguments
 from wekaecoc.training.scheme import Plan, Scheme, is_estimator
+from wekaecoc.views.viewer import named_viewer
 
 _SET_WHOLE = {
     "learner": "J48 -M 3",
@@ -40,6 +42,7 @@ _SET_WHOLE = {
     "decoder": "linear-loss",
     "strategy": "sample:0.01",
     "reject": "external:2",
+    "views": "oblique:5",
 }
 """The parameters whose text carries their options, with an example of each."""
 
@@ -95,6 +98,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         What `predict` gives for a rejected row, in place of None.
     filters : str, or list of str, optional
         WEKA filters ahead of the learner, as in `wekaecoc.Scheme`. They start Java.
+    views : str, optional
+        Gives groups of columns their own features, as in `wekaecoc.Scheme`.
 
     Attributes
     ----------
@@ -143,6 +148,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         class_weight: Any = None,
         reject_label: Any = None,
         filters: Any = None,
+        views: str | None = None,
     ) -> None:
         self.code = code
         self.decoder = decoder
@@ -155,6 +161,28 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         self.class_weight = class_weight
         self.reject_label = reject_label
         self.filters = filters
+        self.views = views
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """A classifier with the parameters of `wekaecoc.Scheme.preset`.
+
+        Parameters
+        ----------
+        name : str
+        **changes
+            Parameters of this class, in place of the preset's.
+
+        Returns
+        -------
+        ECOCClassifier
+
+        Examples
+        --------
+        >>> ECOCClassifier.preset("accurate", n_jobs=2).views
+        'oblique:8,share=0.4'
+        """
+        return cls(**preset_arguments(name, changes))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(past.ADDED_LATER | state)
@@ -202,6 +230,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         if isinstance(self.learner, BaseEstimator) and not self.filters:
             for name in ("allow_nan", "sparse", "positive_only", "pairwise"):
                 setattr(tags.input_tags, name, input_tag(self.learner, name))
+            tags.input_tags.allow_nan |= self.views not in (None, "none")  # A view fills gaps.
         return tags
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
@@ -275,7 +304,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             "the first argument is the code; give an estimator by name, as in "
             f"ECOCClassifier(learner={type(self.code).__name__}())",
         )
-        self._as_it_came = self._has_estimator() and not self.filters
+        self._as_it_came = self._has_estimator() and not (self.filters or named_viewer(self.views))
         X = self._checked(X, reset=True)
         given_y = y
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
@@ -288,7 +317,9 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         parts = self.code, self.decoder, self.strategy, self.reject, self.learner
-        scheme = Scheme(*parts, calibrate=bool(self.calibrate), filters=self.filters or ())
+        scheme = Scheme(
+            *parts, calibrate=bool(self.calibrate), filters=self.filters or (), views=self.views
+        )
         if self._as_it_came:
             data = given.as_it_came(X, numbers, labels, weights)
         else:

@@ -75,9 +75,15 @@ class Preparation:
 
     def train(self, code: Code, *, accuracy: bool, trial: bool) -> Dichotomizers:
         """As `Trainer.train`. The dichotomizers filter the rows that they are asked about."""
-        trained = self.trainer.train(
-            self.plan.learner, code, self.prepared, accuracy=accuracy, trial=trial
-        )
+        plan, rows = self.plan, self.prepared
+        if plan.viewer is None:
+            trained = self.trainer.train(plan.learner, code, rows, accuracy=accuracy, trial=trial)
+        else:
+            plan.learner.check_features(rows.data, f"a view of kind '{plan.viewer}'")
+            views = plan.viewer.fit(self.rows, code.columns, plan.seed)
+            trained = self.trainer.train_views(
+                plan.learner, code, views, rows, accuracy=accuracy, trial=trial
+            )
         return trained if self._filter is None else FilteredDichotomizers(self._filter, trained)
 
     @cached_property

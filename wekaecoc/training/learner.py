@@ -18,6 +18,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
 from wekaecoc.errors import DataWarning, EcocError, InputError, require
+from wekaecoc.views import Views
 
 Filters = tuple[tuple[str, ...], ...]
 """Filters in the order that they act. Each is a class name, and then its options."""
@@ -253,3 +254,8 @@ class Trainer(Protocol):
         output on some held-out rows. The trainer may then keep those outputs in place of the
         models, and should not train a column again that it has tried on the same rows.
         """
+
+    def train_views(
+        self, learner: Learner, code: Code, views: Views, rows: Rows, *, accuracy: bool, trial: bool
+    ) -> Dichotomizers:
+        """As `train`, but each column sees the rows through its view."""

@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
@@ -16,6 +16,8 @@ from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import split_options
 from wekaecoc.training.learner import Filters, Learner
+from wekaecoc.training.presets import preset_arguments
+from wekaecoc.views.viewer import Viewer, named_viewer
 
 PYTHON = "python:"
 """What starts the name of a learner that is a scikit-learn estimator."""
@@ -48,6 +50,8 @@ class Scheme(Lasting):
     filters : str, or list of str, optional
         WEKA filters with their options, written as a WEKA learner is. They are fitted in order on
         each set of training rows, ahead of the code, and then applied to the test rows.
+    views : str, optional
+        Gives groups of columns their own features: "oblique", "rotation" or "subspace:SHARE".
 
     Raises
     ------
@@ -69,17 +73,46 @@ class Scheme(Lasting):
     calibrate: bool = False
     least_cost: bool = False
     filters: str | Sequence[Any] = ()
+    views: str | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.code, str | Coder | None):  # As a Code, it compares and hashes.
             object.__setattr__(self, "code", as_code(self.code))
         object.__setattr__(self, "filters", filter_words(self.filters))
         named_coder(self.code)
+        object.__setattr__(self, "views", self.views if named_viewer(self.views) else None)
         policy_of(self)
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """A whole scheme by name.
+
+        Parameters
+        ----------
+        name : str
+            "accurate" is the most accurate scheme that we know for tables.
+        **changes
+            Arguments of `Scheme`, in place of the preset's.
+
+        Returns
+        -------
+        Scheme
+
+        Raises
+        ------
+        InputError
+            If there is no such preset.
+
+        Examples
+        --------
+        >>> print(wekaecoc.Scheme.preset("accurate", code="ovo", decoder="hamming", learner="SMO"))
+        ovo oblique:8,share=0.4 hamming SMO
+        """
+        return cls(**preset_arguments(name, changes))
 
     def __str__(self) -> str:
         code = self.code.spec if isinstance(self.code, Code) else self.code
-        words = [code or "default", self.decoder, self.strategy, self.reject]
+        words = [code or "default", self.views, self.decoder, self.strategy, self.reject]
         words += ["calibrated"] * self.calibrate + ["least-cost"] * self.least_cost
         words += [_short(learner_words(self.learner))]
         if self.filters:
@@ -155,6 +188,7 @@ class Plan:
     max_columns: int
     calibrate: bool = False
     filters: Filters = ()
+    viewer: Viewer | None = None
     notes: tuple[str, ...] = ()
     """The warnings that fitting it to the data's classes gave, for the report."""
 
@@ -186,4 +220,5 @@ class Plan:
             scheme.max_columns,
             scheme.calibrate,
             filters,
+            named_viewer(scheme.views),
         )

@@ -20,6 +20,7 @@ class SchemeSettings(PolicySettings):
     """The whole scheme, in the command line's words."""
 
     code: str
+    views: str | None
     calibrate: bool
     learner: str
     learner_options: list[str]
@@ -42,6 +43,7 @@ def scheme_settings(plan: Plan) -> SchemeSettings:
     """The record of a plan."""
     return {
         "code": plan.code.spec if plan.code else str(plan.coder),
+        "views": str(plan.viewer) if plan.viewer else None,
         **policy_settings(plan.policy),
         "calibrate": plan.calibrate,
         "learner": plan.learner.class_name,

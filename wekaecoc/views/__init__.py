@@ -2,6 +2,6 @@
 
 from wekaecoc.views import oblique, subspace
 from wekaecoc.views.view import View
-from wekaecoc.views.viewer import Viewer
+from wekaecoc.views.viewer import Viewer, Views
 
-__all__ = ["View", "Viewer", "oblique", "subspace"]
+__all__ = ["View", "Viewer", "Views", "oblique", "subspace"]

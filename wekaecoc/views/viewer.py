@@ -1,15 +1,46 @@
-"""The family of specs that draw views."""
+"""The family of specs that draw views, and the views of one fitted code."""
 
-from typing import ClassVar
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from wekaecoc.arrays import seeded
+from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import require
 from wekaecoc.specs import Named
 from wekaecoc.views.survey import Survey
 from wekaecoc.views.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """A view for each run of a code's columns. Views are numbered from 0."""
+
+    each: Sequence[View]
+    columns: int
+    """How many columns share a view. The last may have fewer."""
+
+    def codes(self, code: Code) -> list[Code]:
+        """Each view's columns, as a code of their own."""
+        starts = range(0, code.columns, self.columns)
+        return [replace(code, matrix=code.matrix[:, at : at + self.columns]) for at in starts]
+
+    def seen(self, number: int, rows: Rows) -> Rows:
+        """Rows as one view shows them."""
+        return replace(self.each[number].of(rows), title=f"{rows.title}, view {number + 1}")
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain values, from which `from_json` makes the very same views."""
+        return {"columns": self.columns, "views": [view.to_json() for view in self.each]}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Views":
+        """The reverse of `to_json`."""
+        return cls([View.from_json(view) for view in stored["views"]], stored["columns"])
 
 
 class Viewer(Named):
@@ -31,7 +62,15 @@ class Viewer(Named):
         """One view of the surveyed training rows."""
         raise NotImplementedError
 
-    def fit(self, rows: Rows, count: int, seed: int) -> list[View]:
-        """So many views of training rows that have a class. The first do not depend on `count`."""
-        survey = Survey.of(rows)
-        return [self.draw(survey, rng) for rng in seeded(seed).spawn(count)]
+    def fit(self, rows: Rows, length: int, seed: int) -> Views:
+        """Views for a code of this length, from training rows that have a class.
+
+        A longer code begins with the same views.
+        """
+        survey, generators = Survey.of(rows), seeded(seed).spawn(math.ceil(length / self.columns))
+        return Views([self.draw(survey, rng) for rng in generators], self.columns)
+
+
+def named_viewer(spec: str | None) -> Viewer | None:
+    """The viewer that a spec names. "none" takes the views out of a preset."""
+    return None if spec in (None, "none") else Viewer.parse(spec)

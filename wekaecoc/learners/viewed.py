@@ -1,0 +1,113 @@
+"""Live dichotomizers whose columns see different views: an ensemble for each view."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from wekaecoc.arrays import Floats, Ints
+from wekaecoc.codes import Code
+from wekaecoc.data.rows import Rows
+from wekaecoc.decoding import Outputs
+from wekaecoc.decoding.outputs import BlockOutputs, every_output, stored
+from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.training.learner import Effort, Jobs
+from wekaecoc.views import Views
+
+ENTRY = "views.json"
+
+
+class ViewedEnsemble(Ensemble):
+    """It is asked about rows as they are, and shows each part its own view of them."""
+
+    def __init__(self, code: Code, views: Views, parts: Sequence[Ensemble]) -> None:
+        super().__init__(code)
+        self.views, self.parts, self.in_order = views, parts, parts[0].in_order
+
+    def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
+        outputs = _ViewedOutputs(self, rows, jobs)
+        if self.in_order:  # Each model must meet all the rows in one sitting.
+            return stored(outputs.block(np.arange(len(rows)), self.code.columns))
+        return outputs
+
+    def accuracy(self) -> Floats:
+        return np.hstack([part.accuracy() for part in self.parts])
+
+    def effort(self) -> Effort:
+        """No seconds: the parts are trained before this is made, within the time of `fit`."""
+        return Effort(0.0, sum((part.effort().sources for part in self.parts), Counter()))
+
+    def versions(self) -> dict[str, str]:
+        return self.parts[0].versions()
+
+    def member(self, column: int) -> Any:
+        """A column's member, where the parts have such."""
+        number, place = divmod(column, self.views.columns)
+        return self.parts[number].member(place)  # type: ignore[attr-defined]
+
+    def describe(self, column: int) -> str:
+        number, place = divmod(column, self.views.columns)
+        return self.parts[number].describe(place)
+
+    def entries(self, *, pickled: bool) -> dict[str, Any]:
+        """The views, and each part's entries in a folder of its own."""
+        found = {ENTRY: json.dumps(self.views.to_json()).encode()}
+        for number, part in enumerate(self.parts):
+            own = part.entries(pickled=pickled)
+            found |= {_folder(number) + name: entry for name, entry in own.items()}
+        return found
+
+    @classmethod
+    def from_entries(
+        cls,
+        entries: Mapping[str, Any],
+        code: Code,
+        read_part: Callable[[Mapping[str, Any], Code], Ensemble],
+    ) -> Self:
+        """The reverse of `entries`."""
+        views, parts = Views.from_json(json.loads(entries[ENTRY])), []
+        for number, columns in enumerate(views.codes(code)):
+            folder = _folder(number)
+            own = {n.removeprefix(folder): e for n, e in entries.items() if n.startswith(folder)}
+            parts.append(read_part(own, columns))
+        return cls(code, views, parts)
+
+
+def _folder(number: int) -> str:
+    return f"view{number + 1}/"
+
+
+class _ViewedOutputs(BlockOutputs):
+    """Transforms rows for a view only once one of its columns is asked."""
+
+    def __init__(self, ensemble: ViewedEnsemble, rows: Rows, jobs: Jobs) -> None:
+        self._ensemble, self._rows, self._jobs = ensemble, rows, jobs
+        self._ready: dict[int, tuple[Ints, Outputs]] = {}
+        """By view, the rows that it last transformed, rising, and its part's outputs on them."""
+
+    def _part_on(self, number: int, rows: Ints) -> Outputs:
+        seen = self._ensemble.views.seen(number, self._rows.take(rows))
+        return self._ensemble.parts[number].outputs(seen, self._jobs)
+
+    def __call__(self, rows: Ints, columns: Ints) -> Floats:
+        answers = np.empty((len(rows), 2))
+        numbers, places = np.divmod(columns, self._ensemble.views.columns)
+        for number in np.unique(numbers).tolist():
+            asked = numbers == number
+            if number not in self._ready or not np.isin(rows[asked], self._ready[number][0]).all():
+                # A strategy works through a batch of rows in rounds. Taking all that are still
+                # open in this one spares a transformation in each of the rounds to come.
+                still_open = np.unique(rows)
+                self._ready[number] = still_open, self._part_on(number, still_open)
+            ready, outputs = self._ready[number]
+            answers[asked] = outputs(np.searchsorted(ready, rows[asked]), places[asked])
+        return answers
+
+    def block(self, rows: Ints, columns: int) -> Floats:
+        answers, size = np.empty((len(rows), columns, 2)), self._ensemble.views.columns
+        for number, start in enumerate(range(0, columns, size)):
+            count, outputs = min(size, columns - start), self._part_on(number, rows)
+            answers[:, start : start + count] = every_output(outputs, np.arange(len(rows)), count)
+        return answers
