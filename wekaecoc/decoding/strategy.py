@@ -46,6 +46,21 @@ class Strategy(Named):
         """
         raise NotImplementedError
 
+    def chosen(self, costs: CellCosts, ceiling: float) -> "Strategy":
+        """The strategy that does the work: this one, unless it only picks among others.
+
+        Parameters
+        ----------
+        costs : CellCosts
+        ceiling : float
+            A row whose least distance reaches this gets no class.
+
+        Returns
+        -------
+        Strategy
+        """
+        return self
+
     def decode(
         self,
         costs: CellCosts,

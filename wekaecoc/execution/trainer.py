@@ -148,7 +148,7 @@ class _StoredDichotomizers:
             ]
         )
         answers = np.array([one.outputs for one in chain(*self._records)])  # columns, rows, 2
-        return lambda places, columns: answers[which[columns], places]
+        return self._learner.stored(lambda places, columns: answers[which[columns], places], jobs)
 
     def accuracy(self) -> Floats:
         if not self._records:

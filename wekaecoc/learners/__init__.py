@@ -14,6 +14,7 @@ from wekaecoc.jvm import filters
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.learners.paces import paced
 from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
@@ -64,7 +65,9 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     """A scheme with its learner and its filters found, and all of it checked against the data."""
     plan = Plan.of(scheme, data.labels, seed, learner_for(scheme.learner), costs)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
-    plan = replace(plan, policy=replace(plan.policy, decoder=decoder))
+    words = plan.learner.class_name, plan.learner.options
+    strategy = paced(plan.policy.strategy, *words, data, has_views=plan.viewer is not None)
+    plan = replace(plan, policy=replace(plan.policy, decoder=decoder, strategy=strategy))
     if plan.code is not None:
         code, notes = in_class_order(plan.code, plan.coder, data)
         plan = replace(plan, code=code, notes=tuple(notes))

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
+from wekaecoc.decoding.strategies.fastest import EXACT
 from wekaecoc.errors import DataWarning, InputError, argument, require
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
@@ -12,7 +13,6 @@ from wekaecoc.prediction.policy import Policy
 from wekaecoc.reading.options import listed
 from wekaecoc.reporting.files import check_writable, write_whole
 
-_EXACT_STRATEGIES = ("full", "quick", "batch")
 _OTHER_FORMATS = (".gz", ".koml", ".xml")
 """WEKA takes a model file with such a name for something else."""
 
@@ -22,7 +22,7 @@ def _not_carried(policy: Policy) -> dict[str, str]:
     parts = {}
     if type(policy.decoder) is not Hamming:
         parts[f"the decoder {policy.decoder}"] = f"give {argument('decoder', 'hamming')}"
-    if policy.strategy.name not in _EXACT_STRATEGIES:
+    if type(policy.strategy) not in EXACT:
         parts[f"the strategy {policy.strategy}"] = f"give {argument('strategy', 'quick')}"
     if policy.rule:
         parts[f"the reject rule {policy.rule}"] = f"give {argument('reject', 'none')}"

@@ -10,14 +10,15 @@ from typing import Any
 
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.decoding import Decoder, Strategy
+from wekaecoc.decoding import Decoder
+from wekaecoc.decoding.strategies.fastest import EXACT
 from wekaecoc.errors import EcocError, require
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.execution.runner import Runner, local_executor
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
-from wekaecoc.jvm.classes import J48, trusted_patterns
+from wekaecoc.jvm.classes import trusted_patterns
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.models import archive
 from wekaecoc.models.contents import Contents
@@ -239,10 +240,8 @@ class Model(Lasting):
 def decide_quickly(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decision:
     """The model's own decision on rows under its header, where nobody counts evaluations."""
     own = model._contents
-    policy = overridden(own, None, None, None, None, None)
-    # Asking a J48 tree costs less than choosing which to ask, so all of them are asked.
-    if policy.strategy.name in ("quick", "batch") and own.settings["learner"] == J48:
-        policy = replace(policy, strategy=Strategy.parse("full"))
+    is_exact = type(own.fitted.policy.strategy) in EXACT
+    policy = overridden(own, None, "fastest" if is_exact else None, None, None, None)
     fitted = own.fitted.under(policy, jobs)
     decision = fitted.decide(fitted.outputs(WekaRows.whole(data, data.name)), len(data), kept)
     if kept == Kept():  # Scores and probabilities show their own ties.

@@ -9,6 +9,7 @@ from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners import decoder_beside
+from wekaecoc.learners.paces import paced
 from wekaecoc.models.contents import Contents, usable
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -31,10 +32,15 @@ def overridden(
         f"rule '{rule}' picks its thresholds in training; train with it, or give a rule "
         "with its thresholds",
     )
+    words, views = (
+        (model.settings["learner"], model.settings["learner_options"]),
+        model.settings.get("views"),
+    )
+    asked = Strategy.parse(strategy or own.strategy)
     new = replace(
         own,
         decoder=decoder_beside(model.settings["learner"], chosen),
-        strategy=Strategy.parse(strategy or own.strategy),
+        strategy=paced(asked, *words, model.header, has_views=bool(views)),
         rule=rule,
         costs=own.costs if costs is None else costs,
         least_cost=own.least_cost if least_cost is None else least_cost,

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, seeded
-from wekaecoc.codes import Code
-from wekaecoc.decoding import Outputs
+from wekaecoc.decoding import Outputs, Strategy
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
 from wekaecoc.prediction.decision import Decision
@@ -23,31 +22,34 @@ _NO_ANSWER = "learner"
 """Why a row has no class if no rule rejected it: the learner gave no class any chance."""
 
 
-def why_every_column(policy: Policy, kept: Kept, code: Code, in_order: bool) -> str | None:
+def _ceiling(policy: Policy) -> float:
+    ceiling = policy.rule.ceiling if policy.rule else None
+    return np.inf if ceiling is None else ceiling
+
+
+def _strategy(policy: Policy, scorer: Scorer) -> Strategy:
+    return policy.strategy.chosen(scorer.cell_costs, _ceiling(policy))
+
+
+def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool) -> str | None:
     """What keeps the strategy from stopping early, if anything does.
 
     `in_order` says that the dichotomizers must be asked about every row, in order.
     """
-    if not policy.strategy.stops_early:
-        return f"the strategy is {policy.strategy}"
-    if kept.scores:
-        return "scores need them all"
-    if kept.probabilities or policy.least_cost:
-        return "probabilities need them all"
-    if kept.top:
-        return "a ranking of the classes needs them all"
-    if kept.certainty:
-        return "the ROC area of the unknown classes needs them all"
-    if kept.outputs:
-        return "their outputs were asked for"
-    if policy.rule and policy.rule.ceiling is None:
-        name = "internal" if isinstance(policy.rule, HammingRule) else policy.rule.name
-        return f"the {name} reject rule needs them all"
-    if in_order:
-        return "this learner remembers the rows that it predicts"
-    if not policy.decoder.stops_early:
-        return f"{policy.decoder} cannot stop early"
-    return "there is only one" if code.columns == 1 else None
+    rule = policy.rule
+    name = "internal" if isinstance(rule, HammingRule) else rule and rule.name
+    reasons = {
+        f"the strategy is {policy.strategy}": not policy.strategy.stops_early,
+        "scores need them all": kept.scores,
+        "probabilities need them all": kept.probabilities or policy.least_cost,
+        "their outputs were asked for": kept.outputs,
+        f"the {name} reject rule needs them all": rule and rule.ceiling is None,
+        "this learner remembers the rows that it predicts": in_order,
+        f"{policy.decoder} cannot stop early": not policy.decoder.stops_early,
+        "there is only one": scorer.code.columns == 1,
+        "asking them all is the fastest": not _strategy(policy, scorer).stops_early,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
 
 
 def decide(
@@ -64,7 +66,7 @@ def decide(
     """Decides the rows from 0 up to `rows`, asking `outputs` for what it needs."""
     code, rng = scorer.code, seeded(seed)
     nothing_to_race = len(scorer.candidates) < 2 or not scorer.cell_costs.span.any()
-    in_full = nothing_to_race or why_every_column(policy, kept, code, in_order)
+    in_full = nothing_to_race or why_every_column(policy, kept, scorer, in_order)
     step = max(1, _CELLS_AT_ONCE // max(code.columns, 4 * code.class_count))
     parts = []
     for start in range(0, rows, step):
@@ -80,10 +82,8 @@ def decide(
 def _stopping_early(
     policy: Policy, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
 ) -> Decision:
-    strategy, ceiling = policy.strategy, policy.rule.ceiling if policy.rule else None
-    result = strategy.decode(
-        scorer.cell_costs, outputs, rows, np.inf if ceiling is None else ceiling, rng
-    )
+    strategy = _strategy(policy, scorer)
+    result = strategy.decode(scorer.cell_costs, outputs, rows, _ceiling(policy), rng)
     classes = scorer.class_numbers(result.classes)
     why = policy.rule.name if policy.rule else _NO_ANSWER
     signs = signs_of_race(scorer, result, strategy.proves_ties)

@@ -78,7 +78,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         As in `wekaecoc.Scheme`. A matrix has a row for each of `classes_`.
     decoder : str or Decoder, default "hamming"
     strategy : str, default "quick"
-        Which dichotomizers `predict` asks. With J48, an exact one gives way to the fastest.
+        Which dichotomizers `predict` asks. Any exact one gives way to "fastest".
     reject : str, optional
         A reject rule. `score` counts a rejected row as wrong.
     learner : str, list of str or estimator, default "J48"

@@ -72,7 +72,7 @@ class FittedScheme:
 
     def why_every_column(self, kept: Kept) -> str | None:
         """What keeps its strategy from stopping early, if anything does."""
-        return why_every_column(self.policy, kept, self.code, self.dichotomizers.in_order)
+        return why_every_column(self.policy, kept, self.scorer, self.dichotomizers.in_order)
 
     def held_out(self, rows: Rows) -> HeldOut:
         """Every output on rows that it was not trained on, decoded, where they have a class."""

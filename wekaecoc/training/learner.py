@@ -200,6 +200,10 @@ class Learner(ABC):
     ) -> Iterator[Finished]:
         """Trains each column, records its outputs on all the test rows, and lets it go."""
 
+    def stored(self, outputs: Outputs, jobs: Jobs) -> Outputs:
+        """Outputs that `train_and_test` recorded, in the form that is quickest to decode."""
+        return outputs
+
     @abstractmethod
     def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
         """All that decides a column's outputs on these rows, but for its dichotomy."""

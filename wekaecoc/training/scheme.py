@@ -35,7 +35,7 @@ class Scheme(Lasting):
     decoder : str or Decoder, default "hamming"
         How the dichotomizers' outputs become a class.
     strategy : str, default "quick"
-        Which outputs are asked for: "full", "quick", "batch" or "sample:RISK".
+        Which outputs are asked for: "full", "quick", "batch", "fastest" or "sample:RISK".
     reject : str, optional
         When to give no answer, such as "external:3" or "cost:0.2".
     learner : str, list of str, Classifier or estimator, default "J48"

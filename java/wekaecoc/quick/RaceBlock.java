@@ -45,7 +45,7 @@ public final class RaceBlock {
     evaluations = new int[rows];
     answersIfTied = new int[rows][];
     long worthWaking = Math.min(rows, (long) rows * markedColumns.length / OUTPUTS_PER_THREAD);
-    int workers = (int) Math.min(threads, worthWaking);
+    int workers = worthWaking < 2 ? 0 : (int) Math.min(threads, worthWaking);
     int tasks = Math.max(1, workers);
     job = new Job(tasks, workers, task -> {
       int lanes = Math.min(Answers.AT_ONCE, (rows + tasks - 1) / tasks);

@@ -8,8 +8,10 @@ import numpy as np
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split
+from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.jvm.bridge import Java
+from wekaecoc.jvm.quick import StoredOutputs
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.weka import keys, weka_schemes
 from wekaecoc.learners.weka.classifier import WekaClassifier
@@ -69,6 +71,10 @@ class WekaLearner(Learner):
             return trainer.outputs(cells, own_labels, *weka_rows(test).in_java(), threads_for(jobs))
 
         return iter(TrainingJob(self.classifier, batch, train, start))
+
+    def stored(self, outputs: Outputs, jobs: Jobs) -> Outputs:
+        """Java is running anyway, so its kernel may race them."""
+        return StoredOutputs(outputs, threads_for(jobs))
 
     def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
         return keys.scope(train, test, self.classifier, stock_j48)
