@@ -81,7 +81,7 @@ def predict(
 def show(
     model: ModelFile,
     column: Annotated[
-        int | None, Option("--column", metavar="N", help="Also print this column's dichotomizer.")
+        int | None, Option("--column", metavar="N", help="Also print this column's view and model.")
     ] = None,
     trust: Trust = None,
 ) -> None:
@@ -93,6 +93,11 @@ def show(
     """
     loaded = wekaecoc.load_model(model, trust=trust or ())
     parts = [str(loaded), matrix_text(loaded.code, loaded.header.labels)]
+    if size := loaded.code.view_columns:
+        shown = 1 if column is None else column
+        lines, number = loaded.view(shown), (shown - 1) // size + 1
+        hint = "; --column N shows another" * (column is None)
+        parts.append(f"=== View {number}, of column {shown}{hint} ===\n\n{lines}")
     if column is not None:
         parts.append(f"=== Column {column} ===\n\n{loaded.dichotomizer(column)}")
     print("\n\n".join(parts))

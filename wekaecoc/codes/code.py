@@ -49,6 +49,8 @@ class Code(Lasting):
     left_out : tuple of int, default ()
         Classes that take no part in decoding, and never win: those that had no rows when the
         code was designed from data.
+    view_columns : int, default 0
+        In a scheme with views, how many columns share each. Training sets it.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Code(Lasting):
     own_labels: bool = False
     own_column: bool = False
     left_out: tuple[int, ...] = ()
+    view_columns: int = 0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Opens a pickle from before `own_column`, when the spec `ova` stood for it."""
@@ -90,9 +93,14 @@ class Code(Lasting):
 
     @cached_property
     def distinct(self) -> tuple[Ints, Ints]:
-        """Where each distinct column first appears, and which of those each column is."""
-        seen: dict[Dichotomy, int] = {}
-        which = [seen.setdefault(column, len(seen)) for column in self.dichotomies]
+        """Where each distinct column first appears, and which of those each column is.
+
+        Columns with different views are different models, whatever their cells.
+        """
+        seen: dict[tuple[int, Dichotomy], int] = {}
+        size = self.view_columns or self.columns
+        columns = ((number // size, cells) for number, cells in enumerate(self.dichotomies))
+        which = [seen.setdefault(column, len(seen)) for column in columns]
         return np.unique(which, return_index=True)[1], np.array(which)
 
     @property

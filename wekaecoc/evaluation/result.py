@@ -320,7 +320,14 @@ def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
     """A scheme's folds together, for `warn_of_doubts`."""
     first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
     table = first.rows.data
-    return Outcome(signs, first.policy.decoder, first.code.spec, table.labels, table.name)
+    return Outcome(
+        signs,
+        first.policy.decoder,
+        first.code.spec,
+        table.labels,
+        table.name,
+        first.code.view_columns > 0,
+    )
 
 
 def pooled(

@@ -84,6 +84,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "own_labels": code.own_labels,
         "own_column": code.own_column,
         "left_out": code.left_out,
+        "view_columns": code.view_columns,
         "decoder_origin": _origin(fitted.policy.decoder),
         "temperature": fitted.policy.temperature,
         "one_scale": fitted.policy.one_scale,
@@ -185,7 +186,12 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         manifest = first_format.upgraded(manifest, training)
     header, settings, left_out = _header(parts, manifest), manifest["scheme"], manifest["left_out"]
     code = Code(
-        matrix, settings["code"], manifest["own_labels"], manifest["own_column"], tuple(left_out)
+        matrix,
+        settings["code"],
+        manifest["own_labels"],
+        manifest["own_column"],
+        tuple(left_out),
+        manifest.get("view_columns", 0),
     )
     ensemble = stored_ensemble(parts, code, settings["learner"], settings["learner_options"], trust)
     dichotomizers: Dichotomizers = ensemble

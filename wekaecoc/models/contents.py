@@ -6,10 +6,13 @@ from typing import Any, cast
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.fitted import FittedScheme
 
@@ -38,6 +41,14 @@ class Contents:
         """The dichotomizers behind any filter."""
         found = self.fitted.dichotomizers
         return cast(Ensemble, found.trained if isinstance(found, FilteredDichotomizers) else found)
+
+    def view(self, column: int) -> list[str]:
+        """The lines that describe a column's view, by the attributes that any filter gives."""
+        if not isinstance(ensemble := self.ensemble, ViewedEnsemble):
+            raise InputError(f"the model has no views; train it with {argument('views')}")
+        rows: Rows = WekaRows.whole(self.header)
+        header = (self.filter.apply(rows) if self.filter else rows).data.header
+        return ensemble.views.each[column // ensemble.views.columns].describe(header)
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,11 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         path.suffix not in _OTHER_FORMATS,
         f"WEKA would read {path} in another format; end its name in .model",
     )
+    require(
+        not model.fitted.code.view_columns,
+        "WEKA's QuickECOC shows every column the same features, and so cannot carry views; "
+        f"train with {argument('views', 'none')}",
+    )
     if not isinstance(ensemble := model.ensemble, WekaEnsemble):
         raise InputError("WEKA cannot run a scikit-learn estimator; train with a WEKA learner")
     lost = _not_carried(policy)

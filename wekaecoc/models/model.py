@@ -71,9 +71,37 @@ class Model(Lasting):
 
     def dichotomizer(self, column: int) -> str:
         """A column's model as its learner prints it. Columns count from 1."""
+        return self._contents.ensemble.describe(self._place_of(column))
+
+    def view(self, column: int) -> str:
+        """The features that a column sees: the attributes kept, and sums of attributes.
+
+        Parameters
+        ----------
+        column : int
+            Columns count from 1.
+
+        Returns
+        -------
+        str
+
+        Raises
+        ------
+        InputError
+            If the model has no views, or no such column.
+
+        Examples
+        --------
+        >>> model = wekaecoc.train("glass", wekaecoc.Scheme("ova", views="subspace:1"))
+        >>> print(model.view(1))
+        kept: RI, Na, Mg, Al, Si, K, Ca, Ba, Fe
+        """
+        return "\n".join(self._contents.view(self._place_of(column)))
+
+    def _place_of(self, column: int) -> int:
         count = self.code.columns
         require(1 <= column <= count, f"the code has columns 1 to {count}, and no column {column}")
-        return self._contents.ensemble.describe(column - 1)
+        return column - 1
 
     def predict(
         self,
@@ -245,7 +273,13 @@ def decide_quickly(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decis
     fitted = own.fitted.under(policy, jobs)
     decision = fitted.decide(fitted.outputs(WekaRows.whole(data, data.name)), len(data), kept)
     if kept == Kept():  # Scores and probabilities show their own ties.
-        outcome = Outcome(signs_of(decision), policy.decoder, fitted.code.spec, data.labels)
+        outcome = Outcome(
+            signs_of(decision),
+            policy.decoder,
+            fitted.code.spec,
+            data.labels,
+            has_views=fitted.code.view_columns > 0,
+        )
         warn_of_doubts([outcome], stacklevel=4)
     return decision
 

@@ -19,6 +19,7 @@ from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.held_back import hold_back
 from wekaecoc.training.learner import Trainer
 from wekaecoc.training.scheme import Plan
+from wekaecoc.views.viewer import seen_through
 
 
 def fit(
@@ -122,4 +123,4 @@ def _design(plan: Plan, training: FoldTrainingSet) -> Code:
     code = plan.coder.code_for_rows(training, seeded(plan.seed))
     check_length(code.spec, code.columns, code.class_count, plan.max_columns)
     plan.policy.decoder.check(code)
-    return code
+    return seen_through(plan.viewer, code)

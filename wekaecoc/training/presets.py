@@ -9,7 +9,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "accurate": {
         "code": "random:240,zeros=0.3",
         "views": "oblique:8,share=0.4",
-        "decoder": "bradley-terry",
+        "decoder": "bradley-terry:1.5",
         # Fully grown trees that cut midway between two values. The code evens out their noise.
         "learner": "J48 -U -O -J -M 1 -doNotMakeSplitPointActualValue",
     },

@@ -17,7 +17,7 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import split_options
 from wekaecoc.training.learner import Filters, Learner
 from wekaecoc.training.presets import preset_arguments
-from wekaecoc.views.viewer import Viewer, named_viewer
+from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
 
 PYTHON = "python:"
 """What starts the name of a learner that is a scikit-learn estimator."""
@@ -210,15 +210,15 @@ class Plan:
         else:
             code = make_code(coder, labels, seed=seed, max_columns=scheme.max_columns)
             policy.decoder.check(code)
-        filters = filter_words(scheme.filters)
+        filters, viewer = filter_words(scheme.filters), named_viewer(scheme.views)
         return cls(
             coder,
-            code,
+            code and seen_through(viewer, code),
             policy,
             learner.seeded(seed),
             seed,
             scheme.max_columns,
             scheme.calibrate,
             filters,
-            named_viewer(scheme.views),
+            viewer,
         )

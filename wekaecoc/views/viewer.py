@@ -71,6 +71,12 @@ class Viewer(Named):
         return Views([self.draw(survey, rng) for rng in generators], self.columns)
 
 
+def seen_through(viewer: Viewer | None, code: Code) -> Code:
+    """The code, marked with how many of its columns share a view."""
+    columns = viewer.columns if viewer else 0
+    return code if code.view_columns == columns else replace(code, view_columns=columns)
+
+
 def named_viewer(spec: str | None) -> Viewer | None:
     """The viewer that a spec names. "none" takes the views out of a preset."""
     return None if spec in (None, "none") else Viewer.parse(spec)

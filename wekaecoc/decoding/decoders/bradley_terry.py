@@ -14,6 +14,7 @@ order, so a row's result does not depend on the rows beside it, even in its last
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -23,6 +24,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding.decoder import ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.outputs import positive_chance
+from wekaecoc.errors import require
 
 _LEAST_CHANCE = 0.001
 """Outputs are kept this far from 0 and 1, so that no one column can rule a class out."""
@@ -229,6 +231,7 @@ def _minimise(
     return result
 
 
+@dataclass(frozen=True)
 class BradleyTerry(ScoringDecoder):
     """The class probabilities that best explain the outputs.
 
@@ -240,6 +243,12 @@ class BradleyTerry(ScoringDecoder):
     Constant columns, and columns that had no training rows, say nothing and are left out. A class
     that appears in no other column gets probability 0.
 
+    Parameters
+    ----------
+    power : float, default 1
+        The probabilities are raised to it, and normalised. Columns that err apart, as under views,
+        give too modest ones, which a power above 1 sharpens. It changes no class.
+
     Examples
     --------
     >>> ova = wekaecoc.make_code("ova", 3)
@@ -249,6 +258,10 @@ class BradleyTerry(ScoringDecoder):
 
     name = "bradley-terry"
     stops_early = False
+    power: float = 1.0
+
+    def __post_init__(self) -> None:
+        require(0.1 <= self.power <= 10, "the power must be from 0.1 to 10")
 
     def cost(self, cell: int, p: Floats) -> Floats:
         """Nothing: the distribution is not a sum over cells."""
@@ -271,7 +284,7 @@ class BradleyTerry(ScoringDecoder):
         # Classes that the outputs treat alike differ only by rounding. Make them equal, so that
         # the tie goes to the lowest.
         greatest = q.max(axis=1, keepdims=True)
-        q = np.where(q >= greatest - _TIE, greatest, q)
+        q = np.where(q >= greatest - _TIE, greatest, q) ** self.power
         return np.asarray(q / q.cumsum(axis=1)[:, -1:])
 
     def _fitter(self, matrix: Ints) -> Callable[[Floats], Floats]:
@@ -294,7 +307,7 @@ class ForTheClassAlone(BradleyTerry):
     """
 
     def __str__(self) -> str:
-        return BradleyTerry.name
+        return str(BradleyTerry(self.power))
 
     def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
         return cycle >= 10 and np.abs(updated - q).max(axis=0) <= 1e-4 * _lead(updated)

@@ -17,7 +17,7 @@ from wekaecoc.prediction.scorer import Scorer
 def for_classes(decoder: str | Decoder) -> Decoder:
     """The decoder, spared the work that only its probabilities need. A diagnosis reads none."""
     decoder = Decoder.parse(decoder)
-    return ForTheClassAlone() if type(decoder) is BradleyTerry else decoder
+    return ForTheClassAlone(decoder.power) if type(decoder) is BradleyTerry else decoder
 
 
 def lengths_below(columns: float) -> Iterator[int]:
@@ -45,7 +45,10 @@ class FoldFacts:
 
     @classmethod
     def of(cls, held: HeldOut, orders: int, rng: np.random.Generator) -> "FoldFacts":
-        """Measures decoded rows. Random columns are the first of this many random orders."""
+        """Measures decoded rows. Random columns are the first of this many random orders.
+
+        With no orders, shorter codes are not tried at all.
+        """
         decoded, code = held.decoded, held.decoded.scorer.code
         wrong = hard(positive_chance(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
@@ -59,7 +62,7 @@ class FoldFacts:
                     np.mean([_correct_with(order[:length], held, decoder) for order in shuffles])
                 ),
             )
-            for length in lengths_below(code.columns)
+            for length in lengths_below(code.columns if orders else 0)
         }
         predicted = decoded.predicted_classes
         return cls(

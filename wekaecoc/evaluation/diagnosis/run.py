@@ -9,13 +9,14 @@ from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, ever
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
+from wekaecoc.evaluation.diagnosis.views import views_table
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
-from wekaecoc.training.scheme import Scheme
+from wekaecoc.training.scheme import Plan, Scheme
 from wekaecoc.training.settings import scheme_settings
 
 _RANDOM_ORDERS = 20
@@ -51,7 +52,8 @@ def diagnose(
         Its `findings` say what limits the code. The table "columns" has each column's held-out
         error, "correlations" how those errors go together, "pairs" the confused classes, and
         "lengths" the accuracy with fewer columns. "hardest" and "confused" are the heads of
-        "columns" and "pairs".
+        "columns" and "pairs". With views, it trains again without them, and "views" sets the two
+        side by side.
 
     Raises
     ------
@@ -78,12 +80,16 @@ def diagnose(
     plan = plan_for(plain, dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
-    def measured(fold: FittedFold) -> FoldFacts | None:
-        has_classes = len(fold.test.labelled()) > 0
-        return FoldFacts.of(fold.fitted.held_out(fold.test), orders, rng) if has_classes else None
+    def facts_of(plan: Plan, orders: int) -> list[FoldFacts]:
+        def measured(fold: FittedFold) -> FoldFacts | None:
+            if not len(fold.test.labelled()):
+                return None
+            return FoldFacts.of(fold.fitted.held_out(fold.test), orders, rng)
 
-    with executing(runner) as executor:
-        facts = [fold for fold in every_fold(plan, splits, executor, measured) if fold]
+        with executing(runner) as executor:
+            return [fold for fold in every_fold(plan, splits, executor, measured) if fold]
+
+    facts = facts_of(plan, orders)
     require(any(f.weights.any() for f in facts), "a diagnosis needs test rows that have a class")
 
     settings = {
@@ -93,4 +99,8 @@ def diagnose(
     }
     title = f"{dataset.name}, {settings['code']}, {scheme.decoder}, {plan.learner.short_name}"
     report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
+    if plan.viewer:
+        without = facts_of(replace(plan, viewer=None), orders=0)
+        table = views_table({"none": without, str(plan.viewer): facts}, plan.viewer.columns, seed)
+        report = replace(report, tables=[table, *report.tables])
     return replace(report, findings=[*report.findings, *splits.data.origin.notes])
