@@ -42,6 +42,8 @@ def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool)
         f"the strategy is {policy.strategy}": not policy.strategy.stops_early,
         "scores need them all": kept.scores,
         "probabilities need them all": kept.probabilities or policy.least_cost,
+        "a ranking of the classes needs them all": kept.top,
+        "the ROC area of the unknown classes needs them all": kept.certainty,
         "their outputs were asked for": kept.outputs,
         f"the {name} reject rule needs them all": rule and rule.ceiling is None,
         "this learner remembers the rows that it predicts": in_order,

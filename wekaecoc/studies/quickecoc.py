@@ -11,7 +11,7 @@ import wekaecoc
 from wekaecoc.errors import require
 from wekaecoc.reporting.report import Report
 from wekaecoc.studies.quickecoc_report import TITLES, Cell, Outcome, make_report
-from wekaecoc.studies.quickecoc_time import Stopwatch, by_classes
+from wekaecoc.studies.quickecoc_time import Stopwatch, Timing, by_classes
 from wekaecoc.studies.setup import Setup, chosen
 
 SMALL_SETS = ("vehicle", "dermatology", "autos", "glass", "zoo", "ecoli", "machine")
@@ -57,7 +57,7 @@ def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", wekaecoc.DataWarning)  # Small classes are the study's own.
         results = wekaecoc.evaluate_all(data, quick + full, seed=setup.seed, runner=setup.runner)
-        timings = {}
+        timings: dict[Cell, Timing] = {}
         for code, same_code in itertools.groupby(cells, lambda cell: cell.code):
             stopwatch = Stopwatch.of(data, code, setup)
             timings |= {cell: stopwatch.time(cell.decoder) for cell in same_code}

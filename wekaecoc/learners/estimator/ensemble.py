@@ -145,7 +145,7 @@ class _LinearAnswers(_Answers):
         super().__init__(ensemble, rows)
         self._linear, self._member = linear, ensemble.code.distinct[1]
         self._known_rows: Ints = np.empty(0, np.intp)
-        self._known = np.empty((0, len(ensemble.members)))
+        self._known: Floats = np.empty((0, len(ensemble.members)))
         """The chances of the rows of the last product. A race asks about them again and again."""
 
     def _chances(self, rows: Ints) -> Floats:
