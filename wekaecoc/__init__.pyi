@@ -27,4 +27,5 @@ from .reading.bundled import datasets as datasets
 from .reading.load import load as load
 from .reporting.report import Report as Report
 from .studies import replicate as replicate
+from .training.choice import Choice as Choice
 from .training.scheme import Scheme as Scheme

@@ -11,6 +11,7 @@ VERSION = 1
 _HOMES = {
     "Attribute": "data.header",
     "Bags": "data.header",
+    "Choice": "training.choice",
     "Code": "codes.code",
     "Dataset": "data.dataset",
     "Decision": "prediction.decision",

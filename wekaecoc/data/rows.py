@@ -157,8 +157,8 @@ class Split(NamedTuple):
     test: Rows
 
 
-def inner_folds(rows: Rows, seed: int, purpose: str) -> Iterator[Split]:
+def inner_folds(rows: Rows, seed: int, purpose: str, count: int = INNER_FOLDS) -> Iterator[Split]:
     """A cross-validation inside training rows, which holds each of them out once."""
-    require(len(rows) >= INNER_FOLDS, f"{purpose} needs {INNER_FOLDS} training rows or more")
-    rows.check_groups(INNER_FOLDS, purpose)
-    return rows.folds(INNER_FOLDS, seed, f"{rows.title}, inner fold")
+    require(len(rows) >= count, f"{purpose} needs {count} training rows or more")
+    rows.check_groups(count, purpose)
+    return rows.folds(count, seed, f"{rows.title}, inner fold")

@@ -14,6 +14,7 @@ from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.reading.load import as_dataset
+from wekaecoc.training.choice import ChoicePlan, plans_in
 from wekaecoc.training.fit import fit
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.learner import threads_for
@@ -29,6 +30,7 @@ class FittedFold(NamedTuple):
     test: Rows
     seconds: float
     """What fitting took, beside the training that its dichotomizers report."""
+    plan: Plan | ChoicePlan
 
 
 def checked_splits(
@@ -56,7 +58,7 @@ def checked_splits(
 
 
 def cross_validate(
-    plans: Sequence[Plan],
+    plans: Sequence[Plan | ChoicePlan],
     splits: Splits,
     executor: Executor,
     read: Callable[[FittedFold], _Read],
@@ -72,7 +74,8 @@ def cross_validate(
     live = len(plans) == 1 and not (every_output or executor.cache or executor.cluster)
     # Decoding keeps one core busy, so with more than one, the next live fold trains meanwhile.
     ahead = int(live and threads_for(executor.jobs) > 1)
-    measured = {plan.learner for plan in plans if plan.policy.decoder.needs_accuracy}
+    candidates = chain.from_iterable(map(plans_in, plans))
+    measured = {one.learner for one in candidates if one.policy.decoder.needs_accuracy}
     results: list[list[_Read] | EcocError] = [[] for _ in plans]
     unread: list[FittedFold] = []
 
@@ -86,8 +89,9 @@ def cross_validate(
                 continue
             try:
                 start = time.perf_counter()
-                fitted = fit(plan, train, trainer, accuracy=plan.learner in measured)
-                unread.append(FittedFold(fitted, test, time.perf_counter() - start))
+                accuracy = any(one.learner in measured for one in plans_in(plan))
+                fitted = fit(plan, train, trainer, accuracy=accuracy)
+                unread.append(FittedFold(fitted, test, time.perf_counter() - start, plan))
                 del fitted
                 while len(unread) > (ahead if following else 0):
                     folds.append(read(unread.pop(0)))
@@ -103,7 +107,7 @@ def cross_validate(
 
 
 def every_fold(
-    plan: Plan, splits: Splits, executor: Executor, read: Callable[[FittedFold], _Read]
+    plan: Plan | ChoicePlan, splits: Splits, executor: Executor, read: Callable[[FittedFold], _Read]
 ) -> list[_Read]:
     """`cross_validate` for one plan, whose every output is read, and whose failure is raised."""
     (folds,) = cross_validate([plan], splits, executor, read, every_output=True)

@@ -7,14 +7,19 @@ from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners import plan_for
+from wekaecoc.learners import any_plan_for
 from wekaecoc.reading.load import as_dataset
+from wekaecoc.training.choice import Choice
 from wekaecoc.training.fit import fit
 from wekaecoc.training.scheme import Scheme
 
 
 def design_code(
-    data: object, scheme: Scheme | str | None = None, *, seed: int = 1, runner: Runner | None = None
+    data: object,
+    scheme: Scheme | Choice | str | None = None,
+    *,
+    seed: int = 1,
+    runner: Runner | None = None,
 ) -> Code:
     """The code that a scheme makes from all these rows, as `train` does.
 
@@ -24,8 +29,9 @@ def design_code(
     Parameters
     ----------
     data : Dataset, or anything that `load` takes
-    scheme : Scheme, or a code's spec, optional
-        Its learner matters only to a coder that tries columns, such as `ecoc-one`.
+    scheme : Scheme, Choice, or a code's spec, optional
+        Its learner matters only to a coder that tries columns, such as `ecoc-one`. A choice gives
+        the code of its winner.
     seed : int, default 1
         Seeds any random choice, and the inner folds.
     runner : Runner, optional
@@ -51,9 +57,10 @@ def design_code(
     """
     dataset = as_dataset(data)
     check_classes(dataset)
-    scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
-    undecided = replace(scheme, reject=None, calibrate=False, least_cost=False)
-    plan = plan_for(undecided, dataset, seed)
+    if not isinstance(scheme, Choice):  # How a choice's schemes decide may change its winner.
+        scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
+        scheme = replace(scheme, reject=None, calibrate=False, least_cost=False)
+    plan = any_plan_for(scheme, dataset, seed)
     warn_of_classes(dataset, 0)
     with executing(runner) as executor:
         # This trainer trains a column only when its outputs are asked for.

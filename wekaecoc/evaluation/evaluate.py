@@ -10,17 +10,18 @@ from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, poole
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import plan_for
+from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.reading.costs import read_costs
+from wekaecoc.training.choice import Choice, learner_versions, plans_in
 from wekaecoc.training.scheme import Scheme
-from wekaecoc.training.settings import scheme_settings
+from wekaecoc.training.settings import plan_settings
 
 
 def evaluate_all(
     data: object,
-    schemes: Sequence[Scheme],
+    schemes: Sequence[Scheme | Choice],
     *,
     test: object = None,
     folds: Folds = 10,
@@ -38,7 +39,7 @@ def evaluate_all(
 
     Parameters
     ----------
-    schemes : list of Scheme
+    schemes : list of Scheme or Choice
     data, test, folds, split, preserve_order, groups, seed
         As in `evaluate`.
     scores, probabilities, outputs, costs, runner
@@ -63,10 +64,10 @@ def evaluate_all(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     matrix, doubts = read_costs(costs, splits.data)
-    plans = [plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
+    plans = [any_plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
-        is_calibrated = fold.fitted.policy.temperature is not None
+        is_calibrated = any(one.calibrate for one in plans_in(fold.plan))
         kept = Kept(scores, probabilities or is_calibrated, outputs)
         return FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
 
@@ -76,9 +77,9 @@ def evaluate_all(
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, EcocError):
             raise result
-        settings = {**splits.settings, **scheme_settings(plan)}
+        settings = {**splits.settings, **plan_settings(plan)}
         remarks = [*notes, *doubts, *plan.notes]
-        evaluations.append(pooled(result, settings, about() | plan.learner.versions(), remarks))
+        evaluations.append(pooled(result, settings, about() | learner_versions(plan), remarks))
         outcomes.append(outcome_of(result))
     warn_of_doubts(outcomes, stacklevel=2)
     return evaluations
@@ -86,7 +87,7 @@ def evaluate_all(
 
 def evaluate(
     data: object,
-    scheme: Scheme | None = None,
+    scheme: Scheme | Choice | None = None,
     *,
     test: object = None,
     folds: Folds = 10,
@@ -105,7 +106,7 @@ def evaluate(
     Parameters
     ----------
     data : Dataset, or anything that `load` takes
-    scheme : Scheme, optional
+    scheme : Scheme or Choice, optional
         By default, the default code over J48, with Hamming decoding.
     test : Dataset, or anything that `load` takes, optional
         Train on all of `data`, and test on these rows, with no folds.

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import mode
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
+from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.jvm.classes import J48
 from wekaecoc.metrics.areas import areas
@@ -37,6 +39,7 @@ from wekaecoc.prediction.signs import Signs
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
+from wekaecoc.training.choice import Chosen
 from wekaecoc.training.fitted import FittedScheme
 
 if TYPE_CHECKING:
@@ -63,6 +66,7 @@ class FoldResult:
     decision: Decision
     seconds: Mapping[str, float]
     sources: Counter[str]
+    chosen: Chosen | None = None
 
     @classmethod
     def of(
@@ -79,7 +83,8 @@ class FoldResult:
         decision = fitted.decide(outputs, len(rows), kept, progress)
         seconds = {"train": fit_seconds + effort.seconds, "predict": time.perf_counter() - start}
         learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
-        return cls(rows, *learned, fitted.why_every_column(kept), decision, seconds, effort.sources)
+        why = fitted.why_every_column(kept)
+        return cls(rows, *learned, why, decision, seconds, effort.sources, fitted.chosen)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,13 +132,13 @@ class Evaluation(Lasting):
     """Folds by classes: the training rows' class frequencies, each count raised by one."""
     _costs: Floats | None = None
     _learned: Mapping[str, Any] | None = None
-    """The temperatures and thresholds that the folds fitted, and what those promise."""
+    """The schemes, temperatures and thresholds that the folds chose, and what those promise."""
     _notes: Sequence[str] = ()
     """Remarks on the data."""
 
     @property
     def codes(self) -> tuple[Code, ...]:
-        """Each fold's code. They differ only under `weka-random` or a code designed from data."""
+        """Each fold's code. They differ under `weka-random`, a designed code or a choice."""
         return self._codes or (self.code,)
 
     @cached_property
@@ -317,7 +322,9 @@ class Evaluation(Lasting):
 
 
 def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
-    """A scheme's folds together, for `warn_of_doubts`."""
+    """A scheme's folds together, for `warn_of_doubts`. Of a choice, those of its favourite."""
+    favourite = mode(fold.chosen and fold.chosen.name for fold in folds)
+    folds = [fold for fold in folds if not fold.chosen or fold.chosen.name == favourite]
     first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
     table = first.rows.data
     return Outcome(
@@ -367,7 +374,7 @@ def pooled(
         _actual=actual,
         _weights=weights,
         _folds=fold_numbers[order],
-        _every_column=first.every_column,
+        _every_column=first.every_column if all(fold.every_column for fold in folds) else None,
         _sources=sum((fold.sources for fold in folds), Counter[str]()),
         _cost=cost,
         _versions=versions,
@@ -375,7 +382,8 @@ def pooled(
         _numbers=numbers[order],
         _priors=priors / priors.sum(axis=1, keepdims=True),
         _costs=first.policy.costs,
-        _learned=_learned(first.chosen_by, [fold.policy for fold in folds]),
+        _learned=_learned(first.chosen_by, [fold.policy for fold in folds])
+        | chosen_facts([fold.chosen for fold in folds if fold.chosen]),
         _notes=[*notes, *_uneven_codewords(first.code, first.policy.decoder)],
     )
 
@@ -392,7 +400,7 @@ def _uneven_codewords(code: Code, decoder: Decoder) -> Iterator[str]:
 
 def _learned(asked: Rule | None, fitted: Sequence[Policy]) -> dict[str, Any]:
     learned: dict[str, Any] = {}
-    if fitted[0].temperature is not None:
+    if any(policy.temperature is not None for policy in fitted):
         learned["temperatures"] = [policy.temperature for policy in fitted]
     if asked:
         rules = [policy.rule for policy in fitted if policy.rule]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats
+from wekaecoc.evaluation.chosen import chosen_table
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
@@ -34,6 +35,12 @@ def _number(value: float | None, places: int = 4) -> str:
 def scheme_fields(settings: Facts, columns: float, varies: bool = False) -> dict[str, str]:
     length = f"{_number(columns, 1)} column{'s' * (columns > 1)}{' on average' * varies}"
     shown = {"Groups": f"by {settings['groups']}"} if settings.get("groups") else {}
+    if "choose" in settings:
+        how = f"by {settings['choose_by']} on {settings['choose_folds']} inner folds"
+        shown |= {"Choice": f"of {len(settings['choose'])} schemes, {how}", "Code": length}
+        return shown | ({"Reject": settings["reject"]} if settings["reject"] else {})
+    if "chosen_from" in settings:
+        shown["Choice"] = f"the best of {len(settings['chosen_from'])} by {settings['choose_by']}"
     filters = settings.get("filters", ())
     for number, words in enumerate(filters, 1):
         shown[f"Filter {number}" if len(filters) > 1 else "Filter"] = shlex.join(words)
@@ -210,12 +217,16 @@ def _confusion(labels: Sequence[str], counts: Predictions) -> str:
 def summary(facts: Facts, counts: Predictions, areas: Mapping[str, Floats]) -> str:
     """The report, from a result's `to_dict`, its counts, and any areas by class."""
     sections = {"Run information": _run(facts), "Summary": _totals(facts)}
+    if "chosen" in facts:
+        sections["Choice"] = chosen_table(
+            facts["candidates"], facts["settings"]["choose_by"]
+        ).text()
     if facts["cost"]:
         sections["Cost"] = _cost(facts["cost"])
     if facts.get("promise"):
         sections["Promise"] = _promise(facts)
     if "temperatures" in facts:
-        temperatures = [f"{temperature:.3g}" for temperature in facts["temperatures"]]
+        temperatures = ["none" if t is None else f"{t:.3g}" for t in facts["temperatures"]]
         sections["Calibration"] = _by_fold("Temperatures", temperatures)
     if facts["instances"]:
         measures = {**weka_by_class(counts), **areas}

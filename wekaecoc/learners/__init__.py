@@ -21,6 +21,7 @@ from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.learners.weka.learner import WekaLearner
 from wekaecoc.reading.order import in_class_order
+from wekaecoc.training.choice import Choice, ChoicePlan
 from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import PYTHON, Plan, Scheme, is_estimator, learner_words
 
@@ -76,6 +77,15 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     plan.learner.check(data)
     plan.learner.warn_of_weights(data)
     return plan
+
+
+def any_plan_for(
+    scheme: Scheme | Choice, data: Dataset, seed: int, costs: Floats | None = None
+) -> Plan | ChoicePlan:
+    """As `plan_for`, for a scheme or a choice among several."""
+    if isinstance(scheme, Choice):
+        return ChoicePlan.of(scheme, [plan_for(one, data, seed, costs) for one in scheme.schemes])
+    return plan_for(scheme, data, seed, costs)
 
 
 def stored_ensemble(

@@ -16,12 +16,13 @@ from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import plan_for
+from wekaecoc.learners import any_plan_for
 from wekaecoc.models.check import synthetic_rows
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
+from wekaecoc.training.choice import Choice, ChoicePlan
 from wekaecoc.training.fit import fit
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.scheme import Plan, Scheme
@@ -30,7 +31,7 @@ from wekaecoc.training.settings import policy_settings, scheme_settings
 
 def train(
     data: object,
-    scheme: Scheme | None = None,
+    scheme: Scheme | Choice | None = None,
     *,
     seed: int = 1,
     costs: object = None,
@@ -42,8 +43,8 @@ def train(
     Parameters
     ----------
     data : Dataset, or anything that `load` takes
-    scheme : Scheme, optional
-        By default, the default code over J48, with Hamming decoding.
+    scheme : Scheme or Choice, optional
+        By default, the default code over J48, with Hamming decoding. A choice gives its winner.
     seed : int, default 1
         Seeds any random code, and the inner folds.
     costs : path, matrix or data frame, optional
@@ -72,15 +73,21 @@ def train(
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
     matrix, _ = read_costs(costs, dataset)
-    plan = plan_for(scheme or Scheme(), rows.data, seed, matrix)
+    plan = any_plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
-    if plan.calibrate or (plan.policy.rule and plan.policy.rule.needs_fit):  # Rows are held out.
+    if _holds_rows_out(plan):
         with_warnings(rows.data, unnamed_groups(rows))
     with executing(runner) as executor:
         return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
 
 
-def fitted_to_keep(plan: Plan, rows: Rows, executor: Executor) -> FittedScheme:
+def _holds_rows_out(plan: Plan | ChoicePlan) -> bool:
+    if isinstance(plan, ChoicePlan):
+        return True
+    return plan.calibrate or bool(plan.policy.rule and plan.policy.rule.needs_fit)
+
+
+def fitted_to_keep(plan: Plan | ChoicePlan, rows: Rows, executor: Executor) -> FittedScheme:
     """A plan that is fitted with live dichotomizers, and holds none of its training rows."""
     trainer = FoldTrainer(executor, live=True, progress=partial(executor.report, rows.data.name))
     fitted = fit(plan, rows, trainer, accuracy=rows.data.given is None)
@@ -90,8 +97,19 @@ def fitted_to_keep(plan: Plan, rows: Rows, executor: Executor) -> FittedScheme:
     return replace(fitted, training=lambda: summary)
 
 
-def model_of(plan: Plan, fitted: FittedScheme, data: Dataset, grouped_by: str | None) -> Model:
+def model_of(
+    plan: Plan | ChoicePlan, fitted: FittedScheme, data: Dataset, grouped_by: str | None
+) -> Model:
     """A fitted plan as a model, with the record of how it was made from this data."""
+    chosen = {}
+    if isinstance(plan, ChoicePlan):
+        assert fitted.chosen
+        chosen = {
+            "chosen": fitted.chosen.name,
+            "chosen_from": list(plan.names),
+            "choose_by": str(plan.metric),
+        }
+        plan, fitted = plan.candidates[fitted.chosen.place], replace(fitted, chosen=None)
     settings = {
         "data": data.name,
         **data.origin.settings,
@@ -99,6 +117,7 @@ def model_of(plan: Plan, fitted: FittedScheme, data: Dataset, grouped_by: str | 
         "reject_chosen_by": fitted.chosen_by and str(fitted.chosen_by),
         **scheme_settings(plan),
         **policy_settings(fitted.policy),
+        **chosen,
     }
     # What a scikit-learn caller gave has never met Java, and need not start it.
     versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}

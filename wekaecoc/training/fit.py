@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from wekaecoc.decoding import TrainingSummary
 from wekaecoc.errors import DataWarning, require
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
+from wekaecoc.training.choice import ChoicePlan
+from wekaecoc.training.choosing import choose
 from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.fitted import FittedScheme
@@ -23,14 +26,19 @@ from wekaecoc.views.viewer import seen_through
 
 
 def fit(
-    plan: Plan, rows: Rows, trainer: Trainer, *, accuracy: bool = False, trial: bool = False
+    plan: Plan | ChoicePlan,
+    rows: Rows,
+    trainer: Trainer,
+    *,
+    accuracy: bool = False,
+    trial: bool = False,
 ) -> FittedScheme:
     """Fits a scheme: its filters, its code, the columns, its temperature and its rule.
 
     Parameters
     ----------
-    plan : Plan
-        The scheme, parsed.
+    plan : Plan or ChoicePlan
+        The scheme, parsed, or the schemes from which these rows pick one.
     rows : Rows
         The training rows. Only a filter sees those without a class.
     trainer : Trainer
@@ -44,11 +52,17 @@ def fit(
     -------
     FittedScheme
     """
-    given, rows, rule = rows, rows.labelled(), plan.policy.rule
+    given, rows = rows, rows.labelled()
     require(
         rows.weights.any(),
         f"{rows.data.name}: no row of {rows.title} has a class and a weight above zero",
     )
+    if isinstance(plan, ChoicePlan):
+        chosen = choose(plan, rows, partial(fit, trainer=trainer, trial=True))
+        winner = fit(plan.candidates[chosen.place], given, trainer, accuracy=accuracy, trial=trial)
+        return replace(winner, chosen=chosen)
+
+    rule = plan.policy.rule
     class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.data.labels)).astype(
         float
     )

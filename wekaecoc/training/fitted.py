@@ -16,6 +16,7 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.training.choice import Chosen
 from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
 
 
@@ -36,6 +37,8 @@ class FittedScheme:
     seed: int
     jobs: Jobs = None
     """How many cores may work on its `outputs`."""
+    chosen: Chosen | None = None
+    """How it won, if it comes of a choice."""
 
     @cached_property
     def scorer(self) -> Scorer:

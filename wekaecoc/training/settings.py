@@ -1,8 +1,9 @@
 """What repeats a run, as it is recorded with every result and model."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from wekaecoc.prediction.policy import Policy
+from wekaecoc.training.choice import ChoicePlan
 from wekaecoc.training.scheme import Plan
 
 
@@ -51,3 +52,15 @@ def scheme_settings(plan: Plan) -> SchemeSettings:
         "filters": [list(words) for words in plan.filters],
         "seed": plan.seed,
     }
+
+
+def plan_settings(plan: Plan | ChoicePlan) -> dict[str, Any]:
+    """The record of any plan. In a choice's, a setting on which its schemes differ is "chosen"."""
+    if isinstance(plan, Plan):
+        return {**scheme_settings(plan)}
+    each = list(map(plan_settings, plan.candidates))
+    shared = {
+        key: value if all(other.get(key) == value for other in each) else "chosen"
+        for key, value in each[0].items()
+    }
+    return shared | {"choose": each, "choose_by": str(plan.metric), "choose_folds": plan.folds}

@@ -18,7 +18,7 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import plan_for
+from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.reject import HeldOut, curves
 from wekaecoc.prediction.reject.confidence import Confidence, Margin
 from wekaecoc.prediction.reject.curves import Points
@@ -26,8 +26,9 @@ from wekaecoc.prediction.reject.hamming import Cascade, External, Internal, is_h
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.scheme import Scheme
-from wekaecoc.training.settings import scheme_settings
+from wekaecoc.training.choice import Choice, candidates_of, learner_versions
+from wekaecoc.training.scheme import Plan, Scheme
+from wekaecoc.training.settings import plan_settings
 
 POINT_COLUMNS = [
     Column("rule"),
@@ -158,7 +159,7 @@ def reject_figure(name: str, caption: str, panels: list[Curves], widest: float =
 
 def curve(
     data: object,
-    scheme: Scheme | None = None,
+    scheme: Scheme | Choice | None = None,
     *,
     test: object = None,
     folds: Folds = 10,
@@ -173,9 +174,10 @@ def curve(
     Parameters
     ----------
     data : Dataset, or anything that `load` takes
-    scheme : Scheme, optional
+    scheme : Scheme or Choice, optional
         By default, the default code over J48, with Hamming decoding. Every column is evaluated,
-        whatever its strategy.
+        whatever its strategy. A choice is swept by its top probability alone, since distances
+        mean something else under each of its schemes.
     test : Dataset, or anything that `load` takes, optional
         Train on all of `data`, and sweep on these rows, with no folds.
     folds, split, preserve_order, groups, seed, runner
@@ -202,28 +204,35 @@ def curve(
     """
     scheme = scheme or Scheme()
     require(
-        scheme.reject is None and not scheme.least_cost,
+        not any(one.reject or one.least_cost for one in candidates_of(scheme)),
         "a curve sweeps the reject rules on the decoder's own classes; give it no rule",
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
-    plan = plan_for(scheme, splits.data, seed)
+    plan = any_plan_for(scheme, splits.data, seed)
     with executing(runner) as executor:
         parts = every_fold(plan, splits, executor, lambda fold: fold.fitted.held_out(fold.test))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
     settings = {
         **splits.settings,
-        **scheme_settings(plan),
+        **plan_settings(plan),
         "strategy": "full",
-        "versions": about() | plan.learner.versions(),
+        "versions": about() | learner_versions(plan),
     }
-    names = splits.data.name, settings["code"], plan.learner.short_name, settings["decoder"]
-    title = ", ".join(names)
-    report = _report(parts, title + ", calibrated" * scheme.calibrate, settings)
+    if isinstance(plan, Plan):
+        names = [settings["code"], plan.learner.short_name, settings["decoder"]]
+        names += ["calibrated"] * plan.calibrate
+    else:
+        names = [str(scheme)]
+    report = _report(parts, ", ".join([splits.data.name, *names]), settings)
     return replace(report, findings=[*report.findings, *notes])
 
 
 def _report(parts: list[HeldOut], title: str, settings: Mapping[str, object]) -> Report:
-    if hamming := is_hamming(parts[0].decoded.scorer.decoder):
+    hamming = "choose" not in settings and is_hamming(parts[0].decoded.scorer.decoder)
+    if "choose" in settings:
+        sweep = Sweep.general(parts, ["confidence"])
+        sweeps = [replace(sweep, decoders={"confidence": str(settings["decoder"])})]
+    elif hamming:
         sweeps = [Sweep.of(parts), Sweep.general(parts, ["confidence"])]
     else:
         sweeps = [Sweep.general(parts, ["confidence", "margin"])]

@@ -16,6 +16,7 @@ from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
+from wekaecoc.training.choice import Choice
 from wekaecoc.training.scheme import Plan, Scheme
 from wekaecoc.training.settings import scheme_settings
 
@@ -58,8 +59,8 @@ def diagnose(
     Raises
     ------
     InputError
-        If the data cannot be read, the scheme does not fit it, or it has a reject rule or
-        `least_cost`.
+        If the data cannot be read, the scheme does not fit it, it has a reject rule or
+        `least_cost`, or it is a `Choice`.
     LearnerError
         If the learner fails on some fold and column.
 
@@ -70,6 +71,10 @@ def diagnose(
     ['saab', 'opel']
     """
     scheme = scheme or Scheme()
+    require(
+        not isinstance(scheme, Choice),
+        "a diagnosis looks at the columns of one scheme; give one of the choice's schemes",
+    )
     require(
         scheme.reject is None and not scheme.least_cost,
         "a diagnosis looks at the decoder's own answers; give no reject rule and no least cost",
