@@ -142,7 +142,10 @@ def test_every_code_works_with_every_decoder_and_saves_evaluations(name, strateg
     for decoder in DECODERS:
         early = decided(decoder, strategy, code, training, answers)
         assert (early.classes == decided(decoder, "full", code, training, answers).classes).all()
-        if decoder.name == "hamming" and name not in ("ova", "ecoc-one"):
+        may_ask_all = (
+            name in ("ova", "ecoc-one") or strategy == "fastest"
+        )  # These outputs are free.
+        if decoder.name == "hamming" and not may_ask_all:
             assert early.evaluations.mean() < code.columns
 
 
