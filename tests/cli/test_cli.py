@@ -204,7 +204,8 @@ def test_about_and_datasets(cli):
 
 def test_the_jvm_starts_quietly_and_json_stands_alone(tmp_path):
     learner = ["-W", "Logistic", "--", "-output-debug-info"]
-    assert messages(spawn(*COMMAND, "evaluate", CLEAN, "-W", "Logistic").stderr) == []
+    quiet = spawn(*COMMAND, "evaluate", CLEAN, "--code", "ovo", "-W", "Logistic")
+    assert messages(quiet.stderr) == []
     assert spawn(*COMMAND, "evaluate", CLEAN, "-x", 2, "--json", *learner).stdout.startswith("{")
 
 

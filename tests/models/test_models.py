@@ -151,8 +151,8 @@ def test_a_cut_or_damaged_file_is_refused_or_unharmed(tmp_path):
 
 
 def test_a_newer_format_is_named(cli, tmp_path):
-    path = altered(tmp_path, "manifest.json", lambda old: json.dumps({"format": 3}))
-    cli("show", path).refused("format 3", "upgrade")
+    path = altered(tmp_path, "manifest.json", lambda old: json.dumps({"format": 4}))
+    cli("show", path).refused("format 4", "upgrade")
 
 
 def test_the_check_notices_other_predictions(cli, tmp_path):
@@ -231,10 +231,14 @@ def test_any_label_or_name_survives_saving_and_pickling(tmp_path):
         assert again.predict(frame).predicted == model.predict(frame).predicted
 
 
-def test_pickling_refuses_what_unpickling_would(monkeypatch):
+def test_saving_and_pickling_refuse_what_loading_would(monkeypatch, tmp_path):
     model = train(CLEAN)
     monkeypatch.setattr(archive, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="the limit for a model"):
+        model.save(tmp_path / "m")
+    monkeypatch.setattr(archive, "outputs_on", lambda *given: np.array([next(answers)]))
+    answers = iter([0.2, 0.8])
+    with pytest.raises(InputError, match="predicts differently"):
         pickle.dumps(model)
 
 

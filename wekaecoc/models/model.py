@@ -228,7 +228,9 @@ class Model(Lasting):
         fitted = self._contents.fitted
         parts = fitted.policy.decoder, fitted.policy.rule, fitted.chosen_by
         users = [None if type(one).__module__.startswith("wekaecoc.") else one for one in parts]
-        return {"entries": archive.entries(self._contents, pickled=True), "users": users}
+        entries = archive.entries(self._contents, pickled=True)
+        archive.opened(entries, _ALL, archive.UsersParts(*users))  # As `save` does.
+        return {"entries": entries, "users": users}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Where Java cannot run, as after a fork, its first use raises the bridge's error.
