@@ -140,8 +140,9 @@ def test_a_compressed_file_has_a_limit(tmp_path, monkeypatch):
         load(path)
 
 
+@pytest.mark.slow
 def test_too_little_heap_names_the_flag(tmp_path):
-    path = saved(tmp_path, HEAD + "2.5,b\n" * 1_500_000)
+    path = saved(tmp_path, HEAD + "2.5,b\n3.5,a\n" * 750_000)
     ran = spawn(*COMMAND, "evaluate", path, "--heap", "48m")
     assert ran.returncode == 1
     (line,) = messages(ran.stderr)
