@@ -44,6 +44,15 @@ def test_nobody_is_told_to_skip_a_row_that_has_one_fault(tmp_path):
     assert "skip_after_header" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("units", ["1,2,,", "1,2,3,4"])
+def test_the_warnings_on_classes_name_the_flag_too(cli, tmp_path, units):
+    quick = ["--code", "ovo", "-x", 2]
+    ran = cli("evaluate", table(tmp_path, HEADER, units, BODY), *quick)
+    assert "--skip-after-header" in ran.err
+    ran = cli("evaluate", table(tmp_path, HEADER, BODY, units), *quick)
+    assert ran.messages and "--skip-after-header" not in ran.err
+
+
 def test_later_lines_keep_their_numbers(tmp_path):
     path = table(tmp_path, "Trees", HEADER, '"in\nmetres",cm,,', "x" + BODY)
     with pytest.raises(InputError, match="line 5: 'x"):

@@ -78,6 +78,17 @@ def test_a_formula_that_was_never_worked_out_is_noted(tmp_path):
         load(workbook(tmp_path, rows=[["x", "z", "y"], [1, "=A2*2", "a"]]))
 
 
+def test_cells_that_are_merged_down_are_noted(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path, rows=[["Trees"], *ROWS]))
+    book["rows"].merge_cells("A1:B1")
+    book.save(path)
+    assert "merged cells" not in str(load(path).origin.notes)
+    book["rows"].merge_cells("A3:A4")
+    book.save(path)
+    with pytest.warns(DataWarning, match="merged cells, such as A3:A4"):
+        load(path)
+
+
 def test_several_sheets_need_a_name(tmp_path):
     like = load(workbook(tmp_path, blank=[[None]], rows=ROWS))
     assert like.origin.settings["sheet"] == "rows"

@@ -51,22 +51,33 @@ def check_classes(data: Dataset) -> None:
         )
 
 
+def _if_no_row(data: Dataset, is_the_cause: bool) -> str:
+    """The end of a remark that a table's first row causes, since that may hold units."""
+    settings = data.origin.settings
+    if is_the_cause and settings.get("format") in TABLES and not settings.get("no_header"):
+        return f"; if the line below the header is no row, see {argument('skip_after_header')}"
+    return ""
+
+
 def warn_of_classes(data: Dataset, folds: int) -> list[str]:
     """Warns of classes that may spoil a result, and returns the remarks for the report.
 
     A bundled set gets no warning, since its user has done nothing wrong.
     """
     sizes, remarks = _used(data), []
+    first = data.true_classes[0]
     if unknown := np.count_nonzero(data.true_classes < 0):
         rows = "1 row has" if unknown == 1 else f"{unknown} rows have"
-        remarks.append(f"{rows} no class, and will count neither in training nor in results")
+        way = _if_no_row(data, first < 0)
+        remarks.append(f"{rows} no class, and will count neither in training nor in results{way}")
     if doubt := _too_many(data):
         remarks.append(doubt)
     if empty := [label for label in data.labels if label not in sizes]:
         advice = f"see {argument('drop_empty_classes', True)}"
         remarks.append(f"no rows for the class {listed(empty)}; {advice}")
     if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < folds]:
-        remarks.append(f"fewer rows than the {folds} folds for the class {listed(few)}")
+        way = _if_no_row(data, first >= 0 and sizes[data.labels[first]] == 1)
+        remarks.append(f"fewer rows than the {folds} folds for the class {listed(few)}{way}")
     remarks += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
     notes = [f"{data.name}: {remark}" for remark in remarks]
     if not data.origin.bundled:

@@ -43,7 +43,7 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     """A table's text as a data set. The arguments `options` and `like` are those of `load`."""
     table, source = _table(text, path, options, like, found), found.source
     if like is None or len(like.attributes) > 2:
-        layout.check_width(table, source)
+        layout.check_width(table, found)
     if table.text.header is None:
         names = layout.names_by_place(table, options, like, found)
     else:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 
@@ -12,25 +13,35 @@ from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import text
 from wekaecoc.reading.options import Findings, listed
 
+_MERGED_DOWN = re.compile(rb"mergeCell ref=.([A-Z]+(\d+):[A-Z]+(?!\2\b)\d+)")
 
-def _sheets(content: bytes, source: str) -> dict[str, pd.DataFrame]:
-    """Every sheet's cells, with "" for an empty one and NaN for an error such as #N/A."""
-    limit, file = text.MAX_EXPANDED_BYTES, io.BytesIO(content)
-    with zipfile.ZipFile(file) as archive:
-        require(
-            sum(entry.file_size for entry in archive.infolist()) <= limit,
-            f"{source} expands to more than {limit >> 20} MB, the limit for compressed files; "
-            "save its sheet as CSV",
-        )
+
+def _sheets(content: bytes, source: str) -> tuple[dict[str, pd.DataFrame], dict[str, str]]:
+    """Every sheet's cells, with "" for an empty one and NaN for an error such as #N/A.
+
+    With them comes the last range that merges several rows, for each sheet that has one.
+    """
+    limit, archive, merged = text.MAX_EXPANDED_BYTES, zipfile.ZipFile(io.BytesIO(content)), {}
+    require(
+        sum(entry.file_size for entry in archive.infolist()) <= limit,
+        f"{source} expands to more than {limit >> 20} MB, the limit for compressed files; "
+        "save its sheet as CSV",
+    )
     # openpyxl warns of styles and extensions that it drops, which hold no values.
-    with warnings.catch_warnings(action="ignore"), pd.ExcelFile(file, "openpyxl") as book:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pd.ExcelFile(io.BytesIO(content), "openpyxl") as book,
+    ):
         for sheet in book.book.worksheets:  # pandas fills the gaps up to the farthest cell.
             require(
                 8 * (sheet.max_row or 0) * (sheet.max_column or 0) <= limit,
                 f"{source}: the sheet {sheet.title} reaches row {sheet.max_row} and column "
                 f"{sheet.max_column}, which is too many cells; copy its table to a new workbook",
             )
-        return dict(pd.read_excel(book, None, header=None, dtype=object, na_filter=False))
+            # openpyxl tells of merged cells only where it holds the whole workbook in memory.
+            if ranges := _MERGED_DOWN.findall(archive.read(sheet._worksheet_path)):
+                merged[sheet.title] = ranges[-1][0].decode()
+        return pd.read_excel(book, None, header=None, dtype=object, na_filter=False), merged
 
 
 def as_text(
@@ -41,7 +52,7 @@ def as_text(
     A test file gets the `sheet` that was meant for training, so its only one will do as well.
     """
     with text.read_by("openpyxl", "excel", found.source, "a spreadsheet"):
-        sheets = _sheets(content, found.source)
+        sheets, merged = _sheets(content, found.source)
     filled = [name for name, cells in sheets.items() if (cells != "").any(axis=None)]
     require(filled, f"{found.source}: the file is empty")
     trained = {} if like is None else like.origin.settings
@@ -59,6 +70,11 @@ def as_text(
         found.note(
             f"the test rows are those of training, the sheet {sheet}; to test on another, "
             "save it as a file of its own"
+        )
+    if sheet in merged:
+        found.note(
+            f"merged cells, such as {merged[sheet]}, give their value to their first row alone; "
+            "unmerge them, and fill in the other rows"
         )
     found.settings["sheet"] = sheet
 
