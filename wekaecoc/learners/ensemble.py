@@ -76,6 +76,11 @@ class Ensemble(ABC):
         self.wait()
         return Effort(self._seconds, Counter(record.source for record in self._records))
 
+    @property
+    def answers_rows_apart(self) -> bool:
+        """Whether a row's answers are the same whichever rows `outputs` is given with it."""
+        return True
+
     def versions(self) -> dict[str, str]:
         """The libraries that its answers depend on, beyond those of `about`."""
         return {}

@@ -11,7 +11,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
-from wekaecoc.decoding.outputs import BlockOutputs, every_output, stored
+from wekaecoc.decoding.outputs import BlockOutputs, every_output
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.training.learner import Effort, Jobs
 from wekaecoc.views import Views
@@ -27,10 +27,7 @@ class ViewedEnsemble(Ensemble):
         self.views, self.parts, self.in_order = views, parts, parts[0].in_order
 
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
-        outputs = _ViewedOutputs(self, rows, jobs)
-        if self.in_order:  # Each model must meet all the rows in one sitting.
-            return stored(outputs.block(np.arange(len(rows)), self.code.columns))
-        return outputs
+        return _ViewedOutputs(self, rows, jobs)
 
     def accuracy(self) -> Floats:
         return np.hstack([part.accuracy() for part in self.parts])
@@ -87,27 +84,34 @@ class _ViewedOutputs(BlockOutputs):
         self._ready: dict[int, tuple[Ints, Outputs]] = {}
         """By view, the rows that it last transformed, rising, and its part's outputs on them."""
 
-    def _part_on(self, number: int, rows: Ints) -> Outputs:
-        seen = self._ensemble.views.seen(number, self._rows.take(rows))
-        return self._ensemble.parts[number].outputs(seen, self._jobs)
+    def _outputs_for(self, number: int, rows: Ints, still_open: Ints) -> tuple[Outputs, Ints]:
+        """A part's outputs, and where these rows stand in them.
+
+        A strategy works through a batch of rows in rounds. A view transforms all that are still
+        open when it is first asked, which spares a transformation in each of the rounds to come.
+        """
+        if number not in self._ready or not np.isin(rows, self._ready[number][0]).all():
+            part = self._ensemble.parts[number]
+            taken = np.unique(still_open) if part.answers_rows_apart else np.arange(len(self._rows))
+            seen = self._ensemble.views.seen(number, self._rows.take(taken))
+            self._ready[number] = taken, part.outputs(seen, self._jobs)
+        taken, outputs = self._ready[number]
+        return outputs, np.searchsorted(taken, rows)
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         answers = np.empty((len(rows), 2))
         numbers, places = np.divmod(columns, self._ensemble.views.columns)
         for number in np.unique(numbers).tolist():
             asked = numbers == number
-            if number not in self._ready or not np.isin(rows[asked], self._ready[number][0]).all():
-                # A strategy works through a batch of rows in rounds. Taking all that are still
-                # open in this one spares a transformation in each of the rounds to come.
-                still_open = np.unique(rows)
-                self._ready[number] = still_open, self._part_on(number, still_open)
-            ready, outputs = self._ready[number]
-            answers[asked] = outputs(np.searchsorted(ready, rows[asked]), places[asked])
+            outputs, at = self._outputs_for(number, rows[asked], rows)
+            answers[asked] = outputs(at, places[asked])
         return answers
 
     def block(self, rows: Ints, columns: int) -> Floats:
         answers, size = np.empty((len(rows), columns, 2)), self._ensemble.views.columns
         for number, start in enumerate(range(0, columns, size)):
-            count, outputs = min(size, columns - start), self._part_on(number, rows)
-            answers[:, start : start + count] = every_output(outputs, np.arange(len(rows)), count)
+            (outputs, at), count = self._outputs_for(number, rows, rows), min(size, columns - start)
+            answers[:, start : start + count] = every_output(outputs, at, count)
+            if self._ensemble.parts[number].answers_rows_apart:  # These rows are done with.
+                del self._ready[number]
         return answers

@@ -87,7 +87,8 @@ class LossWeighted(ExponentialLoss):
     def weights(self, code: Code, training: TrainingSummary) -> Floats:
         """The scaled training accuracies. See `Decoder.weights`."""
         used = code.matrix != 0
-        weights = np.where(used, training.accuracy, 0.0)
+        # In one layout, saved or live, since that decides the last bit of a sum.
+        weights = np.ascontiguousarray(np.where(used, training.accuracy, 0.0))
         weightless = ~weights.any(axis=1)
         weights[weightless] = used[weightless]
         weights /= weights.sum(axis=1, keepdims=True)

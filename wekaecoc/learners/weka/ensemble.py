@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from wekaecoc.arrays import Floats, Ints
@@ -74,6 +75,11 @@ class WekaEnsemble(Ensemble):
         self.classifier, self.in_order = classifier, classifier.needs_every_row()
         self._first, self._member = code.distinct
         self._members = members or java("wekaecoc.ensemble.Ensemble")(len(self._first))
+
+    @cached_property
+    def answers_rows_apart(self) -> bool:
+        """Not so for IBk, which widens its ranges by every earlier row, asked about or not."""
+        return self.classifier.prediction_state() == "NONE"
 
     @property
     def calls(self) -> int:
