@@ -2,32 +2,33 @@
 
 import io
 import math
-import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from wekaecoc.arrays import Floats, Ints
+import numpy as np
+
+from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.reporting.heat_map import HeatMap
+from wekaecoc.reporting.lettering import POINTS, SMALL_POINTS, fitted, inches
+from wekaecoc.reporting.looks import COLOURS, MARKERS, look
 from wekaecoc.reporting.rank_diagram import RankDiagram
-from wekaecoc.reporting.table import printable
+from wekaecoc.reporting.trends import Trends
 
 if TYPE_CHECKING:
     import matplotlib.figure
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart, and dashes for print.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
-_DASHES = ("-", "--", "-", "-.", ":", "--", "-")
-_MARKERS = "os^Dvx+"
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 # In inches: the width of a journal's column and of its page, and the height above a caption.
 _COLUMN, _PAGE, _TALLEST = 3.3, 6.4, 8.0
-_FONT_POINTS = 9
-_LEGEND_LETTERS_PER_INCH = 16
-_LEGEND_LINE_INCHES = 0.17
+_KEY = 0.45
+"""What a legend's entry takes beside its text."""
+_LEAST_PANEL = 1.1
+"""Sooner than have lower panels than this, a figure grows taller than a page."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class Line:
     y: Floats
     faint: bool = False
     """One of a family of thin grey lines, behind the others."""
+    joined: Flags | None = None
+    """The points that the line goes through, if not all. The others are drawn as dots."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Curves:
 
     title: str
     lines: Sequence[Line]
+    counts: Sequence[int] = ()
+    """The rows in each of some equal bins from 0 to 1, which stand as bars behind the lines."""
 
     @property
     def names(self) -> list[str]:
@@ -56,13 +61,19 @@ class Curves:
     def draw(self, axes: Any, names: list[str]) -> dict[str, Any]:
         """Draws each line in the look of its place in `names`. Returns the legend's entries."""
         keys = {}
-        for line in (line for line in self.lines if line.faint):
-            keys[line.label] = axes.plot(line.x, line.y, color="0.75", linewidth=0.6)[0]
-        for line in (line for line in self.lines if not line.faint):
-            n = names.index(line.label)
-            look = {"color": _COLOURS[n % 7], "linestyle": _DASHES[(n + n // 7) % 7]}
-            marker = _MARKERS[n % 7] if len(line.x) <= 25 else ""
-            keys[line.label] = axes.plot(line.x, line.y, marker=marker, markersize=3.5, **look)[0]
+        for line in sorted(self.lines, key=lambda line: not line.faint):
+            joined = np.ones(len(line.x), bool) if line.joined is None else line.joined
+            own = {"color": "0.75", "lw": 0.6} if line.faint else look(names.index(line.label))
+            if not line.faint:
+                axes.scatter(line.x[~joined], line.y[~joined], 3, own["color"], alpha=0.5, lw=0)
+            if joined.sum() > 25:
+                own["marker"] = ""
+            keys[line.label] = axes.plot(line.x[joined], line.y[joined], **own)[0]
+        if bins := len(self.counts):
+            middles, highest = (np.arange(bins) + 0.5) / bins, max(self.counts)
+            heights = [0.2 * count / highest for count in self.counts]
+            bars = keys["rows in the bin"] = axes.bar(middles, heights, 0.9 / bins, color="0.87")
+            axes.bar_label(bars, [f"{count:,}" for count in self.counts], fontsize="small")
         axes.set(ylim=(0, None))
         axes.grid(alpha=0.25)
         return keys
@@ -89,10 +100,10 @@ class Spreads:
         keys = {}
         for name, (mean, deviation, group) in self.points.items():
             n = names.index(name)
-            colour, is_hollow = _COLOURS[n % 7], n // 7 % 2
+            colour, is_hollow = COLOURS[n % 7], n // 7 % 2
             axes.vlines(n + 1, mean - deviation, mean + deviation, colour, linewidth=1)
-            look = {"color": colour, "markerfacecolor": "white" if is_hollow else colour}
-            point = axes.plot(n + 1, mean, _MARKERS[group], markersize=4.5, **look)[0]
+            own = {"color": colour, "markerfacecolor": "white" if is_hollow else colour}
+            point = axes.plot(n + 1, mean, MARKERS[group], markersize=4.5, **own)[0]
             keys[f"{n + 1}  {name}"] = point
         step = math.ceil(len(names) / 8) or 1
         axes.set(xticks=range(1, len(names) + 1, step), xlim=(0.4, len(names) + 0.6))
@@ -101,24 +112,30 @@ class Spreads:
         return keys
 
 
+@contextmanager
+def _new_figure() -> Iterator["matplotlib.figure.Figure"]:
+    import matplotlib.figure
+
+    with matplotlib.rc_context({**_STYLE, "font.size": POINTS}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield matplotlib.figure.Figure(layout="constrained")
+
+
 def _rendered(figure: "matplotlib.figure.Figure", kind: str) -> bytes:
     content = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind))
+    figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind))
     return content.getvalue()
 
 
 def _legend_below(figure: "matplotlib.figure.Figure", keys: Mapping[str, Any]) -> float:
     """Adds one legend for all the panels, in as many columns as fit. Returns its height."""
-    room = int(figure.get_figwidth() * _LEGEND_LETTERS_PER_INCH)
-    labels = [textwrap.fill(printable(label), 45, max_lines=3) for label in keys]
-    widest = max(len(line) for label in labels for line in label.split("\n"))
-    columns = min(len(labels), max(1, room // (widest + 5)))
-    look: dict[str, Any] = {"fontsize": "small", "frameon": False, "columnspacing": 1}
-    figure.legend(keys.values(), labels, loc="outside lower center", ncols=columns, **look)
-    lines = sum(label.count("\n") + 1 for label in labels)
-    return _LEGEND_LINE_INCHES * (math.ceil(lines / columns) + 1)
+    room = figure.get_figwidth() - 0.1
+    labels = [fitted(label, room - _KEY, SMALL_POINTS) for label in keys]
+    widest = _KEY + max(inches(label, SMALL_POINTS) for label in labels)
+    columns = min(len(labels), max(1, int(room / widest)))
+    own: dict[str, Any] = {"fontsize": SMALL_POINTS, "frameon": False, "columnspacing": 1}
+    legend = figure.legend(keys.values(), labels, loc="outside lower center", ncols=columns, **own)
+    return legend.get_window_extent().height / figure.dpi + 0.1
 
 
 @dataclass(frozen=True)
@@ -129,7 +146,7 @@ class Figure:
     caption: str
     x_label: str
     y_label: str
-    panels: Sequence[Curves | Spreads | RankDiagram | HeatMap]
+    panels: Sequence[Curves | Spreads | Trends | RankDiagram | HeatMap]
     x_range: tuple[float, float] | None = None
 
     def render(self, kind: str) -> bytes:
@@ -144,76 +161,81 @@ class Figure:
         bytes
             The content of a file.
         """
-        import matplotlib.figure
-
-        with matplotlib.rc_context({**_STYLE, "font.size": _FONT_POINTS}):
-            figure = matplotlib.figure.Figure(layout="constrained")
+        with _new_figure() as figure:
             if isinstance(self.panels[0], RankDiagram | HeatMap):
                 self.panels[0].draw(figure, _PAGE)
             else:
-                self._draw(figure, [p for p in self.panels if isinstance(p, Curves | Spreads)])
+                self._draw(figure, self.panels)
             return _rendered(figure, kind)
 
-    def _grid(self) -> tuple[float, int, float]:
+    def _grid(self, names: list[str]) -> tuple[float, int, float]:
         """The figure's width, the panels across it, and a panel's height."""
         count = len(self.panels)
         if isinstance(self.panels[0], Curves):  # These come in pairs.
             across, height = (1, 3.8) if count == 1 else (2, 2.3) if count <= 8 else (4, 1.7)
             return _PAGE, across, height
+        is_trend = isinstance(self.panels[0], Trends)
         if count == 1:
-            return _COLUMN, 1, 2.3
-        return _PAGE, min(count, max(3, math.ceil(math.sqrt(count / 1.5)))), 1.6
+            is_narrow = all(inches(name, SMALL_POINTS) + 2 * _KEY < _COLUMN for name in names)
+            return (_COLUMN, 1, 2.3) if is_narrow else (_PAGE, 1, 3.0)
+        across = min(count, max(3, math.ceil(math.sqrt(count / 1.5))))
+        return _PAGE, across, 2.4 if is_trend else 1.6
 
-    def _draw(self, figure: "matplotlib.figure.Figure", panels: list[Curves | Spreads]) -> None:
-        width, across, height = self._grid()
+    def _draw(self, figure: "matplotlib.figure.Figure", panels: Sequence[Any]) -> None:
+        names = list(dict.fromkeys(name for panel in panels for name in panel.names))
+        width, across, height = self._grid(names)
         down = math.ceil(len(panels) / across)
         figure.set_figwidth(width)
-        names = list(dict.fromkeys(name for panel in panels for name in panel.names))
-        letters = int(width / across * 12)
+        room = (width - 0.3) / across - 0.4  # The ticks and the axis label take the rest.
         keys: dict[str, Any] = {}
-        for place, panel in enumerate(panels, 1):
-            axes = figure.add_subplot(down, across, place)
+        grid = [figure.add_subplot(down, across, place + 1) for place in range(len(panels))]
+        for axes, panel in zip(grid, panels, strict=True):
             keys |= panel.draw(axes, names)
-            title = textwrap.fill(printable(panel.title), letters, max_lines=2, placeholder="...")
-            axes.set_title(title, fontsize="medium")
+            axes.set_title(fitted(panel.title, room), fontsize="medium")
             axes.tick_params(labelsize="small")
             axes.set_xlim(self.x_range)
-            if place > len(panels) - across:
-                axes.set_xlabel(self.x_label)
-            if (place - 1) % across == 0 and (down <= 4 or place - 1 == down // 2 * across):
-                axes.set_ylabel(self.y_label)
         legend = _legend_below(figure, keys) if keys else 0
-        figure.set_figheight(min(_TALLEST, down * height + legend))
+        height = max(_LEAST_PANEL, min(height, (_TALLEST - legend) / down))
+        figure.set_figheight(down * height + legend)
+        for axes in grid[-across:]:
+            axes.set_xlabel(fitted(self.x_label, room))
+        is_low = down > 4 or inches(self.y_label) > height - 0.5
+        if is_low and down > 2:  # The middle row's label then stands for all, and may overhang.
+            grid[down // 2 * across].set_ylabel(fitted(self.y_label, (down - 1) * height))
+        else:
+            for axes in grid[::across]:
+                axes.set_ylabel(fitted(self.y_label, height - 0.5, lines=3))
 
 
 def matrix_picture(
     matrix: Ints, title: str, kind: str, labels: Sequence[str] | None = None
 ) -> bytes:
     """A code's matrix as a picture: the content of a "png", "pdf" or "svg" file."""
-    import matplotlib.figure
     from matplotlib.colors import ListedColormap
     from matplotlib.ticker import MaxNLocator
 
     k, n = matrix.shape
-    with matplotlib.rc_context(_STYLE):
-        size = (min(_PAGE, 4 + bool(labels) + 0.12 * n), min(_TALLEST, 1.6 + 0.2 * k))
-        figure = matplotlib.figure.Figure(size, layout="constrained")
+    with _new_figure() as figure:
+        rows = range(0, k, math.ceil(k / 50))  # More labels than this would overlap.
+        names = [fitted(labels[row], 1.8, SMALL_POINTS, 1) for row in rows] if labels else []
+        margin = max((inches(name, SMALL_POINTS) for name in names), default=0)
+        width = min(_PAGE, 4 + margin + 0.12 * n)
+        figure.set_size_inches(width, min(_TALLEST, 1.6 + 0.2 * k))
         axes = figure.add_subplot()
         image = axes.imshow(
             matrix,
-            cmap=ListedColormap([_COLOURS[1], "white", _COLOURS[0]]),
+            cmap=ListedColormap([COLOURS[1], "white", COLOURS[0]]),
             vmin=-1.5,
             vmax=1.5,
             extent=(0.5, n + 0.5, k + 0.5, 0.5),
             aspect="auto",
             interpolation="nearest",
         )
-        axes.set(title=printable(title), xlabel="column", ylabel="class")
+        axes.set_title(fitted(title, width - margin - 1), fontsize="medium")
+        axes.set(xlabel="column", ylabel="class")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        if labels:
-            rows = range(0, k, math.ceil(k / 50))  # More labels than this would overlap.
-            names = [printable(labels[row])[:24] for row in rows]
+        if names:
             axes.set_yticks([row + 1 for row in rows], names, fontsize="small")
-        figure.colorbar(image, ticks=[-1, 0, 1], aspect=8)
+        figure.colorbar(image, ticks=[-1, 0, 1], aspect=8, shrink=min(1, 12 / k))
         return _rendered(figure, kind)

@@ -1,12 +1,12 @@
 """A square table of correlations, as colours."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wekaecoc.arrays import Floats
+from wekaecoc.reporting.lettering import fitted
 from wekaecoc.reporting.table import printable
 
 if TYPE_CHECKING:
@@ -40,6 +40,5 @@ class HeatMap:
         axes.set_xticks(places, names, fontsize="small", rotation=90 * (len(names) > 12))
         axes.set_yticks(places, names, fontsize="small")
         axes.set(xlabel=self.axis_label, ylabel=self.axis_label)
-        title = textwrap.fill(printable(self.title), int(width * 10), max_lines=2)
-        axes.set_title(title, fontsize="medium")
+        axes.set_title(fitted(self.title, width - 1.2), fontsize="medium")
         figure.colorbar(image, label=self.scale_label, shrink=0.8)

@@ -1,21 +1,14 @@
 """Demšar's critical-difference diagram."""
 
 import math
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from wekaecoc.reporting.table import printable
+from wekaecoc.reporting.lettering import fitted, inches
 
 _INCHES_PER_LINE = 0.17
-_NAME_LETTERS = 22
-_INCHES_PER_LETTER = 0.085
-
-
-def _label(name: str, rank: float) -> str:
-    shortened = " ".join(textwrap.wrap(printable(name), _NAME_LETTERS, max_lines=3))
-    return textwrap.fill(f"{shortened} ({rank:.2f})", _NAME_LETTERS)
+_NAME_INCHES = 2.0
 
 
 @dataclass(frozen=True)
@@ -41,9 +34,11 @@ class RankDiagram:
         """Fills a Matplotlib figure. Heights count lines of text, down from the axis at 0."""
         count, groups = max(2, len(self.ranks)), self.groups()
         figure.set_layout_engine("none")
-        labels = {name: _label(name, rank) for name, rank in self.ranks.items()}
-        letters = max(map(len, "\n".join(labels.values()).split("\n")))
-        margin = (0.2 + letters * _INCHES_PER_LETTER) / width
+        labels = {
+            name: fitted(f"{name} ({rank:.2f})", _NAME_INCHES, lines=4)
+            for name, rank in self.ranks.items()
+        }
+        margin = (0.25 + max(map(inches, labels.values()))) / width
         axes = figure.add_axes((margin, 0, 1 - 2 * margin, 1))
         axes.set_axis_off()
 

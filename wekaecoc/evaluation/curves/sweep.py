@@ -10,9 +10,11 @@ from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.crossvalidation import checked_splits, every_fold
 from wekaecoc.evaluation.curves.figures import (
+    about_dots,
     accepted_figure,
     reliability_figure,
     reliability_table,
+    rule_line,
 )
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
@@ -93,25 +95,14 @@ class Sweep:
         return float(next(iter(self.rules.values())).errors[-1])
 
     def line(self, rule: str) -> Line:
-        points = self.rules[rule]
-        order = np.lexsort((-points.errors, points.rejects))
-        return Line(_LABELS.get(rule, rule), points.rejects[order], points.errors[order])
+        return rule_line(_LABELS.get(rule, rule), self.rules[rule])
 
     def cascade_lines(self) -> list[Line]:
         """For each of some external thresholds, the curve over the internal one."""
         assert self.grid
-        lines = []
-        for te in curves.thinned(self.grid.te[np.isfinite(self.grid.te)], 25):
-            points = self.grid.at_external(te)
-            lines.append(
-                Line(
-                    "cascade, for each external threshold",
-                    points.rejects,
-                    points.errors,
-                    faint=True,
-                )
-            )
-        return lines
+        thresholds = curves.thinned(self.grid.te[np.isfinite(self.grid.te)], 25)
+        label = "cascade, for each external threshold"
+        return [rule_line(label, self.grid.at_external(te), faint=True) for te in thresholds]
 
     def summary_rows(self) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -154,6 +145,7 @@ def _thresholds(rule: str, ti: float, other: float) -> dict[str, Cell]:
 
 
 def reject_figure(name: str, caption: str, panels: list[Curves], widest: float = 1.0) -> Figure:
+    caption += about_dots(panels)
     return Figure(name, caption, "rejects / all rows", "errors / all rows", panels, (0, widest))
 
 
