@@ -17,12 +17,14 @@ from .evaluation.evaluate import evaluate_all as evaluate_all
 from .evaluation.result import Evaluation as Evaluation
 from .execution.runner import Runner as Runner
 from .jvm.about import about as about
+from .metrics import Metric as Metric
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.training import train as train
 from .models.weka_package import write_weka_package as write_weka_package
 from .prediction.decision import Decision as Decision
 from .prediction.decode import decode as decode
+from .prediction.reject import Rule as Rule
 from .reading.bundled import datasets as datasets
 from .reading.load import load as load
 from .reporting.report import Report as Report

@@ -25,6 +25,9 @@ other name first, so there the user's class wins."""
 _ON_DEMAND = {"decoder": {"weka-coupling": "wekaecoc.jvm.decoders"}}
 """By family, the members that need Java, with the module that defines each."""
 
+BLANK = re.compile(r"\{([A-Za-z_]\w*)\}")
+"""What a sweep fills with each of its values, as in `random:{n}`."""
+
 _ARGUMENT = re.compile(r'\s*(?:(?P<key>\w+)\s*=)?(?P<text>"(?:[^"\\]|\\.)*"|[^,=]*),')
 
 

@@ -1,10 +1,15 @@
+from dataclasses import dataclass, replace
+from functools import partial
+
 import numpy as np
 import pytest
+from imblearn.metrics import geometric_mean_score
+from scipy import stats
 from sklearn import metrics as sk
 from support import CLEAN
 
-from wekaecoc import Scheme, compare, evaluate
-from wekaecoc.metrics import Metric, Predictions
+from wekaecoc import DataWarning, InputError, Metric, Scheme, compare, evaluate, load
+from wekaecoc.metrics import Predictions
 
 
 def random_fold(seed):
@@ -96,3 +101,77 @@ def test_wekas_kappa_leaves_rejected_rows_out_and_the_metric_counts_them():
     wekas = pytest.approx(sk.cohen_kappa_score(y[accepted], predicted[accepted]))
     assert [result.to_dict()["kappa"], fold["Kappa_statistic"]] == [wekas, wekas]
     assert fold["kappa"] == pytest.approx(sk.cohen_kappa_score(y, predicted))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_g_mean_is_imbalanced_learns_and_mauc_scikit_learns(seed):
+    fold = random_fold(seed)
+    y, present = fold.true_classes, np.unique(fold.true_classes)
+    wanted = geometric_mean_score(
+        y, fold.predicted_classes, labels=present, sample_weight=fold.weights
+    )
+    assert Metric.parse("g-mean").of(fold) == pytest.approx(wanted)
+
+    # Its pairwise area takes neither weights nor an absent class, so the rows are repeated.
+    copies, p = np.ceil(fold.weights).astype(int), fold.probabilities[:, present]
+    p = p / p.sum(axis=1, keepdims=True)
+    wanted = sk.roc_auc_score(y.repeat(copies), p.repeat(copies, axis=0), multi_class="ovo")
+    p = np.pad(p, [(0, 0), (0, fold.class_count - len(present))])
+    assert Metric.parse("mauc").of(replace(fold, weights=copies, probabilities=p)) == (
+        pytest.approx(wanted)
+    )
+
+
+def test_a_missed_class_has_a_g_mean_of_0_and_a_lone_class_no_mauc():
+    fold = Predictions(2, np.arange(2), np.zeros(2, int), np.ones(2), np.eye(2))
+    assert Metric.parse("g-mean").of(fold) == 0
+    assert np.isnan(Metric.parse("mauc").of(replace(fold, true_classes=np.zeros(2, int))))
+
+
+def test_a_function_gets_labels_and_weights_and_a_loss_ranks_the_other_way():
+    rng = np.random.default_rng(0)
+    y = rng.choice(["a", "b", "c"], 90)
+    X = rng.normal(size=(90, 2)) + 3 * (y[:, None] == ["a", "b"])
+    data = load(X, y, weights=rng.integers(1, 4, 90))
+    schemes = ["ZeroR", Scheme("ova", reject="margin:0")]
+    run = partial(compare, data, schemes, folds=3)
+    report = run(metric=sk.zero_one_loss)
+    folds = report.to_frame("folds")
+    assert folds["Percent_unclassified"].any()
+    assert folds["zero_one_loss"].tolist() == pytest.approx((1 - folds["accuracy"] / 100).tolist())
+    assert report.to_frame()["mark"].tolist() == ["", "v"]
+    assert run(metric=partial(sk.recall_score, labels=["b"], average="macro")).to_frame()[
+        "recall_score"
+    ][1] == pytest.approx(0.8, abs=0.15)
+    with pytest.warns(DataWarning, match="ignores the rows' weights"):
+        assert run(metric=lambda y, predicted: len(y)).figures[0].name == "lambda"
+
+
+@pytest.mark.parametrize("given", [sk.get_scorer("accuracy"), Metric])
+def test_a_scorer_or_a_class_is_no_metric(given):
+    with pytest.raises(InputError, match="give"):
+        compare(CLEAN, ["ZeroR"], metric=given)
+
+
+def test_a_users_metric_may_need_arguments(monkeypatch):
+    monkeypatch.setattr(Metric, "members", dict(Metric.members))
+
+    @dataclass(frozen=True)
+    class Recall(Metric):
+        name = "recall"
+        of_class: int
+
+        def measure(self, fold):
+            return fold.recall[self.of_class]
+
+    assert "recall" not in compare(CLEAN, ["ZeroR"], folds=3).to_frame("folds")
+    assert compare(CLEAN, ["ZeroR"], folds=3, metric="recall:0").to_frame()["recall:0"][0] == 1
+
+
+def test_the_results_give_the_p_behind_each_mark():
+    report = compare("glass", ["J48", "ZeroR", "IBk"], folds=5)
+    by_scheme = report.to_frame("folds")["accuracy"].to_numpy().reshape(3, 5)
+    gaps = by_scheme[1:] - by_scheme[0]
+    t = gaps.mean(axis=1) / np.sqrt((1 / 5 + 1 / 4) * gaps.var(axis=1, ddof=1))
+    p = report.to_frame()["p"].tolist()
+    assert p == pytest.approx([np.nan, *(2 * stats.t.sf(abs(t), 4))], nan_ok=True)

@@ -1,5 +1,6 @@
 """wekaecoc compare"""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
@@ -13,7 +14,7 @@ from wekaecoc.errors import InputError, argument
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
-    from wekaecoc.comparison.schemes import Entry
+    from wekaecoc.comparison.schemes import Given
 
 _SCHEME_FLAGS = {
     f"--{name}": name
@@ -29,6 +30,10 @@ _SCHEME_HELP = (
     'One of ours, as "--code ovo --decoder weka-vote", or a baseline, as "IBk -K 3" or '
     '"python:sklearn.svm.SVC C=10". '
     "Repeatable. With it, only the schemes that you name run."
+)
+_OVER_HELP = (
+    "Repeat it all at each value: of noise (the share of wrong training labels), of rows (the "
+    'share of training rows), or of a blank such as the n of --code "random:{{n}}". Repeatable.'
 )
 
 
@@ -52,7 +57,7 @@ class Schemes:
     ] = None
     learner: flags.Learner = None
 
-    def entries(self, options: list[str], max_columns: int) -> "dict[str, Entry]":
+    def entries(self, options: list[str], max_columns: int) -> "dict[str, Given]":
         from wekaecoc.comparison.schemes import named, standard_schemes
 
         if self.scheme:
@@ -87,6 +92,7 @@ class Design:
             help="What is tested and ranked: {metrics}.  [default: accuracy]",
         ),
     ] = None
+    over: Annotated[list[str] | None, Option("--over", metavar="NAME=V,V", help=_OVER_HELP)] = None
     filters: flags.Filters = None
     probabilities: flags.Probabilities = False
     calibrate: flags.Calibrate = False
@@ -140,6 +146,23 @@ def _parsed(text: str, learner: str | None, options: list[str], max_columns: int
     return flags.scheme_from(preset, learner, [*options, *words], **given, max_columns=max_columns)
 
 
+def _swept(texts: list[str]) -> dict[str, list[str | float]]:
+    """Each name's values. What looks like a number is one."""
+
+    def value(word: str) -> str | float:
+        if re.fullmatch(r"-?\d+", word):
+            return int(word)
+        return float(word) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", word) else word
+
+    over = {}
+    for text in texts:
+        name, _, values = map(str.strip, text.partition("="))
+        if not values or name in over:
+            raise InputError(f"cannot read --over {text}; give each name once, as in noise=0,0.2")
+        over[name] = [value(word.strip()) for word in values.split(",")]
+    return over
+
+
 def _experiment(
     data: list[str], schemes: Schemes, reading: flags.Reading, options: list[str], max_columns: int
 ) -> "Experiment":
@@ -171,6 +194,8 @@ def _with_flags(experiment: "Experiment", testing: Testing, design: Design) -> "
         options = {
             k: v for k, v in options.items() if k not in ("folds", "split", "preserve_order")
         }
+    if "over" in given:
+        given["over"] = options.get("over", {}) | _swept(given["over"])
     for_each = {name: given.pop(name) for name in ("groups", "costs") if name in given}
     data = [replace(files, **for_each) for files in data]
     return replace(experiment, data=data, options=options | given)
@@ -201,6 +226,7 @@ def compare(
     """
     from wekaecoc import Scheme
     from wekaecoc.comparison.compare import UnwrittenReport
+    from wekaecoc.comparison.sweeps.blanks import blanks_in
 
     experiment = _experiment(data, schemes, reading, options, max_columns)
     experiment = _with_flags(experiment, testing, design)
@@ -209,7 +235,9 @@ def compare(
         *(path for one in experiment.data for path in (one.source, one.test, one.costs)),
     ]
     inputs += [
-        code_file(one.code) for one in experiment.schemes.values() if isinstance(one, Scheme)
+        code_file(one.code)
+        for one in experiment.schemes.values()
+        if isinstance(one, Scheme) and not blanks_in(one.code)
     ]
     check_report(out, "compare", inputs)
     check_file(design.predictions, inputs)

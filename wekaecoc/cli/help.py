@@ -8,7 +8,7 @@ _SECTIONS = {
         --decimal --encoding""",
     "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter
         --calibrate --least-cost --max-columns --import""",
-    "Test": """-x -s -T --split --preserve-order --groups --runs -m --metric --baseline
+    "Test": """-x -s -T --split --preserve-order --groups --runs --over -m --metric --baseline
         --significance""",
     "Output": "-o --json --predictions --probabilities --scores --outputs",
     "Running": "--jobs --heap --cache --scheduler --stock-j48 -h",

@@ -1,16 +1,15 @@
 """`compare`: schemes on the same splits of each data set, and the report of their differences."""
 
+import inspect
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS
-from wekaecoc.comparison import records
 from wekaecoc.comparison.progress import Progress, estimated_work
-from wekaecoc.comparison.report import make_report
 from wekaecoc.comparison.results import Results
 from wekaecoc.comparison.schemes import (
     Entry,
@@ -18,8 +17,10 @@ from wekaecoc.comparison.schemes import (
     named,
     recorded,
     standard_schemes,
-    with_shared_settings,
 )
+from wekaecoc.comparison.sweeps.hardship import Hardship
+from wekaecoc.comparison.sweeps.points import Over, Point, checked_over, every_entry, make_points
+from wekaecoc.comparison.sweeps.report import Measured, prediction_rows, sweep_report
 from wekaecoc.comparison.tasks import Task, make_tasks
 from wekaecoc.comparison.trials import Asked, Trials
 from wekaecoc.errors import EcocError, argument, require, whole_number
@@ -27,7 +28,6 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
-from wekaecoc.jvm.filters import checked
 from wekaecoc.learners import learner_for
 from wekaecoc.metrics import Metric
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
@@ -54,7 +54,7 @@ def compare(
     baseline: str | int = 1,
     significance: float = 0.05,
     max_columns: int = MAX_COLUMNS,
-    metric: str = "accuracy",
+    metric: str | Metric | Callable[..., Any] = "accuracy",
     test: object = None,
     split: float | None = None,
     preserve_order: bool = False,
@@ -67,6 +67,7 @@ def compare(
     predictions: "bool | str | os.PathLike[str]" = False,
     out: "str | os.PathLike[str] | None" = None,
     runner: Runner | None = None,
+    over: Over | None = None,
 ) -> Report:
     """Runs schemes on the same splits of one data set or several, and tests the differences.
 
@@ -88,9 +89,11 @@ def compare(
         The level of every test.
     max_columns : int, default 100000
         A scheme whose code is longer fails on that data set.
-    metric : str, default "accuracy"
+    metric : str, Metric or function, default "accuracy"
         What is tested and ranked: "accuracy", "balanced-accuracy", "macro-f1", "kappa", "mcc",
-        "roc-area", "log-loss", "brier", "cost" or "evaluations".
+        "roc-area", "log-loss", "brier", "cost", "evaluations", "g-mean" or "mauc". A function
+        gets the true and the predicted labels, with "?" for a reject, and any `sample_weight`.
+        More is better, unless its name ends in `_loss` or `_error`.
     test : Dataset, or anything that `load` takes, optional
         Test on these rows, with no folds. For a list of data sets, it may be a list as long, or
         a dict by their names.
@@ -114,12 +117,17 @@ def compare(
         A folder for the report. Its tables are written there after each data set.
     runner : Runner, optional
         Where the work runs. Its `progress` hears the share of the whole comparison.
+    over : dict of lists, optional
+        Repeat it all at each value. "noise" is the share of training labels that are changed,
+        and "rows" the share of training rows that are kept. Any other name fills a blank in the
+        schemes, as in ``Scheme("random:{n}")``. Several names give every pairing of their values.
 
     Returns
     -------
     Report
         Its tables are "results", "wins", "twins", "paper", "folds" and "metrics", and from two
-        data sets on, "ranks", "friedman" and "wilcoxon". An empty one is left out.
+        data sets on, "ranks", "friedman" and "wilcoxon". An empty one is left out. Under `over`,
+        each name is a column of the tables, and the first figure is "sweep".
 
     Raises
     ------
@@ -151,13 +159,13 @@ def compare(
     )
     shared: dict[str, Any] = {
         "max_columns": max_columns,
-        "filters": checked(filter_words(filters)),
+        "filters": filter_words(filters),
         "calibrate": calibrate,
         "least_cost": least_cost,
     }
     given = named(schemes) if schemes else standard_schemes()
-    entries = {name: with_shared_settings(entry, **shared) for name, entry in given.items()}
-    reference = find_baseline(baseline, list(entries))
+    points = make_points(over := checked_over(over), given, **shared)
+    entries, reference = every_entry(points), find_baseline(baseline, list(given))
 
     splitting = {"folds": folds, "split": split, "preserve_order": preserve_order}
     tasks = make_tasks(data, seed, test=test, groups=groups, costs=costs, **splitting)
@@ -180,23 +188,34 @@ def compare(
         versions |= learner_for(getattr(entry, "learner", entry)).versions()
     settings = _settings(tasks, entries) | {"runs": runs, "seed": seed, "baseline": reference}
     settings |= {"significance": significance, "metric": str(chosen), "least_cost": least_cost}
-    settings |= {"probabilities": probabilities, "versions": versions}
+    settings |= {"probabilities": probabilities, "versions": versions, "over": over}
     title = "; ".join(dict.fromkeys(task.title(runs) for task in tasks))
     may_repeat = [task.name for task in tasks if not task.is_wekas_own]
     work = {
         task.name: {s: estimated_work(e, task.first, max_columns) for s, e in entries.items()}
         for task in tasks
     }
-    finished: dict[str, Trials] = {}
+    by_hardship = {
+        hardship: every_entry(point for point in points if point.hardship == hardship)
+        for hardship in dict.fromkeys(point.hardship for point in points)
+    }
+    finished: dict[Hardship, list[Trials]] = {hardship: [] for hardship in by_hardship}
+
+    def measured(point: Point) -> Measured:
+        sets = {trials.name: point.own(trials) for trials in finished[point.hardship]}
+        results = Results(point.entries, sets, chosen, reference, significance, may_repeat)
+        return Measured(point.values, results)
+
     with executing(runner) as executor:
-        progress = Progress(executor, work, runs)
-        for task in tasks:
-            trials = finished[task.name] = Trials(task.name, asked, task.costs)
-            for run in range(seed, seed + runs):
-                trials.run(entries, task.first if run == seed else task.splits(run), run, progress)
-            results = Results(entries, finished, chosen, reference, significance, may_repeat)
-            if len(finished) < len(tasks):
-                so_far = f"{title} (unfinished: {len(finished)} of {len(tasks)} data sets)"
+        progress = Progress(executor, work, runs, [s for own in by_hardship.values() for s in own])
+        for done, task in enumerate(tasks, 1):
+            for hardship, own in by_hardship.items():
+                finished[hardship].append(trials := Trials(task.name, asked, task.costs, hardship))
+                for run in range(seed, seed + runs):
+                    trials.run(own, task.first if run == seed else task.splits(run), run, progress)
+            results = list(map(measured, points))
+            if done < len(tasks):
+                so_far = f"{title} (unfinished: {done} of {len(tasks)} data sets)"
                 files.write_so_far(results, so_far, settings)
     return files.write_all(results, title, settings)
 
@@ -212,8 +231,13 @@ def _require_costs(tasks: Sequence[Task], asker: str) -> None:
 def _metrics(chosen: Metric, probabilities: bool, costs: bool) -> list[Metric]:
     """Every metric that the run can work out."""
     possible = {None: True, "evaluations": True, "probabilities": probabilities, "costs": costs}
-    others = [metric() for metric in Metric.members.values() if possible[metric.needs]]
+    kinds = [kind for kind in Metric.members.values() if possible[kind.needs]]
+    others = [kind() for kind in kinds if not _needs_arguments(kind)]
     return list({str(metric): metric for metric in [*others, chosen]}.values())
+
+
+def _needs_arguments(kind: type[Metric]) -> bool:
+    return any(one.default is one.empty for one in inspect.signature(kind).parameters.values())
 
 
 def _settings(tasks: Sequence[Task], entries: Mapping[str, Entry]) -> dict[str, Any]:
@@ -242,14 +266,16 @@ class _Files:
             check_writable(path)
         return cls(folder, path, bool(predictions) and not path)
 
-    def write_so_far(self, results: Results, title: str, settings: Mapping[str, Any]) -> None:
+    def write_so_far(
+        self, results: list[Measured], title: str, settings: Mapping[str, Any]
+    ) -> None:
         """Figures take seconds to draw, so they wait for the end. So does any error."""
         with suppress(EcocError):
             if self.out:
                 replace(self._report(results, title, settings), figures=[]).write(self.out)
             self._write_predictions(results)
 
-    def write_all(self, results: Results, title: str, settings: Mapping[str, Any]) -> Report:
+    def write_all(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
         report = self._report(results, title, settings)
         try:
             if self.out:
@@ -259,10 +285,9 @@ class _Files:
             raise UnwrittenReport(str(error), report) from None
         return report
 
-    def _report(self, results: Results, title: str, settings: Mapping[str, Any]) -> Report:
-        details = [records.predictions_table(results)] if self.predictions_in_report else []
-        return make_report(results, title, settings, details)
+    def _report(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
+        return sweep_report(results, title, settings, self.predictions_in_report)
 
-    def _write_predictions(self, results: Results) -> None:
+    def _write_predictions(self, results: list[Measured]) -> None:
         if self.predictions:
-            write_whole(self.predictions, csv_text(records.prediction_rows(results)))
+            write_whole(self.predictions, csv_text(prediction_rows(results)))

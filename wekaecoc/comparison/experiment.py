@@ -9,14 +9,12 @@ from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.compare import compare
-from wekaecoc.comparison.schemes import Entry, distinct_names, name_of
+from wekaecoc.comparison.schemes import Given, baseline_for, distinct_names, name_of
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import import_file
-from wekaecoc.jvm.filters import checked
-from wekaecoc.learners import learner_for
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
@@ -36,6 +34,7 @@ _RUN: _Kinds = {
     "baseline": (str, int),
     "significance": (float,),
     "metric": (str,),
+    "over": (dict,),
     **dict.fromkeys(["preserve_order", "probabilities"], (bool,)),
     "predictions": (bool,),
     **_SWITCHES,
@@ -117,7 +116,7 @@ class DataFiles:
         return load(self.test, like=grouped_rows(like, self.groups).data, **text)
 
 
-def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Entry]:
+def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Given]:
     alone = [key for key in ("weka", "estimator") if isinstance(item, dict) and key in item]
     require(len(alone) < 2, "a [[scheme]] has weka or estimator, and not both")
     options = _checked(item, _ALONE if alone else _OURS, "[[scheme]]")
@@ -129,9 +128,9 @@ def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Entry]:
             **preset_arguments(options.pop("preset", None), options), max_columns=max_columns
         )
         return name or name_of(scheme), scheme
-    learner, filters = learner_for(options[alone[0]]), filter_words(options.get("filters"))
+    learner, filters = options[alone[0]], filter_words(options.get("filters"))
     after = f" after {', '.join(words[0].rpartition('.')[2] for words in filters)}" * bool(filters)
-    return name or name_of(learner) + after, learner.behind(filters and checked(filters))
+    return name or name_of(baseline_for(learner)) + after, baseline_for(learner, filters)
 
 
 @dataclass(frozen=True)
@@ -139,7 +138,7 @@ class Experiment:
     """Data, schemes, and the other arguments of `compare`."""
 
     data: list[DataFiles]
-    schemes: dict[str, Entry]
+    schemes: dict[str, Given]
     options: dict[str, Any]
 
     @classmethod

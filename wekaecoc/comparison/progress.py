@@ -32,11 +32,18 @@ class Progress:
     """Turns the share of each part that is done into the share of the whole comparison."""
 
     def __init__(
-        self, executor: Executor, work: Mapping[str, Mapping[str, float]], runs: int
+        self,
+        executor: Executor,
+        work: Mapping[str, Mapping[str, float]],
+        runs: int,
+        schemes: Sequence[str],
     ) -> None:
-        """`work` holds one run's work, by data set and then by scheme."""
+        """`work` holds one run's work, by data set and then by scheme.
+
+        `schemes` names each as often as it is run.
+        """
         self._executor, self._work = executor, work
-        self._total = runs * sum(sum(by_scheme.values()) for by_scheme in work.values())
+        self._total = runs * sum(own[scheme] for own in work.values() for scheme in schemes)
         self._done = self._share = 0.0
 
     @contextmanager

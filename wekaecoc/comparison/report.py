@@ -8,6 +8,7 @@ import numpy as np
 from wekaecoc.comparison import findings, records
 from wekaecoc.comparison.results import UNTESTED, Results
 from wekaecoc.comparison.schemes import distinct_names
+from wekaecoc.metrics.accuracy import Accuracy
 from wekaecoc.reporting.figure import Figure, Spreads
 from wekaecoc.reporting.paper import LOSS, MARKS_EXPLAINED, WIN, Estimate, PaperTable
 from wekaecoc.reporting.rank_diagram import RankDiagram
@@ -34,17 +35,18 @@ def _results(results: Results) -> Table:
     for data, trials in results.sets.items():
         for scheme, trial in trials.by_scheme.items():
             if trial.error:
-                rows.append([data, scheme, "failed", *[None] * 5])
+                rows.append([data, scheme, "failed", *[None] * 6])
                 continue
             mean = results.lack(data, scheme) or results.mean(data, scheme)
             score = [mean, results.deviation(data, scheme), results.mark(data, scheme)]
             work = [trial.columns, trial.mean_evaluations, float(np.mean(trial.seconds))]
-            rows.append([data, scheme, *score, *work])
+            p = None if scheme == results.baseline else results.p(data, scheme, results.baseline)
+            rows.append([data, scheme, *score, *work, p])
     metric, number = results.metric, f"z.{results.metric.decimals}f"
     varies = any(isinstance(row[5], float) for row in rows)
-    formats = {str(metric): number, "sd": number, "mark": "s"}
-    formats |= {"columns": ".1f" if varies else "d", "evals": ".1f"}
-    columns = [Column("data"), Column("scheme"), *map(Column, formats, formats.values())]
+    names = ["data", "scheme", str(metric), "sd", "mark", "columns", "evals", "seconds", "p"]
+    formats = ["", "", number, number, "s", ".1f" if varies else "d", ".1f", ".1f", ".3f"]
+    columns = list(map(Column, distinct_names(names), formats))
     untested = f" {UNTESTED} is untested." * any(row[4] == UNTESTED for row in rows)
     note = (
         f"{str(metric).capitalize()} is the mean {metric.meaning} over the folds"
@@ -53,7 +55,7 @@ def _results(results: Results) -> Table:
         + " Columns are the mean over the folds."
         * varies
     )
-    return Table("results", "Results", [*columns, Column("seconds", ".1f")], rows, note)
+    return Table("results", "Results", columns, rows, note)
 
 
 def _wins(results: Results) -> Table:
@@ -173,6 +175,16 @@ def _wilcoxon(results: Results) -> Table:
     return Table("wilcoxon", f"Wilcoxon's test against {results.baseline}", columns, rows, note)
 
 
+def axis_label(results: Results) -> str:
+    """What figures call the metric."""
+    return results.metric.meaning if isinstance(results.metric, Accuracy) else str(results.metric)
+
+
+def answer_file(answer: Sequence[str]) -> dict[str, str]:
+    """The sentences that open a report, for LaTeX."""
+    return {"answer.tex": "".join(f"{latex_text(printable(line))}\n" for line in answer)}
+
+
 def _means_figure(results: Results) -> Figure:
     def point(data: str, scheme: str) -> tuple[float, float, int]:
         return results.mean(data, scheme), results.deviation(data, scheme), results.is_ours(scheme)
@@ -180,8 +192,7 @@ def _means_figure(results: Results) -> Figure:
     panels = [Spreads(data, {s: point(data, s) for s in results.schemes}) for data in results.sets]
     others = "WEKA" if results.baselines_are_wekas else "the baselines"
     caption = f"Mean and deviation over the folds: circles for {others}, squares for wekaecoc."
-    label = "percent correct" if str(results.metric) == "accuracy" else str(results.metric)
-    return Figure(results.metric.name, caption, "scheme", label, panels)
+    return Figure(results.metric.name, caption, "scheme", axis_label(results), panels)
 
 
 def _ranks_figure(results: Results) -> Figure:
@@ -197,7 +208,7 @@ def _ranks_figure(results: Results) -> Figure:
 
 
 def make_report(
-    results: Results, title: str, settings: Mapping[str, Any], details: Sequence[Table] = ()
+    results: Results, title: str, settings: Mapping[str, Any], predictions: bool
 ) -> Report:
     """The report of a comparison. From two data sets on, it has ranks and their tests."""
     tables = [_results(results), _wins(results), _twins(results), _paper(results)]
@@ -206,7 +217,8 @@ def make_report(
         tables += [_ranks(results), _friedman(results), _wilcoxon(results)]
         figures.append(_ranks_figure(results))
     folds, answer = records.folds_table(results), list(findings.answer(results))
-    attachments = {"answer.tex": "".join(f"{latex_text(printable(line))}\n" for line in answer)}
+    details = [records.predictions_table(results)] if predictions else []
+    attachments = answer_file(answer)
     if folds.rows:
         attachments["results.arff"] = records.experimenter_file(folds)
     return Report(

@@ -1,21 +1,27 @@
 """Which schemes a comparison runs, and what it calls them."""
 
 import itertools
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
+from wekaecoc.comparison.sweeps.blanks import Template, Values, blanks_in, filled
 from wekaecoc.errors import InputError
+from wekaecoc.jvm.filters import checked
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.twins import multiclass_around, twin_of
 from wekaecoc.training.learner import Filters, Learner
-from wekaecoc.training.scheme import PYTHON, Scheme, filter_words
+from wekaecoc.training.scheme import PYTHON, Scheme, filter_words, learner_words
 
 Entry = Scheme | Learner
 """One of our schemes, or a learner that runs alone, as a baseline."""
+Given = Entry | Template
+"""The same, before any blanks in it are filled."""
 
 _OUR_BEST = [
     (None, "hamming"),
@@ -30,13 +36,25 @@ def standard_schemes(
     decoders: Sequence[str] = (),
     max_columns: int = MAX_COLUMNS,
     views: str | None = None,
-) -> dict[str, Entry]:
+) -> dict[str, Given]:
     """The learner alone, any methods of WEKA's with their twins, and each code by decoder.
 
     Only the last get the `views`.
     """
+    if blanks := blanks_in(learner):
+        around = partial(
+            standard_schemes, codes=codes, decoders=decoders, max_columns=max_columns, views=views
+        )
+
+        def make(name: str, values: Values) -> object:
+            return filled(around(filled(learner, values))[name], values)
+
+        plain = around(learner_words(learner)[:1])  # The names leave out the learner's options.
+        return {
+            n: Template(n, blanks | blanks_in(one), partial(make, n)) for n, one in plain.items()
+        }
     base = learner_for(learner)
-    entries: dict[str, Entry] = {base.short_name: base}
+    entries: dict[str, Given] = {base.short_name: base}
     ours: list[Scheme] = []
     for method, weka in multiclass_around(base).items():
         entries[f"WEKA -M {method}"] = weka
@@ -48,8 +66,21 @@ def standard_schemes(
     return entries
 
 
-def _entry(scheme: object) -> Entry:
-    return scheme if isinstance(scheme, Scheme) else learner_for(scheme)
+def baseline_for(learner: object, filters: Filters = ()) -> Learner | Template:
+    """A learner that runs alone, behind its own filters."""
+
+    def make(values: Values) -> Learner:
+        return learner_for(filled(learner, values)).behind(checked(filled(filters, values)))
+
+    if not (blanks := blanks_in([learner, filters])):
+        return make({})
+    name, *options = learner_words(learner)
+    options = [re.sub(r"'(\{\w+\})'", r"\1", option) for option in options]
+    return Template(" ".join([name.rpartition(".")[2], *options]), blanks, make)
+
+
+def _entry(scheme: object) -> Given:
+    return scheme if isinstance(scheme, Scheme | Template) else baseline_for(scheme)
 
 
 def maker_of(entry: Entry) -> str:
@@ -59,8 +90,10 @@ def maker_of(entry: Entry) -> str:
     return "scikit-learn" if entry.class_name.startswith(PYTHON) else "weka"
 
 
-def name_of(entry: Entry) -> str:
+def name_of(entry: Given) -> str:
     """What the tables call a scheme that was given no name."""
+    if isinstance(entry, Template):
+        return entry.name
     if isinstance(entry, Scheme):
         return str(entry)
     return shlex.join([entry.short_name, *entry.options])
@@ -76,7 +109,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return distinct
 
 
-def named(schemes: Sequence[object] | Mapping[str, object]) -> dict[str, Entry]:
+def named(schemes: Sequence[object] | Mapping[str, object]) -> dict[str, Given]:
     """The schemes, parsed, each under its own name or under one that describes it."""
     if isinstance(schemes, Mapping):
         return {str(name): _entry(scheme) for name, scheme in schemes.items()}

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wekaecoc.codes import Coder
 from wekaecoc.codes.coder import check_length
 from wekaecoc.comparison.progress import Progress
 from wekaecoc.comparison.schemes import Entry
+from wekaecoc.comparison.sweeps.hardship import Hardship
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import EcocError, InputError
@@ -28,7 +30,7 @@ from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
-from wekaecoc.training.learner import Learner
+from wekaecoc.training.learner import Learner, OwnAnswers
 from wekaecoc.training.scheme import Plan, Scheme
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
@@ -58,10 +60,11 @@ class Fold(NamedTuple):
     """The same for two splits that have the same rows, in any order."""
 
     @classmethod
-    def of(cls, run: int, number: int, split: Split) -> "Fold":
-        """Notes a split, and lets go of its training rows."""
+    def of(cls, run: int, number: int, split: Split, hardship: Hardship) -> "Fold":
+        """Notes a split, and lets go of its training rows. Two samples of them are one split."""
         rows = np.concatenate([np.sort(split.train.numbers), [-1], np.sort(split.test.numbers)])
-        return cls(run, number, len(split.train), split.test, hashlib.sha256(rows.data).digest())
+        size = hardship.size(len(split.train))
+        return cls(run, number, size, split.test, hashlib.sha256(rows.data).digest())
 
 
 class Answers(NamedTuple):
@@ -113,6 +116,7 @@ class Trials:
     name: str
     asked: Asked
     costs: Floats | None
+    hardship: Hardship
     by_scheme: dict[str, Trial] = field(default_factory=dict)
     folds: list[Fold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -126,7 +130,8 @@ class Trials:
         progress: Progress,
     ) -> None:
         """Adds a run. A scheme that fails keeps its message, and is not run again."""
-        self.folds += [Fold.of(seed, number, split) for number, split in enumerate(splits, 1)]
+        self.folds += [Fold.of(seed, n, split, self.hardship) for n, split in enumerate(splits, 1)]
+        splits = self.hardship.applied(splits, seed)
         self.notes += splits.data.origin.notes
         plans = {}
         for name, scheme in schemes.items():
@@ -190,11 +195,19 @@ class Trials:
             length = 1 if k == 2 else Coder.parse(twin.code).length(k)
             check_length(twin.code, length, k, self.asked.max_columns)
             trial.lengths += [length] * len(splits) if length else []
-        start, every_split = time.perf_counter(), list(splits)
-        progress = partial(executor.report, f"{splits.data.name}, {learner.short_name}")
-        answers = learner.alone(every_split, executor.jobs, progress)
+        start, tested, answers = time.perf_counter(), list[Rows](), list[OwnAnswers]()
+
+        def progress(count: int, share: float) -> None:
+            done = (len(answers) + share * count) / len(splits)
+            executor.report(f"{splits.data.name}, {learner.short_name}", done)
+
+        # A learner takes the splits of one data set at once, and under noise each has its own.
+        for _, alike in groupby(splits, lambda split: split.train.data):
+            some = list(alike)
+            answers += learner.alone(some, executor.jobs, partial(progress, len(some)))
+            tested += [split.test for split in some]
         trial.seconds.append(time.perf_counter() - start)
-        for (_, rows), (classes, distribution) in zip(every_split, answers, strict=True):
+        for rows, (classes, distribution) in zip(tested, answers, strict=True):
             if self.asked.least_cost and self.costs is not None:
                 if distribution is None:
                     raise InputError(
@@ -209,8 +222,9 @@ class Trials:
     def _add(self, trial: Trial, rows: Rows, answers: Answers) -> None:
         """Measures one split's answers."""
         classes, evaluations, probabilities = answers
-        outcomes = len(rows.data.labels), rows.true_classes, classes, rows.weights
-        fold = Predictions(*outcomes, probabilities, self.costs, evaluations).labelled()
+        labels = rows.data.labels
+        outcomes = len(labels), rows.true_classes, classes, rows.weights
+        fold = Predictions(*outcomes, probabilities, self.costs, evaluations, labels).labelled()
         sums = fold.correct, fold.incorrect, fold.rejected
         percents = [fold.share(100 * weight) for weight in sums]
         measures = dict(zip(WEKA_MEASURES, [*percents, weka_kappa(fold)], strict=True))

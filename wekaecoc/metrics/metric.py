@@ -1,24 +1,34 @@
-"""What a metric is."""
+"""What a metric is, and how a plain function becomes one."""
 
-from typing import ClassVar, Literal
+import inspect
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from wekaecoc.errors import DataWarning, require
 from wekaecoc.metrics.predictions import Predictions
 from wekaecoc.specs import Named
 
 
 class Metric(Named):
-    """A number for one test fold. A subclass sets `name`, and defines `measure`.
+    """A number for some test rows, which `compare` tests and ranks.
 
-    A rejected row counts as wrong, so that no scheme gains by declining the hard rows.
+    A subclass defines `measure`, and is given as an object. If it sets `name`, it can be given by
+    that name too, and every comparison works it out. A built-in metric counts a rejected row as
+    wrong, so that no scheme gains by declining the hard rows.
 
     Examples
     --------
-    >>> from wekaecoc.metrics import Metric, Predictions
-    >>> fold = Predictions(2, np.array([0, 0, 1, 1]), np.array([0, -1, 1, 1]), np.ones(4))
-    >>> Metric.parse("accuracy").of(fold), Metric.parse("brier").of(fold)
-    (75.0, nan)
+    >>> class WorstRecall(wekaecoc.Metric):
+    ...     def measure(self, fold):
+    ...         return np.nanmin(fold.recall)
+    >>> report = wekaecoc.compare("vehicle", ["ZeroR", "J48"], folds=3, metric=WorstRecall())
+    >>> report.to_frame()["WorstRecall"].round(1).tolist()
+    [0.0, 0.4]
     """
 
     family = "metric"
@@ -33,6 +43,15 @@ class Metric(Named):
         super().__init_subclass__()
         cls.meaning = vars(cls).get("meaning", cls.name)
 
+    @classmethod
+    def parse(cls, spec: "str | Metric | Callable[..., Any]") -> "Metric":
+        """The metric of this name, or of a function of the true and the predicted labels."""
+        require(
+            not isinstance(spec, type),
+            f"give a metric, and not its class, as in {getattr(spec, '__name__', '')}()",
+        )
+        return OfLabels(spec) if callable(spec) else super().parse(spec)
+
     def measure(self, fold: Predictions) -> float:
         """The metric, or NaN if it is undefined. The fold has some weight, and what it needs."""
         raise NotImplementedError
@@ -42,3 +61,40 @@ class Metric(Named):
         if not fold.weights.any() or (self.needs and getattr(fold, self.needs) is None):
             return np.nan
         return float(self.measure(fold))
+
+
+@dataclass(frozen=True)
+class OfLabels(Metric):
+    """A function such as scikit-learn's, called with the true and the predicted labels.
+
+    As there, less is better if its name ends in `loss` or `error`.
+    """
+
+    function: Callable[..., Any]
+
+    def __post_init__(self) -> None:
+        named = getattr(self.function, "func", self.function)  # A partial has no name of its own.
+        name = re.sub(r"\W", "", getattr(named, "__name__", type(named).__name__))
+        is_loss = name.rpartition("_")[2] in ("loss", "error")
+        vars(self).update(name=name, meaning=name, less_is_better=is_loss)
+        require(
+            not hasattr(self.function, "_score_func"),
+            "a scorer needs an estimator; give the metric's own function, such as accuracy_score",
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def measure(self, fold: Predictions) -> float:
+        no_class = "?"
+        while no_class in fold.labels:
+            no_class += "?"
+        labels = np.array([*fold.labels, no_class], object)
+        given = labels[fold.true_classes], labels[fold.predicted_classes]
+        if (fold.weights == 1).all():
+            return float(self.function(*given))
+        if "sample_weight" in inspect.signature(self.function).parameters:
+            return float(self.function(*given, sample_weight=fold.weights))
+        doubt = f"the metric {self} takes no sample_weight, so it ignores the rows' weights"
+        warnings.warn(doubt, DataWarning, stacklevel=2)
+        return float(self.function(*given))

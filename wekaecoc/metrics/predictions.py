@@ -32,6 +32,8 @@ class Predictions:
     costs : array of shape (true classes, predicted classes), or None
     evaluations : array of int, or None
         The columns that each row used. A WEKA classifier that has no code has none.
+    labels : tuple of str
+        The classes' labels, by number.
     """
 
     class_count: int
@@ -41,6 +43,7 @@ class Predictions:
     probabilities: Floats | None = None
     costs: Floats | None = None
     evaluations: Ints | None = None
+    labels: tuple[str, ...] = ()
 
     def labelled(self) -> "Predictions":
         """Without the rows that have no class, as every measure needs them."""

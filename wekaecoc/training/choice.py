@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.metrics import Metric
 from wekaecoc.pickles import Lasting
-from wekaecoc.training.scheme import Plan, Scheme, policy_of
+from wekaecoc.training.scheme import Plan, Scheme, has_blank_spec, policy_of
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Choice(Lasting):
         object.__setattr__(self, "schemes", schemes)
         require(whole_number(self.folds, "folds") >= 2, "a choice needs at least 2 inner folds")
         Metric.parse(self.metric)
-        rules = [policy_of(scheme).rule for scheme in schemes]
+        rules = [policy_of(scheme).rule for scheme in schemes if not has_blank_spec(scheme)]
         for rule in rules:
             require(
                 not (rule and (rule.needs_fit or rule.price)) or len(set(map(str, rules))) == 1,

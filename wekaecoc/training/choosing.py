@@ -65,4 +65,5 @@ def _pooled(decisions: Sequence[Decision], tested: Sequence[Rows], plan: Plan) -
         decision.probabilities,
         plan.policy.costs,
         decision.evaluations,
+        tested[0].data.labels,
     )

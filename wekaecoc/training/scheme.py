@@ -14,7 +14,7 @@ from wekaecoc.errors import InputError, require, whole_number
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import split_options
+from wekaecoc.specs import BLANK, split_options
 from wekaecoc.training.learner import Filters, Learner
 from wekaecoc.training.presets import preset_arguments
 from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
@@ -36,7 +36,7 @@ class Scheme(Lasting):
         How the dichotomizers' outputs become a class.
     strategy : str, default "quick"
         Which outputs are asked for: "full", "quick", "batch", "fastest" or "sample:RISK".
-    reject : str, optional
+    reject : str or Rule, optional
         When to give no answer, such as "external:3" or "cost:0.2".
     learner : str, list of str, Classifier or estimator, default "J48"
         A WEKA class with its options, a python-weka-wrapper3 Classifier, or a scikit-learn
@@ -67,7 +67,7 @@ class Scheme(Lasting):
     code: CodeLike = None
     decoder: str | Decoder = "hamming"
     strategy: str = "quick"
-    reject: str | None = None
+    reject: str | Rule | None = None
     learner: str | Sequence[str] | Any = "J48"
     max_columns: int = MAX_COLUMNS
     calibrate: bool = False
@@ -79,9 +79,9 @@ class Scheme(Lasting):
         if not isinstance(self.code, str | Coder | None):  # As a Code, it compares and hashes.
             object.__setattr__(self, "code", as_code(self.code))
         object.__setattr__(self, "filters", filter_words(self.filters))
-        named_coder(self.code)
-        object.__setattr__(self, "views", self.views if named_viewer(self.views) else None)
-        policy_of(self)
+        if not has_blank_spec(self):
+            check_specs(self)  # Or else `compare` does, once it has filled the blanks.
+            object.__setattr__(self, "views", self.views if named_viewer(self.views) else None)
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
@@ -167,6 +167,19 @@ def _class_and_options(given: object, noun: str, example: str) -> list[str]:
     if not isinstance(words, list | tuple) or not words:
         raise InputError(f"a {noun} is a WEKA class name with options, such as '{example}'")
     return [str(word) for word in words]
+
+
+def has_blank_spec(scheme: Scheme) -> bool:
+    """Whether some spec has a blank, as `random:{n}` does, and so cannot be read yet."""
+    specs = scheme.code, scheme.views, scheme.decoder, scheme.strategy, scheme.reject
+    return any(isinstance(spec, str) and BLANK.search(spec) for spec in specs)
+
+
+def check_specs(scheme: Scheme) -> None:
+    """Refuses a spec that cannot be read, and parts that do not go together."""
+    named_coder(scheme.code)
+    named_viewer(scheme.views)
+    policy_of(scheme)
 
 
 def policy_of(scheme: Scheme) -> Policy:
