@@ -29,7 +29,7 @@ def evaluate(
     check_results(results, [costs, source.name, testing.test, code_file(scheme.code)])
     with machine.runner() as runner:
         data = reading.load(source.name)
-        split = testing.arguments(data, reading)
+        split = testing.arguments(data, reading, unknown_classes=results.unknown_classes)
         result = wekaecoc.evaluate(
             data,
             scheme,

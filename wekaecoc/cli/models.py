@@ -69,7 +69,9 @@ def predict(
     check_results(results, [costs, model, data])
     loaded = wekaecoc.load_model(model, trust=trust or ())
     with machine.runner() as runner:
-        rows = text.load_like(data, loaded.header, text.ignore)
+        rows = text.load_like(
+            data, loaded.header, text.ignore, unknown_classes=results.unknown_classes
+        )
         result = loaded.predict(
             rows, **flags.given(deciding), **results.arguments(), costs=costs, runner=runner
         )

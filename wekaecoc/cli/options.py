@@ -145,11 +145,18 @@ class Text:
         _text("--unseen", "error|missing", "For a feature's label that training never saw."),
     ] = None
 
-    def load_like(self, source: str, like: "Dataset", ignore: list[str] | None = None) -> "Dataset":
+    def load_like(
+        self,
+        source: str,
+        like: "Dataset",
+        ignore: list[str] | None = None,
+        *,
+        unknown_classes: bool = False,
+    ) -> "Dataset":
         shared = {field.name for field in dataclasses.fields(Text)}
         options = {name: value for name, value in given(self).items() if name in shared}
         options["ignore"] = ignore or ()
-        return wekaecoc.load(source, like=like, **options)
+        return wekaecoc.load(source, like=like, unknown_classes=unknown_classes, **options)
 
 
 @dataclass(kw_only=True)
@@ -212,11 +219,22 @@ class Results:
     outputs: Annotated[
         Path | None, _text("--outputs", "FILE", "Write every column's probability as CSV.")
     ] = None
+    top: Annotated[
+        int | None, _text("--top", "K", "Give and measure each row's K best classes.")
+    ] = None
+    unknown_classes: Annotated[
+        bool,
+        Option("--unknown-classes", help="A class that training never saw is right if rejected."),
+    ] = False
+    full_report: Annotated[
+        bool, Option("--full-report", help="Print whole tables, even above 30 classes.")
+    ] = False
 
     def arguments(self) -> dict[str, Any]:
         """What the library must keep of each row."""
         kept = {"scores": self.scores, "probabilities": self.probabilities}
-        return kept | {"outputs": self.outputs is not None}
+        asked = {"top": self.top, "unknown_classes": self.unknown_classes}
+        return {**kept, "outputs": self.outputs is not None, **asked}
 
 
 @dataclass(kw_only=True)
@@ -227,7 +245,9 @@ class Testing:
     preserve_order: PreserveOrder = False
     groups: Groups = None
 
-    def arguments(self, data: "Dataset", reading: Reading) -> dict[str, Any]:
+    def arguments(
+        self, data: "Dataset", reading: Reading, *, unknown_classes: bool = False
+    ) -> dict[str, Any]:
         """The same for the library, with the test file loaded."""
         from wekaecoc.evaluation.groups import grouped_rows
 
@@ -239,7 +259,8 @@ class Testing:
             return given(self)
         # The test rows need not have the groups' attribute, nor the training rows' values in it.
         features = grouped_rows(data, self.groups).data
-        return given(self) | {"test": reading.load_like(self.test, features)}
+        test = reading.load_like(self.test, features, unknown_classes=unknown_classes)
+        return given(self) | {"test": test}
 
 
 @dataclass(kw_only=True)

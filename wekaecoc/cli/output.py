@@ -71,7 +71,10 @@ def show_evaluation(result: "Evaluation", results: Results) -> None:
         if results.outputs is not None:
             result.write_outputs(results.outputs)
     finally:
-        print(result.to_json() if results.as_json else result, flush=True)
+        whole = results.full_report
+        print(
+            result.to_json() if results.as_json else result.to_text(full_report=whole), flush=True
+        )
 
 
 def show_report(report: "Report", as_json: bool, folder: Path, *, written: bool = False) -> None:

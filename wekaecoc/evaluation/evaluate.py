@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
-from wekaecoc.evaluation.groups import Groups
+from wekaecoc.evaluation.groups import Groups, grouped_rows
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.splits import Folds
+from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.doubts import warn_of_doubts
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.reading.costs import read_costs
+from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import Choice, learner_versions, plans_in
 from wekaecoc.training.scheme import Scheme
 from wekaecoc.training.settings import plan_settings
@@ -34,6 +36,8 @@ def evaluate_all(
     outputs: bool = False,
     costs: object = None,
     runner: Runner | None = None,
+    top: int | None = None,
+    unknown_classes: bool = False,
 ) -> list[Evaluation]:
     """As `evaluate`, for several schemes. A dichotomy that they share is trained once.
 
@@ -42,7 +46,7 @@ def evaluate_all(
     schemes : list of Scheme or Choice
     data, test, folds, split, preserve_order, groups, seed
         As in `evaluate`.
-    scores, probabilities, outputs, costs, runner
+    scores, probabilities, outputs, costs, runner, top, unknown_classes
         Likewise.
 
     Returns
@@ -61,6 +65,10 @@ def evaluate_all(
     >>> [result.correct for result in wekaecoc.evaluate_all("glass", schemes)]
     [154, 154]
     """
+    data, own_labels = as_dataset(data), None
+    top = checked_top(top, len(data.labels))
+    if unknown_classes and test is not None:
+        test, own_labels = under_header(test, grouped_rows(data, groups).data)
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     matrix, doubts = read_costs(costs, splits.data)
@@ -68,7 +76,7 @@ def evaluate_all(
 
     def decided(fold: FittedFold) -> FoldResult:
         is_calibrated = any(one.calibrate for one in plans_in(fold.plan))
-        kept = Kept(scores, probabilities or is_calibrated, outputs)
+        kept = Kept(scores, probabilities or is_calibrated, outputs, top, unknown_classes)
         return FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
 
     with executing(runner) as executor:
@@ -78,8 +86,10 @@ def evaluate_all(
         if isinstance(result, EcocError):
             raise result
         settings = {**splits.settings, **plan_settings(plan)}
+        settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
         remarks = [*notes, *doubts, *plan.notes]
-        evaluations.append(pooled(result, settings, about() | learner_versions(plan), remarks))
+        versions = about() | learner_versions(plan)
+        evaluations.append(pooled(result, settings, versions, remarks, own_labels))
         outcomes.append(outcome_of(result))
     warn_of_doubts(outcomes, stacklevel=2)
     return evaluations
@@ -100,6 +110,8 @@ def evaluate(
     outputs: bool = False,
     costs: object = None,
     runner: Runner | None = None,
+    top: int | None = None,
+    unknown_classes: bool = False,
 ) -> Evaluation:
     """Cross-validates a scheme on WEKA's own folds, or tests it on other rows.
 
@@ -133,6 +145,11 @@ def evaluate(
         Prices the errors: a row for each true class, and a column for each predicted one.
     runner : Runner, optional
         Where the work runs. It never changes the result.
+    top : int, optional
+        Keep so many of each row's best classes, and report how often the true one is among them.
+    unknown_classes : bool, default False
+        Accept test rows of a class that has no training rows. Each is right only if it is
+        rejected. The report says how many were, and how well the rule's score finds them.
 
     Returns
     -------
@@ -165,4 +182,6 @@ def evaluate(
         outputs=outputs,
         costs=costs,
         runner=runner,
+        top=top,
+        unknown_classes=unknown_classes,
     )[0]

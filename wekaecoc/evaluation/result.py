@@ -3,6 +3,7 @@
 import html
 import math
 import os
+import re
 import time
 import warnings
 from collections import Counter
@@ -16,21 +17,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
 from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
+from wekaecoc.evaluation.unknown import Labels, as_one_more_class, unknown_labels, unknown_measures
 from wekaecoc.jvm.classes import J48
 from wekaecoc.metrics.areas import areas
 from wekaecoc.metrics.cost import AverageCost, total_cost
 from wekaecoc.metrics.predictions import Predictions, plain
 from wekaecoc.metrics.probabilities import Brier, LogLoss
-from wekaecoc.metrics.weka import weka_errors, weka_kappa
+from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
-from wekaecoc.prediction.decision import Decision, signs_of
+from wekaecoc.prediction.decision import Decision, certainty_of, signs_of
 from wekaecoc.prediction.doubts import Outcome
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject import Rule
@@ -135,6 +137,8 @@ class Evaluation(Lasting):
     """The schemes, temperatures and thresholds that the folds chose, and what those promise."""
     _notes: Sequence[str] = ()
     """Remarks on the data."""
+    _unknown: Labels | None = None
+    """Where they are counted, each row's class if training never saw it. `_actual` is then -1."""
 
     @property
     def codes(self) -> tuple[Code, ...]:
@@ -146,30 +150,48 @@ class Evaluation(Lasting):
         rows = self._actual, self.decision.predicted_classes, self._weights
         return Predictions(len(self.labels), *rows, self.probabilities, self._costs).labelled()
 
+    @cached_property
+    def _is_unknown(self) -> Flags:
+        return np.zeros(len(self._actual), bool) | np.not_equal(self._unknown, np.array(None))
+
+    def _answered(self, predicted: Ints) -> Predictions:
+        """Every row with these answers."""
+        return Predictions(len(self.labels), self._actual, predicted, self._weights)
+
+    def _counted(self, predicted: Ints) -> Predictions:
+        """The rows that have a class, known or not, with these answers."""
+        if self._unknown is None:
+            return self._answered(predicted).labelled()
+        return as_one_more_class(self._answered(predicted), self._is_unknown).labelled()
+
+    @cached_property
+    def _totals(self) -> Predictions:
+        return self._counted(self.decision.predicted_classes)
+
     @property
     def instances(self) -> float:
         """The summed weights of the rows that have a class."""
-        return plain(self._predictions.instances)
+        return plain(self._totals.instances)
 
     @property
     def correct(self) -> float:
-        """The summed weights of the rows that got their own class."""
-        return plain(self._predictions.correct)
+        """The summed weights of the rows that got their own class, or, being unknown, none."""
+        return plain(self._totals.correct)
 
     @property
     def incorrect(self) -> float:
         """The summed weights of the rows that got another class."""
-        return plain(self._predictions.incorrect)
+        return plain(self._totals.incorrect)
 
     @property
     def rejected(self) -> float:
-        """The summed weights of the rows that have a class and got none."""
-        return plain(self._predictions.rejected)
+        """The summed weights of the rows that have a known class and got none."""
+        return plain(self._totals.rejected)
 
     @property
     def accuracy(self) -> float:
         """Correct over instances, so a reject counts against it. NaN if no row has a class."""
-        return self._predictions.share(self._predictions.correct)
+        return self._totals.share(self._totals.correct)
 
     @property
     def mean_evaluations(self) -> float:
@@ -207,6 +229,11 @@ class Evaluation(Lasting):
             "evaluations": self.decision.evaluations,
             "rejected_by": self.decision.rejected_by,
         }
+        if self._unknown is not None:
+            columns["actual"] = np.where(self._is_unknown, self._unknown, columns["actual"])
+        if self.decision.top is not None:
+            for place, classes in enumerate(self.decision.top.T[1:], 2):
+                columns[f"predicted_{place}"] = self._named(classes, blank)
         if (self._weights != 1).any():
             columns["weight"] = self._weights
         scores = zip(self.labels, self.decision.scores.T, strict=False)
@@ -255,10 +282,23 @@ class Evaluation(Lasting):
         return overall | weka_errors(replace(rows, weights=judged), priors), by_class
 
     def _priced(self) -> dict[str, float]:
-        if self._costs is None or not self.instances:
+        if self._costs is None or not self._predictions.instances:
             return {}
         rows = self._predictions
         return {"total_cost": plain(total_cost(rows)), "average_cost": AverageCost().of(rows)}
+
+    def _top_accuracy(self) -> dict[str, float | None]:
+        if (top := self.decision.top) is None:
+            return {}
+        is_listed = (top == self._actual[:, None]).any(axis=1) & (self._actual >= 0)
+        rows = self._counted(np.where(is_listed, self._actual, self.decision.predicted_classes))
+        return {"top_accuracy": _finite(rows.share(rows.correct))}
+
+    def _of_unknown_classes(self) -> dict[str, Any]:
+        if (certainty := certainty_of(self.decision)) is None:
+            return {}
+        rows = self._answered(self.decision.predicted_classes)
+        return unknown_measures(rows, self._is_unknown, certainty)
 
     def _mean_over_codes(self, measure: Callable[[Code], int]) -> float:
         """Folds that share their code share the work of measuring it too."""
@@ -273,6 +313,17 @@ class Evaluation(Lasting):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Measures of probabilities and of costs are there if asked for."""
+        measures = weka_by_class(self._predictions).items()
+        return self._facts() | {
+            "by_class": {
+                re.sub("[ -]", "_", name.lower()): list(map(_finite, values[:-1].tolist()))
+                for name, values in measures
+            },
+            "confusion": [list(map(plain, row)) for row in self._predictions.confusion.tolist()],
+        }
+
+    def _facts(self) -> dict[str, Any]:
+        """`to_dict` without its two tables, which take long for many classes."""
         overall, by_class = self._probability_measures
         signs = signs_of(self.decision)
         return {
@@ -281,6 +332,8 @@ class Evaluation(Lasting):
             "incorrect": self.incorrect,
             "rejected": self.rejected,
             "accuracy": _finite(self.accuracy),
+            **self._top_accuracy(),
+            **self._of_unknown_classes(),
             "kappa": _finite(weka_kappa(self._predictions)),
             **{name: _finite(value) for name, value in overall.items()},
             **{
@@ -292,7 +345,7 @@ class Evaluation(Lasting):
             "rows": len(self._actual),
             "rows_rejected": int(np.count_nonzero(self.decision.predicted_classes < 0)),
             "rows_tied": signs.tied if signs.rows and signs.all_ties_seen else None,
-            "without_class": plain(self._weights[self._actual < 0].sum()),
+            "without_class": plain(self._weights[(self._actual < 0) & ~self._is_unknown].sum()),
             "columns": self._mean_over_codes(lambda code: code.columns),
             "columns_vary": len({code.columns for code in self.codes}) > 1,
             "constant_columns": self._mean_over_codes(lambda code: code.constant.sum()),
@@ -301,7 +354,6 @@ class Evaluation(Lasting):
             "every_column_because": self._every_column,
             "cost": self._cost,
             "labels": list(self.labels),
-            "confusion": [list(map(plain, row)) for row in self._predictions.confusion],
             "seconds": dict(self.seconds),
             "j48": self._j48(),
             "dichotomizers": {s: self._sources.get(s, 0) for s in ("tuned", "stock", "cached")},
@@ -314,8 +366,26 @@ class Evaluation(Lasting):
         """`to_dict`, as JSON text."""
         return json_text(self.to_dict())
 
+    def to_text(self, *, full_report: bool = False) -> str:
+        """The report, as it prints.
+
+        Parameters
+        ----------
+        full_report : bool, default False
+            Give whole tables. Otherwise a report on over 30 classes shows only the worst ones and
+            the most confused pairs, and one on rows with no class only the first rows' classes.
+
+        Examples
+        --------
+        >>> "=== Confusion Matrix ===" in wekaecoc.evaluate("zoo").to_text(full_report=True)
+        True
+        """
+        listed = {} if self.instances else self._columns("?")
+        by_class = self._probability_measures[1]
+        return summary(self._facts(), self._predictions, by_class, listed, whole=full_report)
+
     def __repr__(self) -> str:
-        return summary(self.to_dict(), self._predictions, self._probability_measures[1])
+        return self.to_text()
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
@@ -342,17 +412,24 @@ def pooled(
     settings: Mapping[str, Any],
     versions: Mapping[str, str],
     notes: Sequence[str] = (),
+    own_labels: Labels | None = None,
 ) -> Evaluation:
-    """The folds' rows together."""
+    """The folds' rows together. `own_labels` are those of test rows from `under_header`."""
     numbers = np.concatenate([fold.rows.numbers for fold in folds])
     order = np.argsort(numbers, kind="stable")
     actual = np.concatenate([fold.rows.true_classes for fold in folds])[order]
     weights = np.concatenate([fold.rows.weights for fold in folds])[order]
     fold_numbers = np.repeat(np.arange(1, len(folds) + 1), [len(fold.rows) for fold in folds])
     decision, first = Decision.joined([fold.decision for fold in folds], order), folds[0]
+    unknown, is_unknown = None, np.zeros(len(actual), bool)
+    if certainty_of(decision) is not None:
+        unknown = unknown_labels([(f.rows, f.class_weights) for f in folds], own_labels)[order]
+        is_unknown = np.not_equal(unknown, np.array(None))
+        actual[is_unknown] = -1
 
     def mean_cost(predicted: Ints, price: float) -> float | None:
-        rows = Predictions(first.code.class_count, actual, predicted, weights).labelled()
+        rows = Predictions(first.code.class_count, actual, predicted, weights)
+        rows = as_one_more_class(rows, is_unknown).labelled()
         return _finite(rows.share(rows.incorrect + price * rows.rejected))
 
     cost = None
@@ -385,6 +462,7 @@ def pooled(
         _learned=_learned(first.chosen_by, [fold.policy for fold in folds])
         | chosen_facts([fold.chosen for fold in folds if fold.chosen]),
         _notes=[*notes, *_uneven_codewords(first.code, first.policy.decoder)],
+        _unknown=unknown,
     )
 
 

@@ -6,15 +6,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaecoc.arrays import Floats
 from wekaecoc.evaluation.chosen import chosen_table
+from wekaecoc.evaluation.excerpts import confused_pairs, first_predictions, worst_classes
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.table import WIDTH, fields, printable, wrapped
 
 Facts = Mapping[str, Any]
+
+_MOST_CLASSES = 30
+"""With more, the tables by class give way to excerpts."""
+_SCREEN = 70
+"""The lines that a report with excerpts should keep within."""
 
 _OPTIONAL_LINES = {
     "total_cost": "Total Cost",
@@ -115,6 +122,12 @@ def _asked_for(facts: Facts) -> Iterator[str]:
             yield _line(name, facts[key])
 
 
+def _top(facts: Facts) -> Iterator[str]:
+    if (share := facts.get("top_accuracy")) is not None:
+        name = f"Correct among the best {facts['settings']['top']}"
+        yield _line(name, share * facts["instances"], f"{_number(100 * share):>14} %")
+
+
 def _totals(facts: Facts) -> str:
     def share(name: str, key: str) -> str:
         return _line(name, facts[key], f"{_number(100 * facts[key] / facts['instances']):>14} %")
@@ -123,6 +136,7 @@ def _totals(facts: Facts) -> str:
         lines = [
             share("Correctly Classified Instances", "correct"),
             share("Incorrectly Classified Instances", "incorrect"),
+            *_top(facts),
             _line("Kappa statistic", facts["kappa"]),
             *_asked_for(facts),
             share("UnClassified Instances", "rejected"),
@@ -130,8 +144,16 @@ def _totals(facts: Facts) -> str:
         ]
         if facts["without_class"]:
             lines.append(_line("Ignored Class Unknown Instances", facts["without_class"]))
-        if facts["rejected"] and (accepted := facts["correct"] + facts["incorrect"]):
+        rightly_rejected = facts.get("unknown_rejected", 0)
+        accepted = facts["correct"] - rightly_rejected + facts["incorrect"]
+        if (facts["rejected"] or rightly_rejected) and accepted:
             lines.append(_line("Error rate among accepted rows", facts["incorrect"] / accepted))
+        if "unknown_rows" in facts:
+            lines += [
+                _line("Rows of unknown classes", facts["unknown_rows"]),
+                _line("Of those, rejected and so correct", rightly_rejected),
+                _line("ROC area of finding them", facts["unknown_roc_area"]),
+            ]
     else:
         lines = [
             _line("Rows predicted", facts["rows"]),
@@ -154,26 +176,31 @@ def _totals(facts: Facts) -> str:
     return "\n".join(lines)
 
 
-def _by_fold(what: str, values: Sequence[str]) -> str:
+def _by_fold(what: str, values: Sequence[str], brief: bool) -> str:
+    if brief and len(values) > 1:
+        return wrapped(f"{what} by fold, chosen on held-out rows: {'; '.join(values)}")
     names = [f"fold {n:<3}" for n in range(1, len(values) + 1)] if len(values) > 1 else [""]
     lines = [f"  {name}{value}" for name, value in zip(names, values, strict=True)]
     return "\n".join([f"{what}, chosen on rows held out from training:", *lines])
 
 
-def _cost(cost: Facts) -> str:
+def _cost(cost: Facts, brief: bool) -> str:
     lines = [
         _line("Cost per row", cost["per_row"]),
         _line("Cost per row with no reject", cost["per_row_without_reject"]),
         "",
-        _by_fold("Thresholds", [chosen["rule"] for chosen in cost["thresholds"]]),
+        _by_fold("Thresholds", [chosen["rule"] for chosen in cost["thresholds"]], brief),
     ]
     return "\n".join(lines)
 
 
-def _promise(facts: Facts) -> str:
+def _promise(facts: Facts, brief: bool) -> str:
     least = [chosen.get("threshold") for chosen in facts["thresholds"]]
     shown = ["none: it rejects every row" if p is None else f"{p:.6g}" for p in least]
-    parts = [wrapped(facts["promise"]), _by_fold("The least top probability to accept", shown)]
+    parts = [
+        wrapped(facts["promise"]),
+        _by_fold("The least top probability to accept", shown, brief),
+    ]
     if shortfall := facts["shortfall"]:
         parts.append(wrapped(f"The {shortfall}."))
     return "\n\n".join(parts)
@@ -214,22 +241,50 @@ def _confusion(labels: Sequence[str], counts: Predictions) -> str:
     return "\n\n".join(blocks)
 
 
-def summary(facts: Facts, counts: Predictions, areas: Mapping[str, Floats]) -> str:
-    """The report, from a result's `to_dict`, its counts, and any areas by class."""
+def _joined(sections: Mapping[str, str]) -> str:
+    return "\n\n".join(f"=== {title} ===\n\n{body}" for title, body in sections.items())
+
+
+def _excerpts(labels: Sequence[str], counts: Predictions, lines: int) -> dict[str, str]:
+    """The worst classes and the most confused pairs, with as many as fit in so many lines."""
+    count = int(np.clip((lines - 10) // 2, 2, 10))  # Headings and the last line take 10.
+    whole = "For the whole tables, give --full-report, or call to_text(full_report=True)."
+    return {
+        f"The Worst of {len(labels)} Classes": worst_classes(labels, counts, count),
+        "The Most Confused Pairs": f"{confused_pairs(labels, counts, count)}\n\n{whole}",
+    }
+
+
+def summary(
+    facts: Facts,
+    counts: Predictions,
+    areas: Mapping[str, Floats],
+    predictions: Mapping[str, NDArray[Any]],
+    *,
+    whole: bool,
+) -> str:
+    """The report, from a result's facts, its counts, any areas by class, and any rows to list."""
+    brief = not whole and len(facts["labels"]) > _MOST_CLASSES
     sections = {"Run information": _run(facts), "Summary": _totals(facts)}
     if "chosen" in facts:
         sections["Choice"] = chosen_table(
             facts["candidates"], facts["settings"]["choose_by"]
         ).text()
     if facts["cost"]:
-        sections["Cost"] = _cost(facts["cost"])
+        sections["Cost"] = _cost(facts["cost"], brief)
     if facts.get("promise"):
-        sections["Promise"] = _promise(facts)
+        sections["Promise"] = _promise(facts, brief)
     if "temperatures" in facts:
         temperatures = ["none" if t is None else f"{t:.3g}" for t in facts["temperatures"]]
-        sections["Calibration"] = _by_fold("Temperatures", temperatures)
-    if facts["instances"]:
+        sections["Calibration"] = _by_fold("Temperatures", temperatures, brief)
+    lines_left = _SCREEN - len(_joined(sections).splitlines())
+    if predictions:
+        count = None if whole else max(lines_left - 5, 10)
+        sections["Predicted Classes"] = first_predictions(predictions, count)
+    elif counts.instances and brief:
+        sections |= _excerpts(facts["labels"], counts, lines_left)
+    elif counts.instances:
         measures = {**weka_by_class(counts), **areas}
         sections["Detailed Accuracy By Class"] = _by_class(facts["labels"], measures)
         sections["Confusion Matrix"] = _confusion(facts["labels"], counts)
-    return "\n\n".join(f"=== {title} ===\n\n{body}" for title, body in sections.items())
+    return _joined(sections)

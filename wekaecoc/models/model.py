@@ -15,6 +15,7 @@ from wekaecoc.decoding.strategies.fastest import EXACT
 from wekaecoc.errors import EcocError, require
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
+from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner, local_executor
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
@@ -27,7 +28,7 @@ from wekaecoc.models.overrides import overridden
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.files import write_whole
@@ -116,6 +117,8 @@ class Model(Lasting):
         costs: object = None,
         least_cost: bool | None = None,
         runner: Runner | None = None,
+        top: int | None = None,
+        unknown_classes: bool = False,
     ) -> Evaluation:
         """Decides rows, with or without a class, as `evaluate` would with `test`.
 
@@ -129,6 +132,8 @@ class Model(Lasting):
             What to keep of each row, as in `evaluate`. A calibrated model keeps probabilities.
         runner : Runner, optional
             Only its threads and its callback count here.
+        top, unknown_classes
+            As in `evaluate`.
 
         Returns
         -------
@@ -150,7 +155,10 @@ class Model(Lasting):
         matrix, doubts = read_costs(costs, own.header)
         policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
         probabilities = probabilities or policy.temperature is not None
-        kept, dataset = Kept(scores, probabilities, outputs), as_dataset(data, like=own.header)
+        top = checked_top(top, len(own.header.labels))
+        kept = Kept(scores, probabilities, outputs, top, unknown_classes)
+        data, own_labels = under_header(data, own.header) if unknown_classes else (data, None)
+        dataset = as_dataset(data, like=own.header)
         result = FoldResult.of(
             own.fitted.under(policy, executor.jobs),
             WekaRows.whole(dataset, dataset.name),
@@ -168,9 +176,10 @@ class Model(Lasting):
         settings = {**own.settings, **policy_settings(policy)}
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
         settings |= {"calibrate": policy.temperature is not None}
+        settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
         warn_of_doubts([outcome_of([result])], stacklevel=2)
         notes = [*dataset.origin.notes, *doubts]
-        return pooled([result], settings, about() | own.ensemble.versions(), notes)
+        return pooled([result], settings, about() | own.ensemble.versions(), notes, own_labels)
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
-from wekaecoc.errors import argument, require
+from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
@@ -53,3 +53,13 @@ class Kept:
     """So many of the best classes, in order."""
     certainty: bool = False
     """The score by which the reject rule judges the row."""
+
+
+def checked_top(top: object, classes: int) -> int | None:
+    """The argument `top`, if so many classes can be ranked."""
+    count = None if top is None else whole_number(top, "top")
+    require(
+        count is None or 1 <= count <= classes,
+        f"{argument('top')} takes a number of classes from 1 to {classes}",
+    )
+    return count

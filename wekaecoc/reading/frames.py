@@ -85,7 +85,12 @@ def values_of(
     which, values = pd.factorize(column)
     distinct = _scalars(values)
     read = [number_of(value) for value in distinct]
-    if unknown := [place for place, number in enumerate(read) if number is None]:
+    unknown = [place for place, number in enumerate(read) if number is None]
+    if index == data.class_index and options.unknown_classes:
+        found.unknown_classes = list(dict.fromkeys(label_of(distinct[place]) for place in unknown))
+        added = {label: n for n, label in enumerate(found.unknown_classes, len(data.labels))}
+        read = [added[label_of(v)] if n is None else n for v, n in zip(distinct, read, strict=True)]
+    elif unknown:
         rows = column.index[np.isin(which, unknown)]
         row = "line" if column.index.name == "line" else "row", rows[0]
         admit_unseen(label_of(distinct[unknown[0]]), len(rows), data, index, options, found, row)

@@ -56,7 +56,7 @@ def admit_unseen(
     """Counts values that training never saw, if they may be read as missing, or else refuses them.
 
     `first` is one of the `count` values, and `row` its place, such as ("line", 7). A class is
-    always refused, since making it missing would take the hardest rows out of the result.
+    never made missing, since that would take the hardest rows out of the result.
     """
     attribute = like.attributes[index]
     is_class = index == like.class_index
@@ -64,12 +64,15 @@ def admit_unseen(
     if is_feature_label and options.unseen == "missing":
         found.unseen[attribute.name] += count
         return
+    count_it = f"evaluate or predict with {argument('unknown_classes', True)}"
     require(
         not (is_class and first in like.origin.dropped),
-        f"{found.source} has rows of {short(first)}, which training dropped as empty",
+        f"{found.source} has rows of {short(first)}, which training dropped as empty; "
+        f"to count them, {count_it}",
     )
     had = f"the labels {listed(attribute.labels)}" if attribute.kind == "nominal" else "dates"
     way = f"give {argument('unseen', 'missing')}" if is_feature_label else "write ?"
+    way += f", or {count_it}" * is_class
     where = f"{found.source}, {row[0]} {row[1]}" if row else found.source
     raise InputError(
         f"{where}: '{short(first)}' does not fit {attribute.name}, which in training had {had}; "
@@ -106,7 +109,10 @@ def match(data: Dataset, options: Options, like: Dataset, found: Findings) -> Da
         if data.attributes[index].labels != attribute.labels:
             changed[index], known = attribute.labels, set(attribute.labels)
             counts = editing.label_counts(data, index)
-            if unseen := [label for label, rows in counts.items() if rows and label not in known]:
+            unseen = [label for label, rows in counts.items() if rows and label not in known]
+            if index == like.class_index and options.unknown_classes:
+                changed[index] += tuple(unseen)
+            elif unseen:
                 count = sum(counts[label] for label in unseen)
                 admit_unseen(unseen[0], count, like, index, options, found)
     return editing.rearranged(editing.with_labels(data, changed), like.class_index)

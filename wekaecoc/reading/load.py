@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -157,6 +157,7 @@ def load(
     skip_after_header: int = 0,
     labels: str | Iterable[object] | None = None,
     sheet: str | None = None,
+    unknown_classes: bool = False,
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -201,7 +202,7 @@ def load(
         Columns of a table or a frame to read as text, for a text learner or a filter.
     unseen : {"error", "missing"}, optional
         With `like`, what becomes of a feature's label that training never saw: an error, which
-        is the default, or a missing value. An unseen class is always an error.
+        is the default, or a missing value.
     skip_after_header : int
         How many lines stand between a table's header and its rows, such as units or questions.
     labels : list or str, optional
@@ -209,6 +210,9 @@ def load(
         string lists them as a line of CSV does: "low,medium,high".
     sheet : str, optional
         The name of a workbook's sheet. It is needed where several hold anything.
+    unknown_classes : bool
+        With `like`, whether a class that training never saw is added after its labels. Otherwise
+        it is an error. Such rows are for the argument of this name in `evaluate` and `predict`.
 
     Returns
     -------
@@ -251,6 +255,7 @@ def load(
         missing=list(dict.fromkeys(words)),
         string=_several(string),
         unseen=trained.get("unseen", "error") if unseen is None else unseen,
+        unknown_classes=bool(unknown_classes),
     )
     _check(options)
     order = None if labels is None else [label_of(label) for label in _several(labels)]
@@ -272,6 +277,11 @@ def load(
         found = Findings("the data")
         data = _from_memory(source, y, weights, options, like, found)
 
+    if found.unknown_classes and like is not None:
+        every = replace(
+            like.attributes[like.class_index], labels=(*like.labels, *found.unknown_classes)
+        )
+        data = editing.with_attributes(data, {data.class_index: every})
     class_named = data.origin.class_named or y is not None or target is not None
     for word in options.missing:
         with suppress(ValueError):  # So that -999 stands for -999.0 too.

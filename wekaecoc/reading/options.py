@@ -36,6 +36,7 @@ class Options:
     missing: Sequence[str]
     string: Sequence[Choice]
     unseen: str
+    unknown_classes: bool
 
     def class_and_ignored(
         self, names: Sequence[str], source: str, default: int = -1
@@ -78,6 +79,8 @@ class Findings:
     """The columns that the user asked to have as labels."""
     unseen: Counter[str] = field(default_factory=Counter)
     """For each attribute, how many values were read as missing since training never saw them."""
+    unknown_classes: list[str] = field(default_factory=list)
+    """The classes that training never saw, where they are allowed. They follow its own."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
     if_no_row: dict[int, str] = field(default_factory=dict)
