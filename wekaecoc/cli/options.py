@@ -318,7 +318,8 @@ def scheme_from(
         words = [name, *(options or own)]
     else:
         words = learner_words(learner, options)
-    return wekaecoc.Scheme(**arguments | {"learner": words})
+    arguments["learner"] = words
+    return wekaecoc.Scheme(**arguments)
 
 
 def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None]:

@@ -11,8 +11,7 @@ from wekaecoc.reporting.table import Cell, Column, Table
 
 _NOTE = (
     "The same code on the same folds. Column error is a column's mean error, and the rest are mean "
-    "correlations of two columns' errors: over all pairs, those that share a view, and the others. "
-    "Views pay where the correlation falls by more than the column error rises."
+    "correlations of two columns' errors: over all pairs, those that share a view, and the others."
 )
 
 
