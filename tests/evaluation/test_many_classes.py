@@ -163,7 +163,7 @@ def test_the_flags(cli, tmp_path):
     assert read_csv(tmp_path / "p.csv") == written
 
     predicted = wekaecoc.load_model(tmp_path / "m.ecoc").predict(tmp_path / "new.csv").predicted
-    lines = [f"{row} {label or '?'}" for row, label in enumerate(predicted, 1)]
+    lines = [f"{row}  {label or '?'}" for row, label in enumerate(predicted, 1)]
     first = cli("predict", "m.ecoc", "new.csv").out
     assert lines[:40] == [line.strip() for line in first.split("===")[-1].split("\n")[2:42]]
     assert first.endswith("more rows\n")
