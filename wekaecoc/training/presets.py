@@ -13,6 +13,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
         # Fully grown trees that cut midway between two values. The code evens out their noise.
         "learner": "J48 -U -O -J -M 1 -doNotMakeSplitPointActualValue",
     },
+    "many-classes": {"code": "confusion", "decoder": "linear-loss"},
 }
 """Each one's arguments, which `Scheme` and `ECOCClassifier` both take."""
 
