@@ -146,6 +146,12 @@ def test_diagnose_sets_the_views_beside_none():
     assert viewed["other_view"] < viewed["correlation"] < viewed["same_view"]
 
 
+def test_a_scheme_with_views_is_no_twin_of_wekas():
+    ours = [Scheme("ova", "weka-sum", views=views) for views in ("subspace:0.3,7", None)]
+    weka = "MultiClassClassifier -W weka.classifiers.trees.J48"
+    assert len(wekaecoc.compare("zoo", [*ours, weka], folds=2).to_frame("twins")) == 1
+
+
 def test_raw_text_has_no_views():
     classifier = ECOCClassifier(
         learner=make_pipeline(CountVectorizer(), LogisticRegression()), views="oblique"

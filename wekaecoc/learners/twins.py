@@ -26,6 +26,6 @@ def twin_of(baseline: Learner) -> Twin | None:
 
 def as_twin(plan: Plan, code: str) -> Twin | None:
     """A plan with the code of this spec, in the same terms, if its learner is WEKA's."""
-    if not isinstance(plan.learner, WekaLearner):
+    if plan.viewer or not isinstance(plan.learner, WekaLearner):
         return None
     return Twin.of(code, str(plan.policy.decoder), plan.learner.classifier, plan.filters)

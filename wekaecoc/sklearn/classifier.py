@@ -99,7 +99,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     filters : str, or list of str, optional
         WEKA filters ahead of the learner, as in `wekaecoc.Scheme`. They start Java.
     views : str, optional
-        Gives groups of columns their own features, as in `wekaecoc.Scheme`.
+        Gives groups of columns their own features, as in `wekaecoc.Scheme`. They start Java.
 
     Attributes
     ----------
