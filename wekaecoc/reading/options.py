@@ -102,7 +102,8 @@ def shares_flags(like: Dataset | None, found: Findings) -> bool:
 
 
 def short(text: str) -> str:
-    """A name or a label for a message, cut if it is as long as a sentence."""
+    """A name or a label for a message, on one line, and cut if it is as long as a sentence."""
+    text = text.replace("\n", "\\n")
     return text if len(text) <= 60 else text[:40] + "..."
 
 
