@@ -1,4 +1,4 @@
-"""What the strategies save: in evaluations, and in seconds."""
+"""What the strategies save in evaluations. `bench_quick` has the seconds."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,6 @@ import numpy as np
 
 import wekaecoc
 from benchmarks.data import Files
-from benchmarks.measure import WEKAECOC, must_agree, once
 from wekaecoc import Evaluation, Scheme
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.studies.quickecoc import SMALL_SETS
@@ -61,22 +60,6 @@ def _sample(files: Files) -> Table:
     return Table("sample", "ecoli with cumulative:8", columns, rows)
 
 
-def _seconds(files: Files) -> Table:
-    rows: list[list[Cell]] = []
-    job = [*WEKAECOC, "evaluate", files.named("satimage"), "--code", "ternary:3", "--json"]
-    for learner in ("IBk", "J48"):
-        strategies = ("full", "quick", "batch")
-        runs = {s: once(*job, "-W", learner, "--strategy", s).json for s in strategies}
-        for strategy, run in runs.items():
-            must_agree(run["correct"], runs["full"]["correct"], f"{learner} {strategy}")
-            seconds = run["seconds"]["predict"]
-            ratio = seconds / runs["full"]["seconds"]["predict"]
-            rows.append([learner, strategy, run["mean_evaluations"], seconds, ratio])
-    columns = [Column("learner"), Column("strategy"), Column("evaluations", ".1f")]
-    columns += [Column("seconds", ".2f"), Column("ratio", ".2f")]
-    return Table("seconds", "Predicting satimage with ternary:3", columns, rows)
-
-
 def run(files: Files) -> Iterator[Table]:
-    for measure in (_batch, _sample, _seconds):
+    for measure in (_batch, _sample):
         yield measure(files)
