@@ -269,7 +269,7 @@ def test_probabilities_change_no_other_result_and_twins_share_them():
     schemes += [Scheme("ovo"), Scheme("random:60", strategy="sample:0.3")]
     plain, more = (compare("zoo", schemes, folds=2, probabilities=p) for p in (False, True))
     before, after = plain.to_frame("folds"), more.to_frame("folds")
-    assert before.equals(after.drop(columns=["roc-area", "log-loss", "brier"]))
+    assert before.equals(after.drop(columns=["roc-area", "log-loss", "brier", "mauc"]))
     assert plain.to_frame()["evals"].tolist() == more.to_frame()["evals"].tolist()
     assert plain.to_frame()["evals"][2] < 21
     weka, twin = after[["roc-area", "log-loss", "brier"]].to_numpy()[:4].reshape(2, -1)
