@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints, Matrix
+from wekaecoc.arrays import Floats, Matrix
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.header import Attribute, Bags, Header
 
@@ -66,10 +66,11 @@ def _inserted(X: Matrix, place: int, column: Floats) -> Matrix:
     return hstack([X[:, :place], csr_array(column[:, None]), X[:, place:]], format="csr")
 
 
-def all_values(data: Dataset, rows: Ints | slice = slice(None)) -> Matrix:
+def all_values(data: Dataset, rows: slice | None = None) -> Matrix:
     """Some rows by every attribute, with the class in its place."""
     if data.class_index < 0:
-        return data.X[rows]
+        return data.X if rows is None else data.X[rows]
+    rows = slice(None) if rows is None else rows
     return _inserted(data.X[rows], data.class_index, data.class_values[rows])
 
 

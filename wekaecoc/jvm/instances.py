@@ -1,12 +1,14 @@
 """A data set crosses to Java as WEKA's Instances, and comes back from there."""
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import cycle, islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Matrix
+from wekaecoc.arrays import Matrix
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import all_values, rearranged
 from wekaecoc.data.header import KINDS, Attribute, Bags, Header
@@ -14,7 +16,6 @@ from wekaecoc.jvm.bridge import (
     Java,
     check_usable,
     doubles,
-    floats_from,
     ints,
     ints_from,
     java,
@@ -22,7 +23,7 @@ from wekaecoc.jvm.bridge import (
     octets,
 )
 
-VALUES_AT_ONCE = 1 << 19
+VALUES_AT_ONCE = 1 << 16
 """Rows cross in blocks of about this many values, so that neither side holds a spare copy."""
 
 _crossed: WeakKeyDictionary[Dataset | Header, Java] = WeakKeyDictionary()
@@ -109,32 +110,31 @@ def from_blocks(name: str, blocks: Iterable[Java], header: Java) -> Dataset:
     The header is read last, since it gathers the rows' texts and bags as they are parsed.
     """
     width = int(header.numAttributes())
-    values: list[Floats] = [np.empty(0)]
-    weights, is_dense = values.copy(), [np.empty(0, bool)]
-    sizes, attributes = [np.zeros(1, int)], {}  # A block of dense rows need not say which it has.
+    values, attributes = array("d"), array("i")  # These grow in place, where NumPy's would copy.
+    weights, sizes, is_dense = array("d"), array("i", [0]), array("B")
     for block in blocks:
-        values.append(floats_from(block.values))
-        weights.append(floats_from(block.weights))
-        is_dense.append(np.array(memoryview(block.isDense), bool))
-        sizes.append(np.diff(ints_from(block.starts)))
-        if not is_dense[-1].all():
-            attributes[len(values) - 1] = np.array(memoryview(block.attributes))
+        if len(block.attributes):  # A block of dense rows need not say which it has.
+            attributes.extend(islice(cycle(range(width)), len(values) - len(attributes)))
+            attributes.frombytes(bytes(memoryview(block.attributes)))
+        for whole, part in zip(
+            (values, weights, sizes, is_dense),
+            (block.values, block.weights, block.sizes, block.isDense),
+            strict=True,
+        ):
+            whole.frombytes(bytes(memoryview(part)))
 
-    dense_rows = np.concatenate(is_dense)
+    dense_rows = np.array(is_dense, bool)
     if dense_rows.all():
-        X: Matrix = np.concatenate(values).reshape(-1, width)
+        X: Matrix = np.asarray(values).reshape(-1, width)
     else:
         from scipy.sparse import csr_array
 
-        places = [
-            attributes[n] if n in attributes else np.arange(len(part), dtype=np.int32) % width
-            for n, part in enumerate(values)
-        ]
-        stored = np.concatenate(values), np.concatenate(places), np.cumsum(np.concatenate(sizes))
+        attributes.extend(islice(cycle(range(width)), len(values) - len(attributes)))
+        stored = np.asarray(values), np.asarray(attributes), np.cumsum(sizes, dtype=np.int32)
         X = csr_array(stored, shape=(len(dense_rows), width))
     mixed = dense_rows if dense_rows.any() and not dense_rows.all() else None
     no_class = np.full(len(dense_rows), np.nan)
-    return Dataset(name, _header_of(header), X, no_class, np.concatenate(weights), mixed)
+    return Dataset(name, _header_of(header), X, no_class, np.asarray(weights), mixed)
 
 
 def from_java(instances: Java, name: str | None = None) -> Dataset:

@@ -12,9 +12,10 @@ import weka.core.SparseInstance;
 
 /** Some rows on their way to or from Python, as a compressed sparse row matrix. */
 public final class Block {
-  /** Where each row's values start, and lastly where they end. */
-  public final int[] starts;
+  /** How many values each row has. */
+  public final int[] sizes;
 
+  /** Each value's attribute. It is empty if every row is dense. */
   public final int[] attributes;
 
   /** The values that WEKA stores, which for a dense row are all of them. A missing one is NaN. */
@@ -24,20 +25,29 @@ public final class Block {
   public final boolean[] isDense;
 
   Block(List<Instance> rows) {
-    starts = new int[rows.size() + 1];
+    sizes = new int[rows.size()];
     weights = new double[rows.size()];
     isDense = new boolean[rows.size()];
-    attributes = new int[rows.stream().mapToInt(Instance::numValues).sum()];
-    values = new double[attributes.length];
+    boolean allDense = true;
+    int count = 0;
     for (int r = 0; r < rows.size(); r++) {
       Instance row = rows.get(r);
+      count += sizes[r] = row.numValues();
       weights[r] = row.weight();
-      isDense[r] = !(row instanceof SparseInstance);
-      starts[r + 1] = starts[r] + row.numValues();
-      for (int i = 0; i < row.numValues(); i++) {
-        attributes[starts[r] + i] = row.index(i);
-        values[starts[r] + i] = row.valueSparse(i);
+      allDense &= isDense[r] = !(row instanceof SparseInstance);
+    }
+    values = new double[count];
+    attributes = new int[allDense ? 0 : count];
+    int at = 0;
+    for (Instance row : rows) {
+      if (allDense) {
+        System.arraycopy(row.toDoubleArray(), 0, values, at, row.numValues());
       }
+      for (int i = 0; !allDense && i < row.numValues(); i++) {
+        attributes[at + i] = row.index(i);
+        values[at + i] = row.valueSparse(i);
+      }
+      at += row.numValues();
     }
   }
 
