@@ -2,6 +2,8 @@
 
 from typing import Any
 
+_FIRST = "--preset --code --decoder -W -c -T -x -o --predictions"
+"""The few flags that a first run needs. They are listed ahead of the sections."""
 _SECTIONS = {
     "Data": """-t --data -c --labels --ignore --nominal --string --missing --unseen
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
@@ -48,8 +50,8 @@ def write_options(parameters: list[Any], context: Any, formatter: Any) -> None:
     arguments = [p for p in records if p.param_type_name == "argument"]
     by_flag = {flag: p for p in records if p not in arguments for flag in p.opts}
     sections = {
-        title: [by_flag[flag] for flag in flags.split() if flag in by_flag]
-        for title, flags in _SECTIONS.items()
+        title: [by_flag.pop(flag) for flag in flags.split() if flag in by_flag]
+        for title, flags in {"To begin": _FIRST, **_SECTIONS}.items()
         if len(records) - len(arguments) > _FEW
     }
     placed = {*arguments, *(p for section in sections.values() for p in section)}
