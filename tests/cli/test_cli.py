@@ -247,7 +247,7 @@ def test_without_java_one_line_says_how_to_get_it():
 def test_help_sorts_every_option_of_evaluate_into_a_section(cli):
     shown = cli("evaluate", "--help").out
     titles = [line for line in shown.splitlines() if line.endswith(":") and line[0] != " "]
-    assert titles == ["Arguments:", "Data:", "Scheme:", "Test:", "Output:", "Running:"]
+    assert titles == ["Arguments:", "To begin:", "Data:", "Scheme:", "Test:", "Output:", "Running:"]
     assert "wekaecoc methods" in shown
 
 

@@ -11,8 +11,8 @@ _SECTIONS = {
     "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter
         --calibrate --least-cost --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs --over -m --metric --baseline
-        --significance""",
-    "Output": "-o --json --predictions --probabilities --scores --outputs",
+        --significance --unknown-classes""",
+    "Output": "-o --json --predictions --probabilities --scores --outputs --top --full-report",
     "Running": "--jobs --heap --cache --scheduler --stock-j48 -h",
 }
 """Each section's flags, in order. Any other flag is listed first, under Options."""
