@@ -195,12 +195,12 @@ def _cost(cost: Facts, brief: bool) -> str:
 
 
 def _promise(facts: Facts, brief: bool) -> str:
-    least = [chosen.get("threshold") for chosen in facts["thresholds"]]
-    shown = ["none: it rejects every row" if p is None else f"{p:.6g}" for p in least]
-    parts = [
-        wrapped(facts["promise"]),
-        _by_fold("The least top probability to accept", shown, brief),
-    ]
+    what, shown = "Rules", [chosen["rule"] for chosen in facts["thresholds"]]
+    if shown[0].startswith("risk:"):
+        least = [chosen.get("threshold") for chosen in facts["thresholds"]]
+        shown = ["none: it rejects every row" if p is None else f"{p:.6g}" for p in least]
+        what = "The least top probability to accept"
+    parts = [wrapped(facts["promise"]), _by_fold(what, shown, brief)]
     if shortfall := facts["shortfall"]:
         parts.append(wrapped(f"The {shortfall}."))
     return "\n\n".join(parts)

@@ -25,6 +25,7 @@ from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import outputs_on
 from wekaecoc.models.contents import AbsentDecoder, Contents
+from wekaecoc.models.rules import AbsentRule, stored_rule
 from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -52,15 +53,15 @@ class UsersParts(NamedTuple):
     chosen_by: Rule | None = None
 
 
-def _origin(decoder: Decoder) -> str:
+def _origin(part: Decoder | Rule) -> str:
     """Whether it is "built-in", a user's that its "spec" makes again, or just an "object"."""
-    if isinstance(decoder, AbsentDecoder):
-        return "spec" if decoder.by_name else "object"
-    if Decoder.built_in.get(decoder.name) is type(decoder):
+    if isinstance(part, AbsentDecoder | AbsentRule):
+        return "spec" if part.by_name else "object"
+    if part.built_in.get(part.name) is type(part):
         return "built-in"
     try:
-        again = Decoder.parse(str(decoder))
-        same = type(again) is type(decoder) and (again == decoder or vars(again) == vars(decoder))
+        again = part.parse(str(part))
+        same = type(again) is type(part) and (again == part or vars(again) == vars(part))
     except ValueError:  # Its spec cannot be read, or it holds arrays, which do not compare.
         same = False
     return "spec" if same else "object"
@@ -86,6 +87,8 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "left_out": code.left_out,
         "view_columns": code.view_columns,
         "decoder_origin": _origin(fitted.policy.decoder),
+        "reject_origin": fitted.policy.rule and _origin(fitted.policy.rule),
+        "chosen_by_origin": fitted.chosen_by and _origin(fitted.chosen_by),
         "temperature": fitted.policy.temperature,
         "one_scale": fitted.policy.one_scale,
         "class_weights": fitted.class_weights.tolist(),
@@ -150,16 +153,12 @@ def _policy(manifest: Mapping[str, Any], own: UsersParts) -> Policy:
     return Policy(
         decoder_beside(settings["learner"], decoder),
         Strategy.parse(settings["strategy"]),
-        own.rule or _rule(settings["reject"]),
+        own.rule or stored_rule(settings["reject"], manifest.get("reject_origin")),
         temperature=manifest["temperature"],
         costs=None if costs is None else np.array(costs, float),
         least_cost=settings.get("least_cost", False),
         one_scale=manifest.get("one_scale", True),
     )
-
-
-def _rule(spec: str | None) -> Rule | None:
-    return None if spec is None else Rule.parse(spec)
 
 
 def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
@@ -204,7 +203,8 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         dichotomizers,
         lambda: training,
         _policy(manifest, own),
-        own.chosen_by or _rule(settings["reject_chosen_by"]),
+        own.chosen_by
+        or stored_rule(settings["reject_chosen_by"], manifest.get("chosen_by_origin")),
         np.array(manifest["class_weights"], float),
         settings["seed"],
     )

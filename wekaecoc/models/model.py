@@ -29,6 +29,7 @@ from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
 from wekaecoc.prediction.policy import Kept, checked_top
+from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reporting.files import write_whole
@@ -110,7 +111,7 @@ class Model(Lasting):
         *,
         decoder: str | Decoder | None = None,
         strategy: str | None = None,
-        reject: str | None = None,
+        reject: str | Rule | None = None,
         scores: bool = False,
         probabilities: bool = False,
         outputs: bool = False,
@@ -200,7 +201,7 @@ class Model(Lasting):
         *,
         decoder: str | Decoder | None = None,
         strategy: str | None = None,
-        reject: str | None = None,
+        reject: str | Rule | None = None,
         probabilities: bool = False,
     ) -> None:
         """Write the model as a QuickECOC classifier, for WEKA's own tools to open.

@@ -19,7 +19,7 @@ def overridden(
     model: Contents,
     decoder: str | Decoder | None,
     strategy: str | None,
-    reject: str | None,
+    reject: str | Rule | None,
     costs: Floats | None,
     least_cost: bool | None,
 ) -> Policy:
@@ -28,7 +28,7 @@ def overridden(
     chosen = Decoder.parse(decoder) if decoder else usable(own.decoder)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
-        not (rule and rule.needs_fit),
+        reject is None or not (rule and rule.needs_fit),
         f"rule '{rule}' picks its thresholds in training; train with it, or give a rule "
         "with its thresholds",
     )

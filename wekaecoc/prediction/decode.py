@@ -23,7 +23,7 @@ def decode(
     decoder: str | Decoder = "hamming",
     *,
     strategy: str = "quick",
-    reject: str | None = None,
+    reject: str | Rule | None = None,
     scores: bool = False,
     accuracy: ArrayLike | None = None,
     seed: int = 1,
@@ -39,7 +39,7 @@ def decode(
     decoder : str or Decoder, default "hamming"
     strategy : str, default "quick"
         Decides which outputs count as evaluated.
-    reject : str, optional
+    reject : str or Rule, optional
         A rule that needs no training rows.
     scores : bool, default False
         Keep every class's score.

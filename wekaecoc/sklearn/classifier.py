@@ -31,6 +31,7 @@ from wekaecoc.past import estimators as past
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.reject import Rule
 from wekaecoc.sklearn import given
 from wekaecoc.training.presets import preset_arguments
 from wekaecoc.training.scheme import Plan, Scheme, is_estimator
@@ -79,7 +80,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     decoder : str or Decoder, default "hamming"
     strategy : str, default "quick"
         Which dichotomizers `predict` asks. Any exact one gives way to "fastest".
-    reject : str, optional
+    reject : str or Rule, optional
         A reject rule. `score` counts a rejected row as wrong.
     learner : str, list of str or estimator, default "J48"
         A WEKA class with its options, or an estimator to clone for each column. An estimator's
@@ -140,7 +141,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         code: CodeLike = None,
         decoder: str | Decoder = "hamming",
         strategy: str = "quick",
-        reject: str | None = None,
+        reject: str | Rule | None = None,
         learner: Any = "J48",
         n_jobs: int | None = None,
         random_state: Any = 1,

@@ -71,7 +71,7 @@ def fit(
         fitted = fit(_without_rule(plan), rows, trainer, accuracy=accuracy, trial=trial)
         if plan.filters and not plan.calibrate:  # Or else that fit has warned.
             _warn_of_clean_labels(plan, Preparation(rows, plan, trainer))
-        policy = replace(fitted.policy, rule=rule.fit([fitted.held_out(held)]))
+        policy = replace(fitted.policy, rule=rule.fitted([fitted.held_out(held)]))
         return replace(fitted, policy=policy, chosen_by=rule, class_weights=class_weights)
 
     policy = _tuned_on_inner_folds(plan, rows, trainer)
@@ -130,7 +130,7 @@ def _tuned_on_inner_folds(plan: Plan, rows: Rows, trainer: Trainer) -> Policy:
         )
         policy = replace(policy, temperature=temperature)
         parts = [replace(p, decoded=replace(p.decoded, temperature=temperature)) for p in parts]
-    return replace(policy, rule=unfitted.fit(parts)) if unfitted else policy
+    return replace(policy, rule=unfitted.fitted(parts)) if unfitted else policy
 
 
 def _design(plan: Plan, training: FoldTrainingSet) -> Code:

@@ -24,10 +24,6 @@ class Cost(Rule):
         require(0 <= self.c <= 1, "a reject's cost must be from 0 to 1, where an error costs 1")
 
     @property
-    def needs_fit(self) -> bool:
-        return True
-
-    @property
     def price(self) -> float:
         return self.c
 

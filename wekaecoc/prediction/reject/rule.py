@@ -1,5 +1,6 @@
 """What a reject rule is: fitted on held-out rows if it needs to be, then applied."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.errors import require
 from wekaecoc.prediction.scorer import ScoredRows
 from wekaecoc.specs import Named
 
@@ -38,8 +40,17 @@ class Verdict(NamedTuple):
 class Rule(Named):
     """When to give no answer.
 
-    A subclass sets `name` to be found by a spec, and defines `rejects`. One that learns a
-    threshold sets `needs_fit`, and defines `fit` instead.
+    A subclass defines `rejects`, and is given as an object. If it sets `name`, a spec finds it
+    too, with its dataclass fields as the arguments. One that learns a threshold defines `fit`.
+
+    Examples
+    --------
+    >>> class Doubt(wekaecoc.Rule):
+    ...     def rejects(self, decoded):
+    ...         return decoded.probabilities.max(axis=1) < 0.9
+    >>> outputs = [[0.9, 0.2, 0.1], [0.6, 0.1, 0.7]]
+    >>> wekaecoc.decode(outputs, 2 * np.eye(3) - 1, reject=Doubt()).classes
+    array([ 0, -1])
     """
 
     family = "reject rule"
@@ -54,8 +65,8 @@ class Rule(Named):
 
     @property
     def needs_fit(self) -> bool:
-        """Whether `fit` must come before `apply`."""
-        return False
+        """Whether `fit` must come before `apply`. By default, whether the class defines it."""
+        return type(self).fit is not Rule.fit
 
     @property
     def ceiling(self) -> float | None:
@@ -76,6 +87,12 @@ class Rule(Named):
     def fit(self, held_out: Sequence[HeldOut]) -> "Rule":
         """The rule to apply, chosen on held-out training rows, which come a part per inner fold."""
         return self
+
+    def fitted(self, held_out: Sequence[HeldOut]) -> "Rule":
+        """What `fit` makes of a copy, so that no fold can change another's rule."""
+        rule = copy.deepcopy(self).fit(held_out)
+        require(isinstance(rule, Rule), f"the fit of rule '{self}' must return the rule to apply")
+        return rule
 
     def rejects(self, decoded: ScoredRows) -> Flags:
         """The rows that get no answer."""
