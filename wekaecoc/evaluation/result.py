@@ -397,14 +397,7 @@ def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
     folds = [fold for fold in folds if not fold.chosen or fold.chosen.name == favourite]
     first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
     table = first.rows.data
-    return Outcome(
-        signs,
-        first.policy.decoder,
-        first.code.spec,
-        table.labels,
-        table.name,
-        first.code.view_columns > 0,
-    )
+    return Outcome(signs, first.policy.decoder, first.code.spec, table.labels, table.name)
 
 
 def pooled(

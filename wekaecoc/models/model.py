@@ -285,13 +285,7 @@ def decide_quickly(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decis
     fitted = own.fitted.under(policy, jobs)
     decision = fitted.decide(fitted.outputs(WekaRows.whole(data, data.name)), len(data), kept)
     if kept == Kept():  # Scores and probabilities show their own ties.
-        outcome = Outcome(
-            signs_of(decision),
-            policy.decoder,
-            fitted.code.spec,
-            data.labels,
-            has_views=fitted.code.view_columns > 0,
-        )
+        outcome = Outcome(signs_of(decision), policy.decoder, fitted.code.spec, data.labels)
         warn_of_doubts([outcome], stacklevel=4)
     return decision
 

@@ -24,8 +24,6 @@ class Outcome:
     code: str
     labels: Sequence[object]
     data: str = ""
-    has_views: bool = False
-    """Then columns vote as a forest's trees do, and answers of 0 or 1 add up to graded ones."""
 
 
 def warn_of_doubts(outcomes: Iterable[Outcome], *, stacklevel: int, counts: bool = True) -> None:
@@ -56,7 +54,7 @@ def _doubts(outcome: Outcome, counts: bool) -> Iterator[str]:
                 "first of the tied classes; the outputs are graded, so "
                 f"{argument('decoder', 'exponential-loss')} would part them"
             )
-    elif not (signs.graded or outcome.has_views):
+    elif not signs.graded:
         yield (
             "the learner answered only 0 or 1, so a soft decoder has no more to read than a hard "
             "one; have it give probabilities, as SMO does with -M"
