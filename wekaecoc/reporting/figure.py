@@ -27,8 +27,8 @@ _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"D
 _COLUMN, _PAGE, _TALLEST = 3.3, 6.4, 8.0
 _KEY = 0.45
 """What a legend's entry takes beside its text."""
-_LEAST_PANEL = 1.1
-"""Sooner than have lower panels than this, a figure grows taller than a page."""
+_LEAST_PANEL = 0.6
+"""Sooner than shrink its panels to less than this share, a figure grows taller than a page."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,8 @@ class Curves:
             heights = [0.2 * count / highest for count in self.counts]
             bars = keys["rows in the bin"] = axes.bar(middles, heights, 0.9 / bins, color="0.87")
             axes.bar_label(bars, [f"{count:,}" for count in self.counts], fontsize="small")
+        are_whole = all((line.x % 1 == 0).all() for line in self.lines) and axes.get_xlim()[1] > 2
+        axes.locator_params(axis="x", integer=are_whole)
         axes.set(ylim=(0, None))
         axes.grid(alpha=0.25)
         return keys
@@ -195,7 +197,7 @@ class Figure:
             axes.tick_params(labelsize="small")
             axes.set_xlim(self.x_range)
         legend = _legend_below(figure, keys) if keys else 0
-        height = max(_LEAST_PANEL, min(height, (_TALLEST - legend) / down))
+        height = max(_LEAST_PANEL * height, min(height, (_TALLEST - legend) / down))
         figure.set_figheight(down * height + legend)
         for axes in grid[-across:]:
             axes.set_xlabel(fitted(self.x_label, room))

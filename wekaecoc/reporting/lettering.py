@@ -31,8 +31,10 @@ def fitted(text: str, width: float, points: float = POINTS, lines: int = 2) -> s
 
     rest, done = printable(text), list[str]()
     while (end := letters_that_fit(rest, width)) < len(rest) and len(done) < lines - 1:
-        space = rest.rfind(" ", end // 2, end + 1)  # A very long word is broken anywhere.
-        end = space if space > 0 else end
+        # It breaks at a space, or else after a mark, or else anywhere.
+        space = rest.rfind(" ", end // 2, end + 1)
+        after_mark = 1 + max(rest.rfind(mark, end // 3, end) for mark in "._,:-")
+        end = space if space > 0 else after_mark or end
         done.append(rest[:end])
         rest = rest[end:].lstrip()
     if end < len(rest):

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from wekaecoc.reporting.lettering import fitted, inches
+from wekaecoc.reporting.lettering import SMALL_POINTS, fitted, inches
 
 _INCHES_PER_LINE = 0.17
-_NAME_INCHES = 2.0
+_NAME_INCHES = 1.6
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class RankDiagram:
         count, groups = max(2, len(self.ranks)), self.groups()
         figure.set_layout_engine("none")
         labels = {
-            name: fitted(f"{name} ({rank:.2f})", _NAME_INCHES, lines=4)
+            name: fitted(f"{name} ({rank:.2f})", _NAME_INCHES, SMALL_POINTS, lines=8)
             for name, rank in self.ranks.items()
         }
-        margin = (0.25 + max(map(inches, labels.values()))) / width
+        margin = (0.25 + max(inches(label, SMALL_POINTS) for label in labels.values())) / width
         axes = figure.add_axes((margin, 0, 1 - 2 * margin, 1))
         axes.set_axis_off()
 
@@ -71,7 +71,7 @@ class RankDiagram:
             top = 0.5 * len(groups) + 0.6
             for name in names:
                 rank, label = self.ranks[name], labels[name]
-                height = label.count("\n") + 1
+                height = 0.25 + 0.75 * (label.count("\n") + 1)
                 y, top = top + height / 2, top + height + 0.2
                 line([rank, rank, edge], [0, y, y])
                 axes.annotate(
@@ -79,6 +79,7 @@ class RankDiagram:
                     (edge, y),
                     (gap, 0),
                     textcoords="offset points",
+                    fontsize=SMALL_POINTS,
                     ha=side,
                     va="center",
                     annotation_clip=False,

@@ -44,13 +44,13 @@ class Trends:
             n = names.index(name)
             means, deviations = np.array(estimates)[order].T
             # Each line stands a little aside, or its bars would hide the others'.
-            aside = min(gap / 3 / len(names), gap / 30) * (n - (len(names) - 1) / 2)
+            aside = min(gap / 5 / len(names), gap / 30) * (n - (len(names) - 1) / 2)
             at = np.exp(places[order] + aside) if is_log else places[order] + aside
             axes.vlines(at, means - deviations, means + deviations, look(n)["color"], lw=0.6)
             keys[name] = axes.plot(at, means, linewidth=1.2, **look(n))[0]
         if are_words:
             room = axes.bbox.width / axes.figure.dpi / len(x)
-            words = [fitted(str(value), 0.9, SMALL_POINTS, 1) for value in self.values]
+            words = [fitted(str(value), 1.2, SMALL_POINTS, 1) for value in self.values]
             slant = {"rotation": 35, "ha": "right"} if room < 1 else {}
             axes.set_xticks(x, words, rotation_mode="anchor", **slant)
         elif len(x) <= _MOST_TICKS and gap >= np.ptp(places) / 10:

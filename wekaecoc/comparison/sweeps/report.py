@@ -84,6 +84,7 @@ def _sweep_figure(points: Sequence[Measured], name: str) -> Figure:
     label = _AXES.get(name, name)
     caption = f"Mean and deviation over the folds, against {'the ' * (name in _AXES)}{label}"
     caption += f", at {spelt(held)}." if held else "."
+    caption += " The lines stand a little apart, to show their bars." * (len(first.schemes) > 1)
     own_name = "sweep" if name == next(iter(points[0].values)) else f"sweep-{name}"
     return Figure(own_name, caption, label, axis_label(first), panels)
 
