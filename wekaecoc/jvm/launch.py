@@ -101,6 +101,10 @@ def _options(users: str, heap: int | None) -> list[str]:
     options = ["-Djava.awt.headless=true", "-XX:-UsePerfData", "-Xss16m"]
     options.append("-Xrs")  # Leaves Ctrl-C to Python.
     options.append("-XX:+DisplayVMOutputToStderr")  # Standard output is for results.
+    # Inlined whole, QuickECOC's kernel takes seconds to compile, and runs slowly meanwhile.
+    options.append("-XX:CompileCommand=quiet")
+    for classes in ("Race", "BitLayout*"):
+        options.append(f"-XX:CompileCommand=dontinline,wekaecoc.quick.{classes}::*")
     if not users_set("-Xlog|-verbose|PrintGC"):
         options += ["-Xlog:disable", "-Xlog:all=warning:stderr"]
     if not users_set(r"Use\w+GC\b"):
