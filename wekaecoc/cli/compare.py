@@ -10,22 +10,17 @@ from typer import Argument, Option
 
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.output import check_file, check_report, code_file, show_report
+from wekaecoc.cli.schemes import learner_words, scheme_from, scheme_in
 from wekaecoc.errors import InputError, argument
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
     from wekaecoc.comparison.schemes import Given
 
-_SCHEME_FLAGS = {
-    f"--{name}": name
-    for name in ("preset", "code", "views", "decoder", "strategy", "reject", "learner", "filter")
-}
-_SCHEME_FLAGS["-W"] = "learner"
 Tests = Annotated[
     list[str] | None,
     Option("-T", "--test", metavar="DATA", help="Test on these rows. Once, or once per data set."),
 ]
-_SCHEME_SWITCHES = {"--calibrate": "calibrate", "--least-cost": "least_cost"}
 _SCHEME_HELP = (
     'One of ours, as "--code ovo --decoder weka-vote", or a baseline, as "IBk -K 3" or '
     '"python:sklearn.svm.SVC C=10". '
@@ -38,7 +33,7 @@ _OVER_HELP = (
 
 
 @dataclass(kw_only=True)
-class Schemes:
+class Schemes(flags.Choosing):
     scheme: Annotated[list[str] | None, Option("--scheme", metavar="TEXT", help=_SCHEME_HELP)] = (
         None
     )
@@ -60,21 +55,22 @@ class Schemes:
     def entries(self, options: list[str], max_columns: int) -> "dict[str, Given]":
         from wekaecoc.comparison.schemes import named, standard_schemes
 
+        shared = {"learner": self.learner, "max_columns": max_columns}
+        choosing = {"choose": self.choose, "choose_by": self.choose_by, "views": self.views}
+        choice = [scheme_from(shared | choosing, options)] if self.choose or self.choose_by else []
         if self.scheme:
             if self.code or self.decoder or self.views or self.preset:
                 raise InputError(
                     "with --scheme, put --code and --decoder inside it, as well as --views and "
                     '--preset: --scheme "--code ovo"'
                 )
-            return named([_parsed(one, self.learner, options, max_columns) for one in self.scheme])
-        learner = flags.learner_words(self.learner, options)
+            return named([*(_parsed(one, shared, options) for one in self.scheme), *choice])
+        learner = learner_words(self.learner, options)
         chosen = self.code or (), self.decoder or ()
         entries = standard_schemes(learner, *chosen, max_columns, self.views)
-        changes = {"max_columns": max_columns} | ({"views": self.views} if self.views else {})
-        presets = [
-            flags.scheme_from(p, self.learner, options, **changes) for p in self.preset or ()
-        ]
-        return entries | named(presets)
+        shared |= {"views": self.views}
+        presets = [scheme_from(shared | {"preset": p}, options) for p in self.preset or ()]
+        return entries | named([*presets, *choice])
 
 
 @dataclass(kw_only=True)
@@ -117,33 +113,13 @@ class Design:
     ] = None
 
 
-def _parsed(text: str, learner: str | None, options: list[str], max_columns: int) -> object:
+def _parsed(text: str, shared: dict[str, Any], options: list[str]) -> object:
     """A scheme of ours starts with a flag. Anything else is a baseline."""
     from wekaecoc.specs import split_options
 
     words = split_options(text)
-    if not words or not words[0].startswith("-"):
-        return words
-    given: dict[str, Any] = {}
-    while words and (flag := words.pop(0)) != "--":
-        if flag in _SCHEME_SWITCHES:
-            given[_SCHEME_SWITCHES[flag]] = True
-            continue
-        flag, _, value = flag.partition("=")
-        if flag not in _SCHEME_FLAGS or not (value or words):
-            raise InputError(
-                f"cannot read {flag} in --scheme '{text}'; "
-                f"it takes {', '.join(_SCHEME_FLAGS)}, each with a value, "
-                f"and {' and '.join(_SCHEME_SWITCHES)}"
-            )
-        if flag == "--filter":
-            given.setdefault("filters", []).append(value or words.pop(0))
-        else:
-            given[_SCHEME_FLAGS[flag]] = value or words.pop(0)
-    if "learner" in given:
-        learner, options = given.pop("learner"), []
-    preset = given.pop("preset", None)
-    return flags.scheme_from(preset, learner, [*options, *words], **given, max_columns=max_columns)
+    is_ours = words and words[0].startswith("-")
+    return scheme_in(text, "--scheme", shared, options) if is_ours else words
 
 
 def _swept(texts: list[str]) -> dict[str, list[str | float]]:
@@ -224,8 +200,8 @@ def compare(
     Example:
       wekaecoc compare glass zoo --runs 2 --code ovo --code ternary:3
     """
-    from wekaecoc import Scheme
     from wekaecoc.comparison.compare import UnwrittenReport
+    from wekaecoc.comparison.schemes import schemes_in
     from wekaecoc.comparison.sweeps.blanks import blanks_in
 
     experiment = _experiment(data, schemes, reading, options, max_columns)
@@ -234,11 +210,8 @@ def compare(
         *data,
         *(path for one in experiment.data for path in (one.source, one.test, one.costs)),
     ]
-    inputs += [
-        code_file(one.code)
-        for one in experiment.schemes.values()
-        if isinstance(one, Scheme) and not blanks_in(one.code)
-    ]
+    codes = [one.code for one in schemes_in(experiment.schemes.values())]
+    inputs += [code_file(code) for code in codes if not blanks_in(code)]
     check_report(out, "compare", inputs)
     check_file(design.predictions, inputs)
     try:

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_report, code_file, show_report
+from wekaecoc.cli.output import check_report, code_files, show_report
 
 
 def curve(
     source: flags.Source,
     testing: flags.Testing,
     training: flags.Training,
+    choosing: flags.Choosing,
     reading: flags.Reading,
     machine: flags.Distributed,
     options: flags.LearnerOptions,
@@ -25,8 +26,8 @@ def curve(
     Example:
       wekaecoc curve glass --out results
     """
-    scheme = training.scheme(options, decoder=decoder or "hamming", calibrate=calibrate)
-    check_report(out, "curve", [source.name, testing.test, code_file(scheme.code)])
+    scheme = training.scheme(options, **vars(choosing), decoder=decoder, calibrate=calibrate)
+    check_report(out, "curve", [source.name, testing.test, *code_files(scheme)])
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_report, code_file, show_report
+from wekaecoc.cli.output import check_report, code_files, show_report
 
 
 def diagnose(
@@ -25,8 +25,8 @@ def diagnose(
     Example:
       wekaecoc diagnose glass --code dense --out results
     """
-    scheme = training.scheme(options, decoder=decoder or "hamming")
-    check_report(out, "diagnose", [source.name, testing.test, code_file(scheme.code)])
+    scheme = training.scheme(options, decoder=decoder)
+    check_report(out, "diagnose", [source.name, testing.test, *code_files(scheme)])
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading)

@@ -2,13 +2,14 @@
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_results, code_file, show_evaluation
+from wekaecoc.cli.output import check_results, code_files, show_evaluation
 
 
 def evaluate(
     source: flags.Source,
     testing: flags.Testing,
     training: flags.Training,
+    choosing: flags.Choosing,
     deciding: flags.Deciding,
     reading: flags.Reading,
     machine: flags.Distributed,
@@ -25,8 +26,10 @@ def evaluate(
     Example:
       wekaecoc evaluate glass --code ternary:3 -W J48 -- -C 0.1
     """
-    scheme = training.scheme(options, **flags.given(deciding), calibrate=calibrate)
-    check_results(results, [costs, source.name, testing.test, code_file(scheme.code)])
+    scheme = training.scheme(
+        options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
+    )
+    check_results(results, [costs, source.name, testing.test, *code_files(scheme)])
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading, unknown_classes=results.unknown_classes)

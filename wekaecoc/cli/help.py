@@ -9,7 +9,7 @@ _SECTIONS = {
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
         --decimal --encoding""",
     "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter
-        --calibrate --least-cost --max-columns --import""",
+        --calibrate --least-cost --choose --choose-by --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs --over -m --metric --baseline
         --significance --unknown-classes""",
     "Output": "-o --json --predictions --probabilities --scores --outputs --top --full-report",

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import wekaecoc
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.code import matrix_text
-from wekaecoc.cli.output import check_file, check_results, code_file, show_evaluation
+from wekaecoc.cli.output import check_file, check_results, code_files, show_evaluation
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model that you trust.")]
 Trust = Annotated[
@@ -22,6 +22,7 @@ def train(
     source: flags.Source,
     out: Annotated[Path, Option("-o", "--out", metavar="MODEL", help="The model file to write.")],
     training: flags.Training,
+    choosing: flags.Choosing,
     deciding: flags.Deciding,
     reading: flags.Reading,
     machine: flags.Local,
@@ -36,8 +37,10 @@ def train(
     Example:
       wekaecoc train glass --reject cost:0.3 -o glass.ecoc
     """
-    scheme = training.scheme(options, **flags.given(deciding), calibrate=calibrate)
-    check_file(out, [costs, source.name, code_file(scheme.code)])
+    scheme = training.scheme(
+        options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
+    )
+    check_file(out, [costs, source.name, *code_files(scheme)])
     with machine.runner() as runner:
         data = reading.load(source.name)
         model = wekaecoc.train(

@@ -15,10 +15,11 @@ from typer import Argument, Option
 
 import wekaecoc
 from wekaecoc.cli.progress import progress_bar
+from wekaecoc.cli.schemes import scheme_from
 from wekaecoc.errors import InputError
 
 if TYPE_CHECKING:
-    from wekaecoc import Dataset, Runner, Scheme
+    from wekaecoc import Choice, Dataset, Runner, Scheme
 
 LearnerOptions = Annotated[list[str], "what follows --"]
 
@@ -195,11 +196,21 @@ class Training:
     max_columns: MaxColumns = MAX_COLUMNS
     seed: Seed = 1
 
-    def scheme(self, options: list[str], **more: Any) -> "Scheme":
-        """`more` holds the scheme's other arguments, which not every command has."""
-        named = {"code": self.code, "views": self.views, "filters": self.filters}
-        more |= {name: value for name, value in named.items() if value is not None}
-        return scheme_from(self.preset, self.learner, options, max_columns=self.max_columns, **more)
+    def scheme(self, options: list[str], **more: Any) -> "Scheme | Choice":
+        """`more` holds the scheme's other flags, which not every command has."""
+        own = {name: value for name, value in vars(self).items() if name != "seed"}
+        return scheme_from(own | more, options)
+
+
+@dataclass(kw_only=True)
+class Choosing:
+    choose: Annotated[
+        list[str] | None,
+        _text("--choose", '"FLAGS"', "A scheme for the training rows to choose from. Repeatable."),
+    ] = None
+    choose_by: Annotated[
+        str | None, _text("--choose-by", "METRIC", "What picks the scheme.  [default: accuracy]")
+    ] = None
 
 
 @dataclass(kw_only=True)
@@ -295,31 +306,6 @@ class Distributed(Local):
 def given(group: object) -> dict[str, Any]:
     """The flags of a group that have a value."""
     return {name: value for name, value in vars(group).items() if value is not None}
-
-
-def learner_words(learner: str | None, options: list[str]) -> list[str]:
-    from wekaecoc.specs import split_options
-
-    return [*split_options("J48" if learner is None else learner), *options]
-
-
-def scheme_from(
-    preset: str | None, learner: str | None, options: list[str], **more: Any
-) -> "Scheme":
-    """A scheme from the flags that were given, over any preset.
-
-    Options after -- with no -W take the place of those of the preset's learner.
-    """
-    from wekaecoc.training.presets import preset_arguments
-
-    arguments = preset_arguments(preset, {k: v for k, v in more.items() if v is not False})
-    if learner is None and "learner" in arguments:
-        name, *own = learner_words(arguments["learner"], [])
-        words = [name, *(options or own)]
-    else:
-        words = learner_words(learner, options)
-    arguments["learner"] = words
-    return wekaecoc.Scheme(**arguments)
 
 
 def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None]:

@@ -9,7 +9,7 @@ from wekaecoc.cli.options import Results
 from wekaecoc.errors import InputError
 
 if TYPE_CHECKING:
-    from wekaecoc import Evaluation, Report
+    from wekaecoc import Choice, Evaluation, Report, Scheme
 
 Inputs = Iterable[str | Path | None]
 
@@ -19,6 +19,13 @@ def code_file(spec: object) -> str | None:
     from wekaecoc.codes.coder import named_coder
 
     return getattr(named_coder(str(spec)), "path", None) if spec else None
+
+
+def code_files(scheme: "Scheme | Choice") -> list[str | None]:
+    """The same for a scheme's code, or for each of a choice's."""
+    from wekaecoc.training.choice import candidates_of
+
+    return [code_file(one.code) for one in candidates_of(scheme)]
 
 
 def _input_files(inputs: Inputs) -> list[Path]:

@@ -13,9 +13,11 @@ from wekaecoc.comparison.progress import Progress, estimated_work
 from wekaecoc.comparison.results import Results
 from wekaecoc.comparison.schemes import (
     Entry,
+    Ours,
     find_baseline,
     named,
     recorded,
+    schemes_in,
     standard_schemes,
 )
 from wekaecoc.comparison.sweeps.hardship import Hardship
@@ -33,7 +35,7 @@ from wekaecoc.metrics import Metric
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import csv_text
-from wekaecoc.training.scheme import Scheme, filter_words
+from wekaecoc.training.scheme import filter_words
 
 
 class UnwrittenReport(EcocError):
@@ -75,8 +77,8 @@ def compare(
     ----------
     data : Dataset, or anything that `load` takes, or a list of them
     schemes : list, or dict by name, optional
-        Each is a `Scheme`, or a baseline that runs alone: a WEKA classifier with its options, or
-        a scikit-learn estimator. By default:
+        Each is a `Scheme`, a `Choice`, or a baseline that runs alone: a WEKA classifier with its
+        options, or a scikit-learn estimator. By default:
         J48 alone, WEKA's four multiclass methods, their twins, and three of ours.
     runs : int, default 1
         How often to repeat it all. Run r uses the seed ``seed + r - 1``.
@@ -125,9 +127,9 @@ def compare(
     Returns
     -------
     Report
-        Its tables are "results", "wins", "twins", "paper", "folds" and "metrics", and from two
-        data sets on, "ranks", "friedman" and "wilcoxon". An empty one is left out. Under `over`,
-        each name is a column of the tables, and the first figure is "sweep".
+        Its tables are "results", "wins", "twins", "chosen", "paper", "folds" and "metrics", and
+        from two data sets on, "ranks", "friedman" and "wilcoxon". An empty one is left out. Under
+        `over`, each name is a column of the tables, and the first figure is "sweep".
 
     Raises
     ------
@@ -154,7 +156,7 @@ def compare(
     require(runs >= 1, f"{argument('runs')} must be 1 or more")
     require(0 < significance < 1, "the significance level must be above 0 and below 1")
     require(
-        not isinstance(schemes, str | Scheme) and not hasattr(schemes, "fit"),
+        not isinstance(schemes, str | Ours) and not hasattr(schemes, "fit"),
         "give the schemes as a list",
     )
     shared: dict[str, Any] = {
@@ -170,7 +172,7 @@ def compare(
     splitting = {"folds": folds, "split": split, "preserve_order": preserve_order}
     tasks = make_tasks(data, seed, test=test, groups=groups, costs=costs, **splitting)
 
-    ours = [entry for entry in entries.values() if isinstance(entry, Scheme)]
+    ours = schemes_in(entries.values())
     if chosen.needs == "costs":
         _require_costs(tasks, argument("metric", str(chosen)))
     if least_cost or any(scheme.least_cost for scheme in ours):
@@ -184,7 +186,7 @@ def compare(
     files = _Files.of(out, predictions)
 
     versions = about()
-    for entry in entries.values():
+    for entry in [*ours, *(one for one in entries.values() if not isinstance(one, Ours))]:
         versions |= learner_for(getattr(entry, "learner", entry)).versions()
     settings = _settings(tasks, entries) | {"runs": runs, "seed": seed, "baseline": reference}
     settings |= {"significance": significance, "metric": str(chosen), "least_cost": least_cost}

@@ -18,6 +18,7 @@ from wekaecoc.imports import import_file
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
+from wekaecoc.training.choice import Choice
 from wekaecoc.training.presets import preset_arguments
 from wekaecoc.training.scheme import Scheme, filter_words
 
@@ -68,6 +69,7 @@ _OURS: _Kinds = {
     **_FILTERS,
     **_SWITCHES,
 }
+_CHOICE: _Kinds = {"choose": (list,), "choose_by": (str,), "choose_folds": (int,)}
 _ALONE: _Kinds = {**dict.fromkeys(["name", "weka", "estimator"], (str,)), **_FILTERS}
 
 
@@ -116,17 +118,32 @@ class DataFiles:
         return load(self.test, like=grouped_rows(like, self.groups).data, **text)
 
 
+def _scheme(options: dict[str, Any], folder: Path, max_columns: int) -> Scheme:
+    if options.get("code", "").startswith("file:"):
+        options["code"] = f"file:{folder / options['code'].removeprefix('file:')}"
+    return Scheme(**preset_arguments(options.pop("preset", None), options), max_columns=max_columns)
+
+
+def _choice(shared: dict[str, Any], folder: Path, max_columns: int) -> Choice:
+    """Each table of `choose` goes over the other keys, as its flags would. Filters add up."""
+    tables = shared.pop("choose", None)
+    require(tables, 'a choice needs schemes, as in choose = [{ code = "ova" }, { code = "ovo" }]')
+    metric, folds = shared.pop("choose_by", Choice.metric), shared.pop("choose_folds", Choice.folds)
+    kinds, schemes = {key: kind for key, kind in _OURS.items() if key != "name"}, []
+    for own in (_checked(table, kinds, "choose") for table in tables):
+        if "filters" in own:
+            own["filters"] = filter_words(shared.get("filters")) + filter_words(own["filters"])
+        schemes.append(_scheme(shared | own, folder, max_columns))
+    return Choice(schemes, metric, folds)
+
+
 def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Given]:
     alone = [key for key in ("weka", "estimator") if isinstance(item, dict) and key in item]
     require(len(alone) < 2, "a [[scheme]] has weka or estimator, and not both")
-    options = _checked(item, _ALONE if alone else _OURS, "[[scheme]]")
+    options = _checked(item, _ALONE if alone else _OURS | _CHOICE, "[[scheme]]")
     name = options.pop("name", None)
-    if options.get("code", "").startswith("file:"):
-        options["code"] = f"file:{folder / options['code'].removeprefix('file:')}"
     if not alone:
-        scheme = Scheme(
-            **preset_arguments(options.pop("preset", None), options), max_columns=max_columns
-        )
+        scheme = (_choice if options.keys() & _CHOICE else _scheme)(options, folder, max_columns)
         return name or name_of(scheme), scheme
     learner, filters = options[alone[0]], filter_words(options.get("filters"))
     after = f" after {', '.join(words[0].rpartition('.')[2] for words in filters)}" * bool(filters)

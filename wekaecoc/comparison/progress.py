@@ -10,11 +10,15 @@ from wekaecoc.errors import InputError
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners.twins import twin_of
+from wekaecoc.training.choice import Choice
 from wekaecoc.training.scheme import Scheme
 
 
 def estimated_work(scheme: Entry, splits: Splits, max_columns: int) -> float:
     """One run's work, as splits times rows times attributes times columns."""
+    if isinstance(scheme, Choice):
+        each = [estimated_work(one, splits, max_columns) for one in scheme.schemes]
+        return (scheme.folds - 1) * sum(each) + max(each)
     data, columns = splits.data, 1
     k = len(data.labels)
     try:

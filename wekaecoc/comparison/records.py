@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from wekaecoc.comparison.results import Results, mean_of
-from wekaecoc.comparison.schemes import maker_of
+from wekaecoc.comparison.schemes import Ours, maker_of
 from wekaecoc.comparison.trials import WEKA_MEASURES
+from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.jvm.about import about
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.scheme import Scheme
 
 _KEYS = ("Dataset", "Run", "Fold", "Scheme", "Scheme_options", "Scheme_version_ID")
 _SIZES = ("Number_of_training_instances", "Number_of_testing_instances")
@@ -27,7 +27,7 @@ def folds_table(results: Results) -> Table:
     for scheme in results.schemes:
         entry = results.schemes[scheme]
         maker = maker_of(entry)
-        version = (versions | ({} if isinstance(entry, Scheme) else entry.versions()))[maker]
+        version = (versions | ({} if isinstance(entry, Ours) else entry.versions()))[maker]
         for data, trials in results.sets.items():
             if (trial := trials.by_scheme[scheme]).error:
                 continue
@@ -49,6 +49,19 @@ def metrics_table(results: Results) -> Table:
     ]
     columns = [Column("data"), Column("scheme"), *(Column(name, "g") for name in names)]
     return Table("metrics", "The mean of every metric", columns, rows)
+
+
+def chosen_table(results: Results) -> Table:
+    """How many folds picked each scheme of each choice."""
+    rows: list[list[Cell]] = [
+        [data, scheme, candidate["scheme"], candidate["times_chosen"]]
+        for data, trials in results.sets.items()
+        for scheme, trial in trials.by_scheme.items()
+        if trial.chosen and not trial.error
+        for candidate in chosen_facts(trial.chosen)["candidates"]
+    ]
+    columns = [*map(Column, ("data", "scheme", "candidate")), Column("chosen", "d")]
+    return Table("chosen", "How many folds chose each candidate", columns, rows)
 
 
 def experimenter_file(folds: Table) -> str:

@@ -211,7 +211,8 @@ def make_report(
     results: Results, title: str, settings: Mapping[str, Any], predictions: bool
 ) -> Report:
     """The report of a comparison. From two data sets on, it has ranks and their tests."""
-    tables = [_results(results), _wins(results), _twins(results), _paper(results)]
+    tables = [_results(results), _wins(results), _twins(results), records.chosen_table(results)]
+    tables.append(_paper(results))
     figures = [_means_figure(results)]
     if len(results.sets) > 1:
         tables += [_ranks(results), _friedman(results), _wilcoxon(results)]

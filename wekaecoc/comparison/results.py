@@ -8,12 +8,11 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.comparison.ranks import Ranking, Wilcoxon
-from wekaecoc.comparison.schemes import Entry, maker_of
+from wekaecoc.comparison.schemes import Entry, Ours, maker_of
 from wekaecoc.comparison.significance import corrected_p, paired_differences
 from wekaecoc.comparison.trials import Trial, Trials
 from wekaecoc.metrics import Metric
 from wekaecoc.reporting.paper import LOSS, WIN
-from wekaecoc.training.scheme import Scheme
 
 UNTESTED = "?"
 
@@ -42,7 +41,7 @@ class Results:
 
     def is_ours(self, scheme: str) -> bool:
         """Whether wekaecoc runs it, and not WEKA or scikit-learn by itself."""
-        return isinstance(self.schemes[scheme], Scheme)
+        return isinstance(self.schemes[scheme], Ours)
 
     @property
     def baselines_are_wekas(self) -> bool:

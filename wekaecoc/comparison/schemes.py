@@ -15,11 +15,14 @@ from wekaecoc.errors import InputError
 from wekaecoc.jvm.filters import checked
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.twins import multiclass_around, twin_of
+from wekaecoc.metrics import Metric
+from wekaecoc.training.choice import Choice, candidates_of, with_each
 from wekaecoc.training.learner import Filters, Learner
 from wekaecoc.training.scheme import PYTHON, Scheme, filter_words, learner_words
 
-Entry = Scheme | Learner
-"""One of our schemes, or a learner that runs alone, as a baseline."""
+Ours = Scheme | Choice
+Entry = Ours | Learner
+"""One of our schemes, a choice among them, or a learner that runs alone, as a baseline."""
 Given = Entry | Template
 """The same, before any blanks in it are filled."""
 
@@ -80,12 +83,12 @@ def baseline_for(learner: object, filters: Filters = ()) -> Learner | Template:
 
 
 def _entry(scheme: object) -> Given:
-    return scheme if isinstance(scheme, Scheme | Template) else baseline_for(scheme)
+    return scheme if isinstance(scheme, Ours | Template) else baseline_for(scheme)
 
 
 def maker_of(entry: Entry) -> str:
     """Whose work it is, by the name that its version goes under."""
-    if isinstance(entry, Scheme):
+    if isinstance(entry, Ours):
         return "wekaecoc"
     return "scikit-learn" if entry.class_name.startswith(PYTHON) else "weka"
 
@@ -94,7 +97,7 @@ def name_of(entry: Given) -> str:
     """What the tables call a scheme that was given no name."""
     if isinstance(entry, Template):
         return entry.name
-    if isinstance(entry, Scheme):
+    if isinstance(entry, Ours):
         return str(entry)
     return shlex.join([entry.short_name, *entry.options])
 
@@ -126,16 +129,23 @@ def with_shared_settings(
     least_cost: bool,
 ) -> Entry:
     """A scheme with what the comparison sets for all. Of two limits, the lower one holds."""
-    if not isinstance(entry, Scheme):
-        return entry.behind(filters)
-    limits = {entry.max_columns, max_columns} - {MAX_COLUMNS}
-    return replace(
-        entry,
-        max_columns=min(limits, default=MAX_COLUMNS),
-        filters=filters + filter_words(entry.filters),
-        calibrate=entry.calibrate or calibrate,
-        least_cost=entry.least_cost or least_cost,
-    )
+
+    def changed(scheme: Scheme) -> Scheme:
+        limits = {scheme.max_columns, max_columns} - {MAX_COLUMNS}
+        return replace(
+            scheme,
+            max_columns=min(limits, default=MAX_COLUMNS),
+            filters=filters + filter_words(scheme.filters),
+            calibrate=scheme.calibrate or calibrate,
+            least_cost=scheme.least_cost or least_cost,
+        )
+
+    return with_each(entry, changed) if isinstance(entry, Ours) else entry.behind(filters)
+
+
+def schemes_in(entries: Iterable[Given]) -> list[Scheme]:
+    """Every scheme of ours, those inside a choice too."""
+    return [one for entry in entries if isinstance(entry, Ours) for one in candidates_of(entry)]
 
 
 def find_baseline(choice: str | int, names: list[str]) -> str:
@@ -152,6 +162,9 @@ def recorded(entry: Entry) -> dict[str, object]:
     """A scheme for the report's settings, in the words of the experiment file."""
     if isinstance(entry, Learner):
         return {"weka" if maker_of(entry) == "weka" else "estimator": str(entry)}
+    if isinstance(entry, Choice):
+        how = {"choose_by": str(Metric.parse(entry.metric)), "choose_folds": entry.folds}
+        return {"choose": list(map(recorded, entry.schemes)), **how}
     code = entry.code.spec if isinstance(entry.code, Code) else entry.code
     parts = {
         "code": code,

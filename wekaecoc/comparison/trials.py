@@ -14,7 +14,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Coder
 from wekaecoc.codes.coder import check_length
 from wekaecoc.comparison.progress import Progress
-from wekaecoc.comparison.schemes import Entry
+from wekaecoc.comparison.schemes import Entry, Ours
 from wekaecoc.comparison.sweeps.hardship import Hardship
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS
@@ -23,15 +23,16 @@ from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
 from wekaecoc.evaluation.result import FoldResult, outcome_of
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
-from wekaecoc.learners import plan_for
+from wekaecoc.learners import any_plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
+from wekaecoc.training.choice import ChoicePlan, Chosen
 from wekaecoc.training.learner import Learner, OwnAnswers
-from wekaecoc.training.scheme import Plan, Scheme
+from wekaecoc.training.scheme import Plan
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
 """The Experimenter's own columns. Its kappa, unlike the metric, leaves rejected rows out."""
@@ -87,6 +88,8 @@ class Trial:
     """For each run."""
     lengths: list[int] = field(default_factory=list)
     """The code's length in each fold of each run. It is empty where there is no code."""
+    chosen: list[Chosen] = field(default_factory=list)
+    """For each fold of each run, under a choice."""
     identity: object = None
     """What decides each row's class, by which a twin is known."""
     error: str | None = None
@@ -142,12 +145,12 @@ class Trials:
                         if not trial.error:
                             self._run_alone(trial, scheme.seeded(seed), splits, executor)
                 elif not trial.error:
-                    plans[name] = plan_for(scheme, splits.data, seed, self.costs)
+                    plans[name] = any_plan_for(scheme, splits.data, seed, self.costs)
                     self.notes += plans[name].notes
             except EcocError as error:
                 trial.error = str(error)
 
-        ours = [name for name, scheme in schemes.items() if isinstance(scheme, Scheme)]
+        ours = [name for name, scheme in schemes.items() if isinstance(scheme, Ours)]
         with progress.part(self.name, ours) as executor:
             results = cross_validate(
                 list(plans.values()),
@@ -175,13 +178,16 @@ class Trials:
             result, decision=replace(result.decision, probabilities=in_full.probabilities)
         )
 
-    def _add_ours(self, trial: Trial, plan: Plan, folds: list[FoldResult]) -> None:
-        policy = plan.policy
+    def _add_ours(self, trial: Trial, plan: Plan | ChoicePlan, folds: list[FoldResult]) -> None:
         for fold in folds:
             made = fold.decision
             self._add(trial, fold.rows, Answers(made.classes, made.evaluations, made.probabilities))
         trial.seconds.append(sum(sum(fold.seconds.values()) for fold in folds))
         trial.lengths += [fold.code.columns for fold in folds]
+        if isinstance(plan, ChoicePlan):
+            trial.chosen += [fold.chosen for fold in folds if fold.chosen]
+            return
+        policy = plan.policy
         if policy.rule is None and not (policy.least_cost and plan.calibrate):
             twin = as_twin(plan, folds[0].code.spec)
             trial.identity = twin and (twin, policy.least_cost)

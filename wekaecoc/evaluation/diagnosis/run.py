@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from wekaecoc.arrays import seeded
-from wekaecoc.errors import require
+from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
 from wekaecoc.evaluation.diagnosis.measures import Measures
@@ -26,7 +26,7 @@ _RANDOM_ORDERS = 20
 
 def diagnose(
     data: object,
-    scheme: Scheme | None = None,
+    scheme: Scheme | Choice | None = None,
     *,
     test: object = None,
     folds: Folds = 10,
@@ -71,10 +71,10 @@ def diagnose(
     ['saab', 'opel']
     """
     scheme = scheme or Scheme()
-    require(
-        not isinstance(scheme, Choice),
-        "a diagnosis looks at the columns of one scheme; give one of the choice's schemes",
-    )
+    if isinstance(scheme, Choice):
+        raise InputError(
+            "a diagnosis looks at one scheme's columns; give one of the choice's schemes"
+        )
     require(
         scheme.reject is None and not scheme.least_cost,
         "a diagnosis looks at the decoder's own answers; give no reject rule and no least cost",
