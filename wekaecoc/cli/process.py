@@ -96,12 +96,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def _end_workers() -> None:
     """joblib's processes would outlive an abrupt exit, and hold the output streams open."""
-    if loky := sys.modules.get("joblib.externals.loky.reusable_executor"):
-        pool = getattr(loky, "_executor", None)
-        if pool is not None:
-            pool.terminate(kill_workers=True)
-            multiprocessing_util = sys.modules["multiprocessing.util"]
-            multiprocessing_util._exit_function()
+    if processes := sys.modules.get("multiprocessing.process"):
+        for child in processes.active_children():
+            child.terminate()
 
 
 def _exit_when_interrupted() -> None:
@@ -136,6 +133,8 @@ def main() -> NoReturn:
     _exit_when_interrupted()
     # The matrices here are small, and BLAS threads would only compete with the training threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # joblib's tracker cleans up after the processes that are ended below, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     status = run(sys.argv[1:])
     out.flush()
     if out.failure is not None and status == 0:
