@@ -29,6 +29,7 @@ from wekaecoc.learners.estimator.weights import (
     own_class_weights,
     takes_weights,
 )
+from wekaecoc.reading.options import listed
 from wekaecoc.training.learner import (
     ColumnBatch,
     ColumnRecord,
@@ -246,6 +247,13 @@ class EstimatorLearner(Learner):
 
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[OwnAnswers]:
         """Split after split: an estimator spreads its own work by its own `n_jobs`."""
+        if own := own_class_weights(self.estimator):
+            warnings.warn(
+                f"the {' and '.join(own)} in {self.short_name} goes by class numbers, from 0 in "
+                f"this order: {listed(splits[0].train.data.labels)}",
+                DataWarning,
+                stacklevel=2,
+            )
         answers = []
         for train, test in splits:
             if self.filters:
