@@ -225,3 +225,21 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     ran = spawn(sys.executable, "-c", program, cwd=tmp_path / "site")
     assert ran.stdout == f"{tmp_path}/site/wekaecoc/__init__.py 154\n", ran.stderr
     assert len(list((tmp_path / "site" / "wekaecoc" / "arff").glob("*.arff"))) == 11
+
+
+def test_an_estimator_from_a_users_file_gives_the_local_predictions_on_a_worker(
+    start, cluster, tmp_path
+):
+    """The worker has never seen the file."""
+    address, add_worker = cluster
+    add_worker()
+    (folder := tmp_path / "elsewhere").mkdir()
+    (folder / "own.py").write_text(
+        "from sklearn.tree import DecisionTreeClassifier\n"
+        "class Tree(DecisionTreeClassifier): pass\n"
+    )
+    job = [*COMMAND, "evaluate", "glass", "-x", 2, "--import", folder / "own.py", "--calibrate"]
+    job += ["--json", "--code", "ovo", "-W", "python:Tree max_features=2"]
+    runs = [start(*job), start(*job, "--scheduler", address)]
+    here, there = (json.loads(run.communicate()[0]) for run in runs)
+    assert (there["confusion"], there["log_loss"]) == (here["confusion"], here["log_loss"])
