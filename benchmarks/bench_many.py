@@ -1,0 +1,103 @@
+"""150 classes of short texts with a linear learner: what each length of code gives and costs.
+
+It reads CLINC150's clinc150-train.csv.gz, -test and -unknown from DATA, each with the columns text
+and intent. It draws build/many-classes.png, which the manual shows.
+"""
+
+import pickle
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import roc_auc_score, top_k_accuracy_score
+from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
+from sklearn.svm import LinearSVC
+
+from benchmarks.data import Files
+from wekaecoc.reporting.looks import look
+from wekaecoc.reporting.table import Cell, Column, Table
+from wekaecoc.sklearn import ECOCClassifier
+
+CLASSES = 150
+LENGTHS = (16, 32, 63, 75, 150)
+PICTURE = Path(__file__).parents[1] / "build" / "many-classes.png"
+DRAWN = [
+    Column("accuracy, %", ".1f"),
+    Column("seconds to train", ".1f"),
+    Column("rows a second", ",.0f"),
+    Column("MB, pickled", ".1f"),
+]
+
+
+def _ours(code: str) -> Callable[[int], Any]:
+    return lambda n: ECOCClassifier.preset("many-classes", code=f"{code}:{n}", learner=LinearSVC())
+
+
+def _output_code(columns: int) -> Any:
+    size = (columns + 0.5) / CLASSES  # It rounds the length down.
+    return OutputCodeClassifier(LinearSVC(random_state=1), code_size=size, random_state=1)
+
+
+MODELS = {
+    "confusion": (_ours("confusion"), LENGTHS),
+    "hyperplane": (_ours("hyperplane"), LENGTHS),
+    "OutputCodeClassifier": (_output_code, LENGTHS),
+    "OneVsRestClassifier": (lambda _: OneVsRestClassifier(LinearSVC(random_state=1)), [CLASSES]),
+}
+
+
+def _seconds(work: Callable[..., object], *given: object) -> float:
+    start = time.process_time()
+    work(*given)
+    return time.process_time() - start
+
+
+def _draw(table: Table) -> None:
+    frame, figure = table.to_frame(), Figure((6.4, 5), layout="constrained")
+    for axes, column in zip(figure.subplots(2, 2).flat, DRAWN, strict=True):
+        for place, name in enumerate(MODELS):
+            own = frame[frame["model"] == name]
+            axes.plot(own["columns"], own[column.name], label=name, **look(place))
+        axes.set(xlabel="columns", ylabel=column.name, xlim=(0, None))
+        axes.set_ylim(bottom=None if column is DRAWN[0] else 0)
+        axes.grid(alpha=0.25)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    PICTURE.parent.mkdir(exist_ok=True)
+    figure.savefig(PICTURE, dpi=130)
+
+
+def run(files: Files) -> Iterator[Table]:
+    if files.folder is None:
+        raise SystemExit("this benchmark needs CLINC150's files; give their folder as DATA")
+    parts = ("train", "test", "unknown")
+    train, test, unknown = (pd.read_csv(files.folder / f"clinc150-{p}.csv.gz") for p in parts)
+    words = TfidfVectorizer(sublinear_tf=True).fit(train["text"])
+    X, X_test, X_unknown = (words.transform(part["text"]) for part in (train, test, unknown))
+    is_known = np.repeat([True, False], [len(test), len(unknown)])
+
+    costs: list[list[Cell]] = []
+    rankings: list[list[Cell]] = []
+    for name, (make, lengths) in MODELS.items():
+        for length in lengths:
+            model = make(length)
+            training = _seconds(model.fit, X, train["intent"])
+            speed = len(test) / min(_seconds(model.predict, X_test) for _ in range(3))
+            accuracy = 100 * model.score(X_test, test["intent"])
+            costs.append([name, length, accuracy, training, speed, len(pickle.dumps(model)) / 1e6])
+            if hasattr(model, "decision_function"):
+                scores = model.decision_function(X_test)
+                best = np.vstack([scores, model.decision_function(X_unknown)]).max(axis=1)
+                top = 100 * top_k_accuracy_score(test["intent"], scores, k=5)
+                rankings.append([name, length, top, roc_auc_score(is_known, best)])
+
+    keys = [Column("model"), Column("columns", "d")]
+    table = Table("many", "CLINC150 with LinearSVC, in seconds of one core", keys + DRAWN, costs)
+    _draw(table)
+    yield table
+    measures = [Column("top 5, %", ".1f"), Column("ROC area of unknown texts", ".3f")]
+    yield Table("rankings", "The same models' scores", keys + measures, rankings)
