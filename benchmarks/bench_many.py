@@ -27,10 +27,10 @@ CLASSES = 150
 LENGTHS = (16, 32, 63, 75, 150)
 PICTURE = Path(__file__).parents[1] / "build" / "many-classes.png"
 DRAWN = [
-    Column("accuracy, %", ".1f"),
-    Column("seconds to train", ".1f"),
+    Column("correct, %", ".1f"),
+    Column("seconds to fit", ".1f"),
     Column("rows a second", ",.0f"),
-    Column("MB, pickled", ".1f"),
+    Column("model MB", ".1f"),
 ]
 
 

@@ -23,11 +23,11 @@ def with_trees(files: Files) -> Table:
 
 def growth(files: Files) -> Table:
     rows: list[list[Cell]] = []
-    for classes in (500, 1000, 2000):
+    for classes in (500, 2000):
         job = [*WEKAECOC, "evaluate", files.generated(10 * classes, classes), "--split", 66]
         job += ["--preset", "many-classes", "-W", "python:sklearn.linear_model.RidgeClassifier"]
         for code, columns in (("hyperplane:63", 63), ("confusion", classes // 2)):
-            ran = once(*job, "--code", code, "--top", 5, "--probabilities")
+            ran = once(*job, "--code", code)
             rows.append([code, classes, columns, *ran.cost])
     header = [Column("code"), Column("classes", "d"), Column("columns", "d"), *COST]
     return Table("growth", "Ten rows a class, with RidgeClassifier", header, rows)
