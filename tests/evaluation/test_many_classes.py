@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import roc_auc_score, top_k_accuracy_score
 from sklearn.naive_bayes import GaussianNB
 from support import read_csv, saved
@@ -192,3 +193,15 @@ def test_a_report_on_many_classes_fits_a_screen(more):
     lines = str(evaluate(data, Scheme("hyperplane:12", **more), **given)).splitlines()
     assert len(lines) <= 70
     assert max(map(len, lines)) <= 100
+
+
+def test_the_preset_takes_half_as_many_columns_as_classes_and_beats_a_random_code():
+    centres = np.random.default_rng(0).normal(size=(64, 20))
+    y = np.arange(64 * 12) % 64
+    data = load(np.random.default_rng(1).normal(centres[y], 0.7), y)
+    preset, drawn = (
+        evaluate(data, Scheme.preset("many-classes", learner=RidgeClassifier(), **code), split=66)
+        for code in ({}, {"code": "random:32"})
+    )
+    assert preset.code.columns == 32
+    assert preset.accuracy > drawn.accuracy + 0.15

@@ -14,7 +14,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
         # and Laplace's correction keeps a leaf of one noisy row from ruling a class out.
         "learner": "J48 -U -A -O -J -M 1 -doNotMakeSplitPointActualValue",
     },
-    "many-classes": {"code": "confusion", "decoder": "linear-loss"},
+    "many-classes": {"code": "confusion", "decoder": "linear-loss", "strategy": "fastest"},
 }
 """Each one's arguments, which `Scheme` and `ECOCClassifier` both take."""
 

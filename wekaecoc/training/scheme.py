@@ -90,7 +90,8 @@ class Scheme(Lasting):
         Parameters
         ----------
         name : str
-            "accurate" is the most accurate scheme that we know for tables.
+            "accurate" is the most accurate scheme that we know for tables. "many-classes" is a
+            short code for hundreds of classes, with any learner.
         **changes
             Arguments of `Scheme`, in place of the preset's.
 
