@@ -32,7 +32,9 @@ def worst_classes(labels: Sequence[str], rows: Predictions, count: int) -> str:
     )  # NaN, for a class that took no part, is last.
     worst = order[rows.f_measure[order] < 1][:count]
     columns = [Column(name, "g" if name == "Rows" else ".3f") for name in measures]
-    lines: list[list[Cell]] = [[*(float(of[c]) for of in measures.values()), _cut(labels[c])] for c in worst]
+    lines: list[list[Cell]] = [
+        [*(float(of[c]) for of in measures.values()), _cut(labels[c])] for c in worst
+    ]
     return _text([*columns, Column("Class")], lines) if lines else "None has an error."
 
 

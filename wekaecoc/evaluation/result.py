@@ -152,7 +152,9 @@ class Evaluation(Lasting):
 
     @cached_property
     def _is_unknown(self) -> Flags:
-        return np.zeros(len(self._actual), bool) | np.not_equal(self._unknown, np.array(None))
+        if self._unknown is None:
+            return np.zeros(len(self._actual), bool)
+        return np.asarray(np.not_equal(self._unknown, np.array(None)))
 
     def _answered(self, predicted: Ints) -> Predictions:
         """Every row with these answers."""
@@ -160,12 +162,12 @@ class Evaluation(Lasting):
 
     def _counted(self, predicted: Ints) -> Predictions:
         """The rows that have a class, known or not, with these answers."""
-        if self._unknown is None:
-            return self._answered(predicted).labelled()
         return as_one_more_class(self._answered(predicted), self._is_unknown).labelled()
 
     @cached_property
     def _totals(self) -> Predictions:
+        if self._unknown is None:  # Its table of classes by classes is then made only once.
+            return self._predictions
         return self._counted(self.decision.predicted_classes)
 
     @property
