@@ -198,7 +198,7 @@ class CellCosts:
                 sums = self.floor + self.cells.class_sums(self.excess_by_kind(part))
             else:
                 all_negative, changes = self._linear_form
-                sums = all_negative + (part[..., 1] > 0.5).astype(float) @ changes
+                sums = all_negative + (part[..., 1] > 0.5).astype(changes.dtype) @ changes
             totals[start : start + step] = sums
         return totals
 
@@ -207,7 +207,10 @@ class CellCosts:
         """The k totals if all hard outputs are -1, and n by k changes for each that is +1."""
         assert self._hard_table is not None
         if_negative, if_positive = self._hard_table
-        return self.floor + if_negative.sum(axis=0), if_positive - if_negative
+        changes = if_positive - if_negative
+        if self.in_64ths and 64 * self.span.max() < 2**24:  # Single precision is then exact too.
+            changes = changes.astype(np.float32)
+        return self.floor + if_negative.sum(axis=0), changes
 
     def distances(self, totals: Floats) -> Floats:
         """The decoder's distances, from totals. Both are rows by k."""

@@ -163,4 +163,6 @@ class _LinearAnswers(_Answers):
         return both_sides(self._known[self._known_rows.searchsorted(rows), self._member[columns]])
 
     def block(self, rows: Ints, columns: int) -> Floats:
-        return both_sides(self._chances(rows).take(self._member[:columns], axis=1))
+        chances, members = self._chances(rows), self._member[:columns]
+        in_order = np.array_equal(members, np.arange(chances.shape[1]))
+        return both_sides(chances if in_order else chances.take(members, axis=1))

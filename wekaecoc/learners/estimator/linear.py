@@ -70,7 +70,8 @@ class LinearColumns:
             scores = X @ self._by_feature
         else:  # As a stack of vectors: BLAS adds in another order for a matrix.
             scores = (X @ self._weights[:, :, None])[:, :, 0].T
-        found = np.asarray(expit(scores + self._intercepts), float)
+        scores = scores + self._intercepts
+        found = np.asarray(expit(scores, out=scores), float)
         if found.shape[1] == len(self._constants):
             return found
         chances = np.tile(self._constants, (len(found), 1))
