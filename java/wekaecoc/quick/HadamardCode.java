@@ -14,21 +14,30 @@ final class HadamardCode {
   /** With more rows than this for each column of the code, counting bits is as fast. */
   private static final int MOST_ROWS_PER_COLUMN = 4;
 
-  /** The Hadamard matrix has this many rows: a power of two. */
+  /** Up to here, a sum of ranks fits in 32 bits. */
+  private static final int MOST_CLASSES = 65_000;
+
+  private static final long UPPER_HALF = 1L << 32;
+
+  /**
+   * Half of the Hadamard matrix's rows. Each long holds two sums, for columns v and v + size, so
+   * the highest bit of an index is dealt with as ranks go in and as sums come out.
+   */
   private final int size;
-  /** Each class's row in it, and the sign by which that is multiplied. */
+  /** Each class's place among the longs, and what its rank is multiplied by. */
   private final int[] rowOf;
-  private final int[] signOfClass;
-  /** Each side's column in it, and the sign that makes it +1 for the classes on that side. */
+  private final long[] factorOfClass;
+  /** Each side's place, and the factor that brings its signed sum into the upper half. */
   private final int[] columnOf;
-  private final int[] signOfSide;
+  private final long[] factorOfSide;
 
   /**
    * Null for any other code. The entry in row u and column v of a Hadamard matrix is -1 to the
    * power of the dot product of their bits. So Gaussian elimination over bits finds u and v.
    */
   static HadamardCode of(Costs costs) {
-    if (Arrays.stream(costs.sides).anyMatch(own -> own.length < costs.columnCount)) {
+    if (costs.classCount > MOST_CLASSES
+        || Arrays.stream(costs.sides).anyMatch(own -> own.length < costs.columnCount)) {
       return null;
     }
     List<BitSet> basis = new ArrayList<>();
@@ -57,18 +66,26 @@ final class HadamardCode {
     return new HadamardCode(costs, basis, rowOf);
   }
 
-  private HadamardCode(Costs costs, List<BitSet> basis, int[] rowOf) {
-    size = 1 << basis.size();
-    this.rowOf = rowOf;
+  private HadamardCode(Costs costs, List<BitSet> basis, int[] rows) {
+    size = 1 << Math.max(0, basis.size() - 1);
     int[] first = costs.sides[0];
-    signOfClass = Arrays.stream(costs.sides).mapToInt(own -> own[0] == first[0] ? 1 : -1).toArray();
-    signOfSide = new int[2 * costs.columnCount];
-    Arrays.setAll(signOfSide, side -> side == first[side >> 1] ? 1 : -1);
-    columnOf = new int[signOfSide.length];
-    for (int b = 0; b < basis.size(); b++) {
-      for (int side = 0; side < columnOf.length; side++) {
-        columnOf[side] |= basis.get(b).get(side >> 1) ? 1 << b : 0;
+    rowOf = new int[rows.length];
+    factorOfClass = new long[rows.length];
+    for (int c = 0; c < rows.length; c++) {
+      int sign = costs.sides[c][0] == first[0] ? 1 : -1;
+      rowOf[c] = rows[c] % size;
+      factorOfClass[c] = sign * (rows[c] < size ? 1 + UPPER_HALF : 1 - UPPER_HALF);
+    }
+    columnOf = new int[2 * costs.columnCount];
+    factorOfSide = new long[columnOf.length];
+    for (int side = 0; side < columnOf.length; side++) {
+      int column = 0;
+      for (int b = 0; b < basis.size(); b++) {
+        column |= basis.get(b).get(side >> 1) ? 1 << b : 0;
       }
+      int sign = side == first[side >> 1] ? 1 : -1;
+      columnOf[side] = column % size;
+      factorOfSide[side] = sign * (column < size ? UPPER_HALF : 1);
     }
   }
 
@@ -85,14 +102,14 @@ final class HadamardCode {
       Arrays.fill(values, 0);
       for (int place = 0; place < rowOf.length; place++) {
         int c = ranking.classAt(place);
-        values[rowOf[c]] += signOfClass[c] * (rowOf.length - place);
+        values[rowOf[c]] += factorOfClass[c] * (rowOf.length - place);
       }
       transform();
       // A side's signed value is its sum less the other side's, and so rises with its sum.
       long best = Long.MIN_VALUE;
       int bestSide = 0;
       for (int s = 0; s < count; s++) {
-        long lead = signOfSide[sides[s]] * values[columnOf[sides[s]]];
+        long lead = factorOfSide[sides[s]] * values[columnOf[sides[s]]] + UPPER_HALF / 2 >> 32;
         if (lead > best) {
           best = lead;
           bestSide = sides[s];

@@ -78,9 +78,10 @@ final class Ranking {
     long step = amount << classBits;
     int raisedEnd = 1;
     for (int place = 0; place < count; place++) {
-      int c = classAt(place);
-      raised[raisedEnd] = keys[place] + step;
-      others[place + 2 - raisedEnd] = keys[place];
+      long key = keys[place];
+      int c = ~(int) key & classMask;
+      raised[raisedEnd] = key + step;
+      others[place + 2 - raisedEnd] = key;
       raisedEnd += (int) (sets[at + (c >> 6)] >>> c) & 1;
     }
     int othersEnd = count + 2 - raisedEnd;

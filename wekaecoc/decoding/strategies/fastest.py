@@ -44,7 +44,7 @@ def _gain(pace: Pace, costs: CellCosts, density: float) -> tuple[Strategy, float
         return Quick(), (1 - asked) * answer - choosing - 2.5 * pace.request
     if abs(costs.code.matrix.mean()) > 0.5:  # As under one-vs-all, an answer rules few classes out.
         asked = 0.75
-    return Batch(), (1 - asked) * answer - (1.5 + 0.09 * classes) - 7 * pace.request
+    return Batch(), (1 - asked) * answer - (1.5 + 0.09 * classes) - 12 * pace.request
 
 
 def _is_of_pairs(costs: CellCosts) -> bool:
