@@ -205,3 +205,23 @@ def test_the_preset_takes_half_as_many_columns_as_classes_and_beats_a_random_cod
     )
     assert preset.code.columns == 32
     assert preset.accuracy > drawn.accuracy + 0.15
+
+
+def test_compare_and_an_experiment_file_agree_with_evaluate(cli, tmp_path):
+    TRAIN.to_csv(tmp_path / "train.csv", index=False)
+    TEST.to_csv(tmp_path / "test.csv", index=False)
+    asked = {"test": TEST, "top": 2, "unknown_classes": True}
+    ours = Scheme("random:12", reject="external:2")
+    expected = evaluate(TRAIN, ours, probabilities=True, **asked).to_dict()
+    assert expected["unknown_rejected"]
+    settings = 'data = ["train.csv"]\ntest = "test.csv"\ntop = 2\nunknown_classes = true\n'
+    schemes = 'scheme = [{ code = "random:12", reject = "external:2" }, { weka = "J48" }]'
+    from_file = wekaecoc.run_experiment(saved(tmp_path, settings + schemes, "e.toml"))
+    direct = wekaecoc.compare(TRAIN, [ours, "J48"], predictions=True, **asked)
+    for report in (direct, from_file):
+        found = report.to_frame("metrics").iloc[0]
+        assert found["accuracy"] == pytest.approx(100 * expected["accuracy"])
+        assert found["top:2"] == pytest.approx(100 * expected["top_accuracy"])
+        assert found["log-loss"] == pytest.approx(expected["log_loss"])
+    assert direct.to_frame("predictions")["actual"].tolist() == TEST["kind"].tolist() * 2
+    cli("compare", "train.csv", "-T", "test.csv", "--top", 2).refused("--unknown-classes")

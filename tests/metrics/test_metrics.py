@@ -60,7 +60,7 @@ def test_a_rejected_row_pays_its_greatest_cost_and_counts_its_evaluations():
 
 @pytest.mark.parametrize("name", Metric.built_in)
 def test_every_metric_prefers_right_answers_in_any_order_of_rows(name):
-    metric, true_classes = Metric.parse(name), np.arange(30) % 3
+    metric, true_classes = Metric.parse({"top": "top:2"}.get(name, name)), np.arange(30) % 3
     with_errors = np.where(np.arange(30) < 12, (true_classes + 1) % 3, true_classes)
 
     def measured(predicted, order=slice(None)):

@@ -91,6 +91,8 @@ class Design:
     over: Annotated[list[str] | None, Option("--over", metavar="NAME=V,V", help=_OVER_HELP)] = None
     filters: flags.Filters = None
     probabilities: flags.Probabilities = False
+    top: flags.Top = None
+    unknown_classes: flags.UnknownClasses = False
     calibrate: flags.Calibrate = False
     costs: flags.Costs = None
     least_cost: flags.LeastCost = None

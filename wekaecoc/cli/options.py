@@ -71,6 +71,10 @@ Scores = Annotated[bool, Option("--scores", help="Add each class's score to the 
 Probabilities = Annotated[
     bool, Option("--probabilities", help="Give and measure each class's probability.")
 ]
+Top = Annotated[int | None, _text("--top", "K", "Rank the K best classes, and measure them.")]
+UnknownClasses = Annotated[
+    bool, Option("--unknown-classes", help="A class that training never saw is right if rejected.")
+]
 Calibrate = Annotated[
     bool, Option("--calibrate", help="Fit the probabilities' temperature on held-out rows.")
 ]
@@ -230,13 +234,8 @@ class Results:
     outputs: Annotated[
         Path | None, _text("--outputs", "FILE", "Write every column's probability as CSV.")
     ] = None
-    top: Annotated[
-        int | None, _text("--top", "K", "Give and measure each row's K best classes.")
-    ] = None
-    unknown_classes: Annotated[
-        bool,
-        Option("--unknown-classes", help="A class that training never saw is right if rejected."),
-    ] = False
+    top: Top = None
+    unknown_classes: UnknownClasses = False
     full_report: Annotated[
         bool, Option("--full-report", help="Print whole tables, even above 30 classes.")
     ] = False

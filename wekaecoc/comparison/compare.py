@@ -70,6 +70,8 @@ def compare(
     out: "str | os.PathLike[str] | None" = None,
     runner: Runner | None = None,
     over: Over | None = None,
+    top: int | None = None,
+    unknown_classes: bool = False,
 ) -> Report:
     """Runs schemes on the same splits of one data set or several, and tests the differences.
 
@@ -123,6 +125,10 @@ def compare(
         Repeat it all at each value. "noise" is the share of training labels that are changed,
         and "rows" the share of training rows that are kept. Any other name fills a blank in the
         schemes, as in ``Scheme("random:{n}")``. Several names give every pairing of their values.
+    top : int, optional
+        Also measure how often the true class is among so many of the best: the metric "top:K".
+    unknown_classes : bool, default False
+        As in `evaluate`. To a metric of labels, the unknown rows are one more class.
 
     Returns
     -------
@@ -170,19 +176,32 @@ def compare(
     entries, reference = every_entry(points), find_baseline(baseline, list(given))
 
     splitting = {"folds": folds, "split": split, "preserve_order": preserve_order}
-    tasks = make_tasks(data, seed, test=test, groups=groups, costs=costs, **splitting)
+    tasks = make_tasks(
+        data,
+        seed,
+        test=test,
+        groups=groups,
+        costs=costs,
+        unknown_classes=unknown_classes,
+        **splitting,
+    )
 
     ours = schemes_in(entries.values())
     if chosen.needs == "costs":
         _require_costs(tasks, argument("metric", str(chosen)))
     if least_cost or any(scheme.least_cost for scheme in ours):
         _require_costs(tasks, argument("least_cost", True))
+    named_metrics = [*([] if top is None else [Metric.parse(f"top:{top}")]), chosen]
     probabilities = (
-        probabilities or chosen.needs == "probabilities" or any(o.calibrate for o in ours)
+        probabilities
+        or any(one.needs == "probabilities" for one in named_metrics)
+        or any(o.calibrate for o in ours)
     )
     has_costs = any(task.costs is not None for task in tasks)
-    metrics = _metrics(chosen, probabilities, has_costs)
-    asked = Asked(metrics, probabilities, least_cost, bool(predictions), max_columns)
+    metrics = _metrics(named_metrics, probabilities, has_costs)
+    asked = Asked(
+        metrics, probabilities, least_cost, bool(predictions), max_columns, unknown_classes
+    )
     files = _Files.of(out, predictions)
 
     versions = about()
@@ -191,6 +210,7 @@ def compare(
     settings = _settings(tasks, entries) | {"runs": runs, "seed": seed, "baseline": reference}
     settings |= {"significance": significance, "metric": str(chosen), "least_cost": least_cost}
     settings |= {"probabilities": probabilities, "versions": versions, "over": over}
+    settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
     title = "; ".join(dict.fromkeys(task.title(runs) for task in tasks))
     may_repeat = [task.name for task in tasks if not task.is_wekas_own]
     work = {
@@ -212,7 +232,8 @@ def compare(
         progress = Progress(executor, work, runs, [s for own in by_hardship.values() for s in own])
         for done, task in enumerate(tasks, 1):
             for hardship, own in by_hardship.items():
-                finished[hardship].append(trials := Trials(task.name, asked, task.costs, hardship))
+                trials = Trials(task.name, asked, task.costs, hardship, task.own_labels)
+                finished[hardship].append(trials)
                 for run in range(seed, seed + runs):
                     trials.run(own, task.first if run == seed else task.splits(run), run, progress)
             results = list(map(measured, points))
@@ -230,12 +251,12 @@ def _require_costs(tasks: Sequence[Task], asker: str) -> None:
         )
 
 
-def _metrics(chosen: Metric, probabilities: bool, costs: bool) -> list[Metric]:
+def _metrics(chosen: Sequence[Metric], probabilities: bool, costs: bool) -> list[Metric]:
     """Every metric that the run can work out."""
     possible = {None: True, "evaluations": True, "probabilities": probabilities, "costs": costs}
     kinds = [kind for kind in Metric.members.values() if possible[kind.needs]]
     others = [kind() for kind in kinds if not _needs_arguments(kind)]
-    return list({str(metric): metric for metric in [*others, chosen]}.values())
+    return list({str(metric): metric for metric in [*others, *chosen]}.values())
 
 
 def _needs_arguments(kind: type[Metric]) -> bool:

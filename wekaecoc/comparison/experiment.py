@@ -29,14 +29,14 @@ _SWITCHES: _Kinds = dict.fromkeys(["calibrate", "least_cost"], (bool,))
 _FILTERS: _Kinds = {"filters": (list, str)}
 _RUN: _Kinds = {
     **_FILTERS,
-    **dict.fromkeys(["runs", "seed", "max_columns"], (int,)),
+    **dict.fromkeys(["runs", "seed", "max_columns", "top"], (int,)),
     "folds": (int, list),
     "split": (int, float),
     "baseline": (str, int),
     "significance": (float,),
     "metric": (str,),
     "over": (dict,),
-    **dict.fromkeys(["preserve_order", "probabilities"], (bool,)),
+    **dict.fromkeys(["preserve_order", "probabilities", "unknown_classes"], (bool,)),
     "predictions": (bool,),
     **_SWITCHES,
 }
@@ -110,12 +110,17 @@ class DataFiles:
         costs = costs and folder / Path(costs).expanduser()
         return cls(source, options, test and _source(test, folder), groups, costs)
 
-    def load_test(self, like: Dataset) -> Dataset | None:
+    def load_test(self, like: Dataset, unknown_classes: bool) -> Dataset | None:
         """The test rows, if there are any, read as the training rows were."""
         if self.test is None:
             return None
         text = {key: value for key, value in self.options.items() if key in _TEXT}
-        return load(self.test, like=grouped_rows(like, self.groups).data, **text)
+        return load(
+            self.test,
+            like=grouped_rows(like, self.groups).data,
+            unknown_classes=unknown_classes,
+            **text,
+        )
 
 
 def _scheme(options: dict[str, Any], folder: Path, max_columns: int) -> Scheme:
@@ -186,10 +191,11 @@ class Experiment:
         """Reads the data, and compares the schemes."""
         sets = [load(files.source, **files.options) for files in self.data]
         files = dict(zip(distinct_names(one.name for one in sets), self.data, strict=True))
+        unknown = self.options.get("unknown_classes", False)
         return compare(
             sets,
             self.schemes,
-            test=[own.load_test(one) for own, one in zip(self.data, sets, strict=True)],
+            test=[own.load_test(one, unknown) for own, one in zip(self.data, sets, strict=True)],
             groups={name: own.groups for name, own in files.items()},
             costs={name: own.costs for name, own in files.items()},
             **self.options,

@@ -98,8 +98,10 @@ def prediction_rows(results: Results) -> Iterator[list[Cell]]:
                 continue
             for fold, answers in zip(trials.folds, trial.answers, strict=True):
                 rows, blank = fold.test, np.full(len(fold.test), None)
-                columns = [rows.numbers + 1, named[rows.true_classes]]
-                columns += [named[answers.predicted_classes]]
+                actual = named[rows.true_classes]
+                if fold.unknown is not None:
+                    actual = np.where(np.equal(fold.unknown, np.array(None)), actual, fold.unknown)
+                columns = [rows.numbers + 1, actual, named[answers.predicted_classes]]
                 columns += [blank if answers.evaluations is None else answers.evaluations]
                 columns += [rows.weights]
                 own = {}

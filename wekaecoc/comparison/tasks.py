@@ -12,7 +12,9 @@ from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
+from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits, with_warnings
+from wekaecoc.evaluation.unknown import Labels, under_header
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.specs import show_number
@@ -31,6 +33,8 @@ class Task:
     costs: Floats | None
     notes: Sequence[str] = ()
     """Remarks on the data."""
+    own_labels: Labels | None = None
+    """Those of a test set that may have unknown classes."""
 
     def splits(self, seed: int) -> Splits:
         """The splits of a run."""
@@ -90,7 +94,14 @@ def _by_name(value: object, names: Iterable[str], what: str) -> Mapping[str, Any
 
 
 def make_tasks(
-    data: Any, seed: int, *, test: object, groups: object, costs: object, **splitting: Any
+    data: Any,
+    seed: int,
+    *,
+    test: object,
+    groups: object,
+    costs: object,
+    unknown_classes: bool,
+    **splitting: Any,
 ) -> list[Task]:
     """Reads and checks every data set, so that nothing is refused late in a long run.
 
@@ -110,7 +121,11 @@ def make_tasks(
     tasks, fewest = [], min(map(len, loaded))
     for name, dataset in sets.items():
         check_classes(dataset)
-        own = splitting | {"test": tests[name], "groups": groups[name]}
+        own, labels = splitting | {"test": tests[name], "groups": groups[name]}, None
+        if unknown_classes and tests[name] is not None:
+            own["test"], labels = under_header(
+                tests[name], grouped_rows(dataset, groups[name]).data
+            )
         first = make_splits(dataset, seed=seed, **own)
         if first.settings["folds_from"] == GIVEN_PAIRS and len(dataset) > fewest:
             doubt = (
@@ -120,5 +135,5 @@ def make_tasks(
             first = replace(first, data=with_warnings(first.data, [doubt]))
         notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
         matrix, doubts = read_costs(costs[name], dataset)
-        tasks.append(Task(name, dataset, own, first, matrix, [*notes, *doubts]))
+        tasks.append(Task(name, dataset, own, first, matrix, [*notes, *doubts], labels))
     return tasks

@@ -22,10 +22,12 @@ from wekaecoc.errors import EcocError, InputError
 from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
 from wekaecoc.evaluation.result import FoldResult, outcome_of
 from wekaecoc.evaluation.splits import Splits
+from wekaecoc.evaluation.unknown import Labels, as_one_more_class, unknown_labels
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners import any_plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
+from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
@@ -48,6 +50,7 @@ class Asked:
     """For the baselines. Each of ours has its own setting."""
     keep_probabilities: bool
     max_columns: int
+    unknown_classes: bool
 
 
 class Fold(NamedTuple):
@@ -59,6 +62,8 @@ class Fold(NamedTuple):
     test: Rows
     digest: bytes
     """The same for two splits that have the same rows, in any order."""
+    unknown: Labels | None = None
+    """Where they are counted, each test row's class if no training row has it."""
 
     @classmethod
     def of(cls, run: int, number: int, split: Split, hardship: Hardship) -> "Fold":
@@ -120,6 +125,8 @@ class Trials:
     asked: Asked
     costs: Floats | None
     hardship: Hardship
+    own_labels: Labels | None
+    """Those of a test set that may have unknown classes."""
     by_scheme: dict[str, Trial] = field(default_factory=dict)
     folds: list[Fold] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -133,7 +140,7 @@ class Trials:
         progress: Progress,
     ) -> None:
         """Adds a run. A scheme that fails keeps its message, and is not run again."""
-        self.folds += [Fold.of(seed, n, split, self.hardship) for n, split in enumerate(splits, 1)]
+        self.folds += [self._noted(seed, n, split) for n, split in enumerate(splits, 1)]
         splits = self.hardship.applied(splits, seed)
         self.notes += splits.data.origin.notes
         plans = {}
@@ -167,6 +174,14 @@ class Trials:
                 self._add_ours(self.by_scheme[name], plan, result)
                 outcomes.append(outcome_of(result))
         warn_of_doubts(outcomes, stacklevel=3, counts=False)  # The same words in every run.
+
+    def _noted(self, run: int, number: int, split: Split) -> Fold:
+        fold = Fold.of(run, number, split, self.hardship)
+        if not self.asked.unknown_classes:
+            return fold
+        train = split.train.labelled()
+        class_weights = np.bincount(train.true_classes, train.weights, len(train.data.labels))
+        return fold._replace(unknown=unknown_labels([(split.test, class_weights)], self.own_labels))
 
     def _decided(self, fold: FittedFold) -> FoldResult:
         """Probabilities need every column, so they come second, once the strategy has shown."""
@@ -230,10 +245,18 @@ class Trials:
         classes, evaluations, probabilities = answers
         labels = rows.data.labels
         outcomes = len(labels), rows.true_classes, classes, rows.weights
-        fold = Predictions(*outcomes, probabilities, self.costs, evaluations, labels).labelled()
-        sums = fold.correct, fold.incorrect, fold.rejected
-        percents = [fold.share(100 * weight) for weight in sums]
-        measures = dict(zip(WEKA_MEASURES, [*percents, weka_kappa(fold)], strict=True))
-        trial.measures.append(measures | {str(m): m.of(fold) for m in self.asked.metrics})
+        known = counted = Predictions(*outcomes, probabilities, self.costs, evaluations, labels)
+        if (unknown := self.folds[len(trial.answers)].unknown) is not None:
+            is_unknown = np.not_equal(unknown, np.array(None))
+            counted = as_one_more_class(known, is_unknown)
+            known = replace(known, true_classes=np.where(is_unknown, -1, rows.true_classes))
+        known, counted = known.labelled(), counted.labelled()
+        sums = counted.correct, counted.incorrect, counted.rejected
+        percents = [counted.share(100 * weight) for weight in sums]
+        measures = dict(zip(WEKA_MEASURES, [*percents, weka_kappa(known)], strict=True))
+        for metric in self.asked.metrics:  # An unknown class has no probability and no price.
+            needs_class = metric.needs in ("probabilities", "costs") and not isinstance(metric, Top)
+            measures[str(metric)] = metric.of(known if needs_class else counted)
+        trial.measures.append(measures)
         kept = probabilities if self.asked.keep_probabilities else None
         trial.answers.append(answers._replace(probabilities=kept))

@@ -50,7 +50,8 @@ def as_one_more_class(rows: Predictions, is_unknown: Flags) -> Predictions:
     last = rows.class_count
     true = np.where(is_unknown, last, rows.true_classes)
     predicted = np.where(is_unknown & (rows.predicted_classes < 0), last, rows.predicted_classes)
-    return replace(rows, class_count=last + 1, true_classes=true, predicted_classes=predicted)
+    rows = replace(rows, class_count=last + 1, labels=(*rows.labels, "(unknown)"))
+    return replace(rows, true_classes=true, predicted_classes=predicted)
 
 
 def unknown_measures(rows: Predictions, is_unknown: Flags, certainty: Floats) -> dict[str, Any]:

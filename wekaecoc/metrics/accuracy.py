@@ -1,7 +1,10 @@
 """Shares of right answers, over the rows or over the classes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from wekaecoc.errors import require
 from wekaecoc.metrics.metric import Metric
 from wekaecoc.metrics.predictions import Predictions
 
@@ -35,3 +38,25 @@ class MacroF1(Metric):
 
     def measure(self, fold: Predictions) -> float:
         return float(np.nanmean(fold.f_measure))
+
+
+@dataclass(frozen=True)
+class Top(Metric):
+    """Percent of rows whose class is the predicted one, or among the next K - 1 most probable."""
+
+    name = "top"
+    meaning = "percent correct among the best classes"
+    needs = "probabilities"
+    decimals = 2
+    k: int
+
+    def __post_init__(self) -> None:
+        require(self.k >= 1, "it needs 1 class or more")
+
+    def measure(self, fold: Predictions) -> float:
+        assert fold.probabilities is not None
+        true, predicted = fold.true_classes[:, None], fold.predicted_classes[:, None]
+        is_predicted = np.arange(fold.probabilities.shape[1]) == predicted
+        best = np.argsort(-np.where(is_predicted, np.inf, fold.probabilities), 1, kind="stable")
+        is_listed = ((best[:, : self.k] == true) & (predicted >= 0)) | (predicted == true)
+        return 100 * fold.share(float(fold.weights @ is_listed.any(axis=1)))

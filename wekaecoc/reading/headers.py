@@ -64,7 +64,7 @@ def admit_unseen(
     if is_feature_label and options.unseen == "missing":
         found.unseen[attribute.name] += count
         return
-    count_it = f"evaluate or predict with {argument('unknown_classes', True)}"
+    count_it = f"evaluate, compare or predict with {argument('unknown_classes', True)}"
     require(
         not (is_class and first in like.origin.dropped),
         f"{found.source} has rows of {short(first)}, which training dropped as empty; "
