@@ -74,7 +74,7 @@ def test_no_design_sees_a_test_row_in_outer_or_inner_folds(inner, designs, cache
 
 @pytest.mark.parametrize("code", DESIGNED)
 def test_every_decoder_and_strategy(code, awkward):
-    decoders = [name for name in Decoder.built_in if name != "weka-coupling"]
+    decoders = [name for name in Decoder.built_in if name not in ("weka-coupling", "drcw")]
     pairs = list(itertools.product(decoders, ["full", "quick"]))
     pairs += [("hamming", strategy) for strategy in specs(Strategy)]
     results = evaluate_all(awkward, [Scheme(code, *pair) for pair in pairs], split=66)

@@ -29,7 +29,9 @@ PRICED = from_header("data", [Attribute("class", "nominal", tuple(LABELS))], 0)
 COSTS = [[0, 1, 5], [2, 0, 1.5], [9, 3, 0]]
 
 
-@pytest.mark.parametrize("name", sorted(set(Decoder.built_in) - {"weka-coupling"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(Decoder.built_in) - {"weka-coupling", "stacked", "drcw"})
+)
 def test_every_decoder_gives_a_distribution_with_its_class_on_top(name):
     rng = np.random.default_rng(1)
     code = random_code(rng, 5, 12, 0.3)

@@ -11,10 +11,13 @@ from support import DATA
 import wekaecoc
 from wekaecoc import Decoder, Scheme, decode, make_code
 from wekaecoc.decoding import ScoringDecoder
+from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.jvm.bridge import java
 from wekaecoc.jvm.rows import WekaRows
 
-OF_DISTANCES = [n for n, kind in Decoder.built_in.items() if not issubclass(kind, ScoringDecoder)]
+OF_DISTANCES = [
+    n for n, kind in Decoder.built_in.items() if not issubclass(kind, ScoringDecoder | ArrayDecoder)
+]
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     shares = []
     for reject in (None, spec):
         fitted = fitted_on(rows, Scheme(reject=reject))
-        decision = fitted.decide(fitted.outputs(test), len(test), Kept())
+        decision = fitted.decide(fitted.outputs(test), test, Kept())
         accepted = decision.predicted_classes >= 0
         assert (accepted == (decision.rejected_by == "")).all()
         shares.append(np.mean((decision.predicted_classes != test.true_classes)[accepted]))

@@ -12,7 +12,7 @@ from wekaecoc.prediction.policy import Kept
 
 
 def decided(fitted, rows):
-    return fitted.decide(fitted.outputs(rows), len(rows), Kept())
+    return fitted.decide(fitted.outputs(rows), rows, Kept())
 
 
 class Spy(Coder):
@@ -32,7 +32,7 @@ def test_it_learns_and_starts_no_java():
         "from wekaecoc.prediction.policy import Kept\n"
         "rows, test = blobs(1), blobs(2)\n"
         "fitted = fitted_on(rows, Scheme('weka-random', reject='cost:0.4'))\n"
-        "got = fitted.decide(fitted.outputs(test), len(test), Kept()).predicted_classes\n"
+        "got = fitted.decide(fitted.outputs(test), test, Kept()).predicted_classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
     )
     ran = spawn(sys.executable, "-c", program, cwd=ROOT / "tests")

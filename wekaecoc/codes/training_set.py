@@ -1,4 +1,4 @@
-"""What a coder may know about the training rows."""
+"""What a coder or a decoder may know about the training rows."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints
+from wekaecoc.codes.code import Code
 
 SparseMatrix = Any
 """A SciPy sparse array, which has no type that can be checked."""
@@ -29,7 +30,7 @@ class Feature(Protocol):
 
 
 class TrainingSet(Protocol):
-    """One fold's training rows that have a class, after any filter. `Coder.design` gets one."""
+    """One fold's training rows that have a class, after any filter, for a coder or a decoder."""
 
     @property
     def X(self) -> Floats:
@@ -57,7 +58,7 @@ class TrainingSet(Protocol):
         It never builds `X`, so use it for wide and sparse data.
         """
 
-    def held_out(self, matrix: ArrayLike) -> Floats:
+    def held_out(self, matrix: ArrayLike | Code) -> Floats:
         """Rows by the matrix's columns: the probability of +1, from an inner cross-validation.
 
         Every call uses the same inner folds, and a column that was tried before is not trained

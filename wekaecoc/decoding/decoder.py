@@ -10,6 +10,7 @@ import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.codes.training_set import TrainingSet
 from wekaecoc.decoding.outputs import hard, positive_chance
 from wekaecoc.specs import Named
 
@@ -79,6 +80,9 @@ class Decoder(Named):
     from that alone gets exact early stopping. If it sets `name`, a spec can name it, and if it is a
     dataclass, its fields are the spec's arguments.
 
+    One that learns from the training rows also defines `fit`. One that is no sum of costs defines
+    `class_shares` in place of `cost`, and then evaluates every column.
+
     Attributes
     ----------
     stops_early : bool, default True
@@ -87,6 +91,8 @@ class Decoder(Named):
         Whether `weights` reads the training accuracy, which then has to be measured.
     strict_below : float, default -inf
         Below this distance, an overridden `finish` rises strictly. Saying so saves evaluations.
+    reads_features : bool, default False
+        Whether `class_shares` gets each row's features.
 
     Examples
     --------
@@ -108,6 +114,12 @@ class Decoder(Named):
     stops_early: ClassVar[bool] = True
     needs_accuracy: ClassVar[bool] = False
     strict_below: ClassVar[float] = -np.inf
+    reads_features: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if gives_shares(cls):
+            cls.stops_early = False
 
     def cost(self, cell: int, p: Floats) -> Floats:
         """What one kind of cell costs, for each output.
@@ -176,6 +188,65 @@ class Decoder(Named):
         """
         return totals
 
+    def fit(self, training: TrainingSet, code: Code) -> "Decoder | None":
+        """Learns from one set of training rows. It is called on a fresh copy for each.
+
+        Parameters
+        ----------
+        training : TrainingSet
+            What a coder gets. ``training.held_out(code)`` gives each row's held-out outputs.
+        code : Code
+            Any class in its `left_out` has no row in the code that `weights` gets.
+
+        Returns
+        -------
+        Decoder or None
+            The fitted decoder. None stands for this one.
+
+        Examples
+        --------
+        A decoder that counts each column by its held-out accuracy:
+
+        >>> class Trusting(wekaecoc.Decoder):
+        ...     def fit(self, training, code):
+        ...         cells, p = code.matrix[training.y], training.held_out(code)
+        ...         self.trust = (cells * (p - 0.5) > 0).sum(axis=0) / abs(cells).sum(axis=0)
+        ...
+        ...     def weights(self, code, training):
+        ...         return np.tile(self.trust, (code.class_count, 1))
+        ...
+        ...     def cost(self, cell, p):
+        ...         return -cell * (2 * p - 1)
+        >>> wekaecoc.evaluate("zoo", wekaecoc.Scheme("ova", Trusting()), folds=2).accuracy > 0.8
+        True
+        """
+        return self
+
+    def class_shares(self, p: Floats, X: Floats | None) -> Floats:
+        """Each class's share of each row, in place of `cost`. The greatest wins.
+
+        Parameters
+        ----------
+        p : array of shape (rows, n)
+            Each column's probability of +1.
+        X : array of shape (rows, attributes), or None
+            Under `reads_features`, the rows' features, in the form of the training set's `X`.
+
+        Returns
+        -------
+        array of shape (rows, k)
+            Numbers of zero or more. Scaled to sum to 1, they are the probabilities.
+
+        Examples
+        --------
+        >>> class AsTheyAre(wekaecoc.Decoder):
+        ...     def class_shares(self, p, X):
+        ...         return p
+        >>> wekaecoc.decode([[0.1, 0.3, 0.1]], 2 * np.eye(3) - 1, AsTheyAre(), scores=True).scores
+        array([[0.2, 0.6, 0.2]])
+        """
+        raise NotImplementedError
+
     def check(self, code: Code) -> None:
         """Refuses a code that this decoder is not defined for. By default, any code will do.
 
@@ -215,6 +286,16 @@ class Decoder(Named):
         """
         chance = positive_chance(answers)
         return [self.cost(cell, chance) for cell in (-1, 0, 1)]
+
+
+def learns(decoder: Decoder) -> bool:
+    """Whether it defines `fit`."""
+    return type(decoder).fit is not Decoder.fit
+
+
+def gives_shares(kind: type[Decoder]) -> bool:
+    """Whether it defines `class_shares`."""
+    return kind.class_shares is not Decoder.class_shares
 
 
 class HardDecoder(Decoder):

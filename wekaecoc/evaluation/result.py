@@ -82,7 +82,7 @@ class FoldResult:
         """Decides the rows. The result holds no dichotomizers, so that they can be let go."""
         outputs = fitted.outputs(rows)
         effort, start = fitted.dichotomizers.effort(), time.perf_counter()
-        decision = fitted.decide(outputs, len(rows), kept, progress)
+        decision = fitted.decide(outputs, rows, kept, progress)
         seconds = {"train": fit_seconds + effort.seconds, "predict": time.perf_counter() - start}
         learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
         why = fitted.why_every_column(kept)

@@ -16,6 +16,8 @@ from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
+from wekaecoc.decoding.decoder import learns
+from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.errors import EcocError, InputError, LearnerError, require
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.filters import FittedFilter
@@ -59,6 +61,8 @@ def _origin(part: Decoder | Rule) -> str:
         return "spec" if part.by_name else "object"
     if part.built_in.get(part.name) is type(part):
         return "built-in"
+    if isinstance(part, Decoder) and learns(part):
+        return "object"
     try:
         again = part.parse(str(part))
         same = type(again) is type(part) and (again == part or vars(again) == vars(part))
@@ -107,6 +111,10 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         **contents.ensemble.entries(pickled=pickled),
         "check.json": json.dumps({"rows": known, "outputs": outputs.tolist()}).encode(),
     }
+    if isinstance(decoder := fitted.policy.decoder, ArrayDecoder):
+        arrays = io.BytesIO()
+        np.savez(arrays, **decoder.learned)
+        parts["decoder.npz"] = arrays.getvalue()
     return parts | ({"filter.ser": contents.filter.to_bytes()} if contents.filter else {})
 
 
@@ -140,7 +148,7 @@ def _entries(archive: zipfile.ZipFile) -> dict[str, bytes]:
     return parts
 
 
-def _policy(manifest: Mapping[str, Any], own: UsersParts) -> Policy:
+def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersParts) -> Policy:
     settings, origin = manifest["scheme"], manifest["decoder_origin"]
     spec, costs = settings["decoder"], settings.get("costs")
     if own.decoder:
@@ -148,6 +156,8 @@ def _policy(manifest: Mapping[str, Any], own: UsersParts) -> Policy:
     elif origin == "built-in":  # Even if a user's class has taken its name in this process.
         Decoder.all_members()
         decoder = Decoder.built_in[spec.partition(":")[0]].from_spec(spec)
+        if isinstance(decoder, ArrayDecoder):
+            decoder = decoder.knowing(dict(np.load(io.BytesIO(parts["decoder.npz"]))))
     else:
         decoder = AbsentDecoder(spec, by_name=origin == "spec")
     return Policy(
@@ -202,7 +212,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         code,
         dichotomizers,
         lambda: training,
-        _policy(manifest, own),
+        _policy(parts, manifest, own),
         own.chosen_by
         or stored_rule(settings["reject_chosen_by"], manifest.get("chosen_by_origin")),
         np.array(manifest["class_weights"], float),

@@ -143,8 +143,8 @@ class Model(Lasting):
         Raises
         ------
         InputError
-            If the rows do not fit the header, a rule needs training, or the model's fitted
-            threshold would not hold after the change that is asked for.
+            If the rows do not fit the header, a rule or a decoder needs training, or the model's
+            fitted threshold would not hold after the change that is asked for.
 
         Examples
         --------
@@ -283,7 +283,8 @@ def decide_quickly(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decis
     is_exact = type(own.fitted.policy.strategy) in EXACT
     policy = overridden(own, None, "fastest" if is_exact else None, None, None, None)
     fitted = own.fitted.under(policy, jobs)
-    decision = fitted.decide(fitted.outputs(WekaRows.whole(data, data.name)), len(data), kept)
+    rows = WekaRows.whole(data, data.name)
+    decision = fitted.decide(fitted.outputs(rows), rows, kept)
     if kept == Kept():  # Scores and probabilities show their own ties.
         outcome = Outcome(signs_of(decision), policy.decoder, fitted.code.spec, data.labels)
         warn_of_doubts([outcome], stacklevel=4)

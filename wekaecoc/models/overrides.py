@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
+from wekaecoc.decoding.decoder import learns
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners import decoder_beside
 from wekaecoc.learners.paces import paced
@@ -25,7 +26,7 @@ def overridden(
 ) -> Policy:
     """The model's policy, with each part that is not None in place of its own."""
     own = model.fitted.policy
-    chosen = Decoder.parse(decoder) if decoder else usable(own.decoder)
+    chosen = _decoder(own.decoder, decoder) if decoder else usable(own.decoder)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
         reject is None or not (rule and rule.needs_fit),
@@ -62,6 +63,19 @@ def overridden(
         warnings.warn(message, DataWarning, stacklevel=3)
         return replace(new, temperature=None)
     return new
+
+
+def _decoder(own: Decoder, asked: str | Decoder) -> Decoder:
+    """A decoder that learns can only be the model's own, by its spec."""
+    chosen = Decoder.parse(asked)
+    if not learns(chosen):
+        return chosen
+    require(
+        type(chosen) is type(own) and str(chosen) == str(own),
+        f"decoder '{chosen}' learns from the training rows, and this model holds no fit of it; "
+        "train with it",
+    )
+    return own
 
 
 def _same_choice(one: Policy, other: Policy) -> bool:

@@ -63,9 +63,10 @@ def decide(
     *,
     seed: int = 1,
     in_order: bool = False,
+    features: Callable[[Ints], Floats | None] = lambda rows: None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Decision:
-    """Decides the rows from 0 up to `rows`, asking `outputs` for what it needs."""
+    """Decides the rows from 0 up to `rows`, asking `outputs` and `features` for what it needs."""
     code, rng = scorer.code, seeded(seed)
     nothing_to_race = len(scorer.candidates) < 2 or not scorer.cell_costs.span.any()
     in_full = nothing_to_race or why_every_column(policy, kept, scorer, in_order)
@@ -74,7 +75,8 @@ def decide(
     for start in range(0, rows, step):
         chunk = np.arange(start, min(rows, start + step))
         if in_full:
-            parts.append(_in_full(policy, scorer, every_output(outputs, chunk, code.columns), kept))
+            answers = every_output(outputs, chunk, code.columns)
+            parts.append(_in_full(policy, scorer, answers, features(chunk), kept))
         else:
             parts.append(_stopping_early(policy, scorer, outputs, chunk, rng))
         progress((start + len(chunk)) / rows)
@@ -92,8 +94,10 @@ def _stopping_early(
     return Decision.of(classes, result.evaluations, why, None, _signs=signs)
 
 
-def _in_full(policy: Policy, scorer: Scorer, answers: Floats, kept: Kept) -> Decision:
-    scored = policy.scored(scorer, answers)
+def _in_full(
+    policy: Policy, scorer: Scorer, answers: Floats, X: Floats | None, kept: Kept
+) -> Decision:
+    scored = policy.scored(scorer, answers, X)
     unrejected = scored.predicted_classes
     classes, why = policy.rule.apply(scored) if policy.rule else (unrejected, _NO_ANSWER)
     why = np.where(unrejected == NO_CLASS, _NO_ANSWER, why)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from wekaecoc.codes import Code
 from wekaecoc.codes.coder import as_code
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
+from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.outputs import stored_chances
 from wekaecoc.errors import require
 from wekaecoc.prediction.deciding import decide
@@ -77,6 +78,10 @@ def decode(
         f"rule '{rule}' needs training rows; give a rule with its thresholds instead",
     )
     policy = Policy(Decoder.parse(decoder), Strategy.parse(strategy), rule)
+    require(
+        not (learns(policy.decoder) or policy.decoder.reads_features),
+        f"decoder '{decoder}' needs the rows themselves; use it in evaluate or train instead",
+    )
     require(
         np.shape(accuracy) == code.matrix.shape  # type: ignore[arg-type]
         or (accuracy is None and not policy.decoder.needs_accuracy),

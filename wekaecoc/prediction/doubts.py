@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from wekaecoc.decoding.decoder import Decoder, HardDecoder
+from wekaecoc.decoding.decoder import Decoder, HardDecoder, learns
 from wekaecoc.errors import DataWarning, argument
 from wekaecoc.prediction.signs import Signs
 
@@ -54,7 +54,7 @@ def _doubts(outcome: Outcome, counts: bool) -> Iterator[str]:
                 "first of the tied classes; the outputs are graded, so "
                 f"{argument('decoder', 'exponential-loss')} would part them"
             )
-    elif not signs.graded:
+    elif not (signs.graded or learns(decoder)):
         yield (
             "the learner answered only 0 or 1, so a soft decoder has no more to read than a hard "
             "one; have it give probabilities, as SMO does with -M"

@@ -33,10 +33,10 @@ class Policy:
         if self.rule:
             self.rule.check(self.decoder)
 
-    def scored(self, scorer: Scorer, answers: Floats) -> ScoredRows:
-        """Full decoding of rows by columns by 2, before any reject."""
+    def scored(self, scorer: Scorer, answers: Floats, X: Floats | None = None) -> ScoredRows:
+        """Full decoding of rows by columns by 2, before any reject. See `reads_features` for X."""
         costs = self.costs if self.least_cost else None
-        return ScoredRows(scorer, answers, *scorer.score(answers), self.temperature, costs)
+        return ScoredRows(scorer, answers, *scorer.score(answers, X), self.temperature, costs)
 
 
 @dataclass(frozen=True)

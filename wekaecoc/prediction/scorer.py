@@ -8,8 +8,11 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
-from wekaecoc.decoding.cell_costs import NO_CLASS
-from wekaecoc.decoding.outputs import both_sides
+from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
+from wekaecoc.decoding.decoder import gives_shares
+from wekaecoc.decoding.decoders.losses import LinearLoss
+from wekaecoc.decoding.outputs import both_sides, positive_chance
+from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
     FEW_CLASSES,
     LEAST_PROBABILITY,
@@ -33,6 +36,9 @@ class Scorer:
     ) -> None:
         self._one_scale = one_scale
         self.decoder, self.code, self.training = decoder, code, training
+        self._by_shares = gives_shares(type(decoder))
+        self.gives_distribution = self._by_shares or isinstance(decoder, ScoringDecoder)
+        """Whether its scores are probabilities, and no negated distances."""
         self.candidates: Ints = np.delete(np.arange(code.class_count), code.left_out)
         if code.left_out:
             code = Code(code.matrix[self.candidates], code.spec)
@@ -41,21 +47,36 @@ class Scorer:
                 class_weights=training.class_weights[self.candidates],
                 accuracy=training.accuracy[self.candidates],
             )
-        self.cell_costs = CellCosts(decoder, code, training)
-        """Of the candidates alone."""
+        self.cell_costs = CellCosts(LinearLoss() if self._by_shares else decoder, code, training)
+        """Of the candidates alone. For a decoder that has no costs, they only describe the code."""
 
     def class_numbers(self, chosen: Ints) -> Ints:
         """The classes at these places among the candidates."""
         return np.asarray(np.append(self.candidates, NO_CLASS)[chosen])
 
-    def score(self, answers: Floats) -> tuple[Ints, Floats]:
+    def score(self, answers: Floats, X: Floats | None = None) -> tuple[Ints, Floats]:
         """Each row's class, and rows by classes of scores, from rows by columns by 2."""
+        if self._by_shares:
+            distribution = self._distribution(answers, X)
+            return first_maximum(distribution), distribution
         chosen, scores = self.cell_costs.decide(answers)
         if self.code.left_out:
-            hopeless = 0.0 if isinstance(self.decoder, ScoringDecoder) else -np.inf
+            hopeless = 0.0 if self.gives_distribution else -np.inf
             of_candidates, scores = scores, np.full((len(scores), self.code.class_count), hopeless)
             scores[:, self.candidates] = of_candidates
         return self.class_numbers(chosen), scores
+
+    def _distribution(self, answers: Floats, X: Floats | None) -> Floats:
+        shares = np.array(self.decoder.class_shares(positive_chance(answers), X), float)
+        require(
+            shares.shape == (len(answers), self.code.class_count)
+            and (np.isfinite(shares) & (shares >= 0)).all(),
+            f"decoder '{self.decoder}' must give each row a finite share of zero or more for each "
+            f"of the {self.code.class_count} classes",
+        )
+        shares[:, list(self.code.left_out)] = 0
+        totals = shares.sum(axis=1, keepdims=True)
+        return np.asarray(shares / np.where(totals > 0, totals, 1))
 
     @cached_property
     def unopposed(self) -> dict[int, tuple[int, ...]]:
@@ -101,7 +122,7 @@ class Scorer:
 
     def logits(self, scores: Floats) -> Floats:
         """Rows by classes, whose softmax gives the probabilities. See `probabilities.py`."""
-        if not isinstance(self.decoder, ScoringDecoder):
+        if not self.gives_distribution:
             return scores * self._scale
         logits = np.log(scores + LEAST_PROBABILITY)
         logits[:, list(self.code.left_out)] = -np.inf
@@ -130,7 +151,7 @@ class ScoredRows:
     @cached_property
     def probabilities(self) -> Floats:
         """Rows by classes, with the decoder's class on top."""
-        if self.temperature is None and isinstance(self.scorer.decoder, ScoringDecoder):
+        if self.temperature is None and self.scorer.gives_distribution:
             return self.scores
         logits = self.scorer.logits(self.scores) / (self.temperature or 1.0)
         return with_on_top(softmax(logits), self.winners)

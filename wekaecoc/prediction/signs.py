@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
-from wekaecoc.decoding import ScoringDecoder
 from wekaecoc.decoding.outputs import is_graded
 from wekaecoc.decoding.race import RaceResult
 from wekaecoc.pickles import Lasting
@@ -60,7 +59,7 @@ def _unopposed_wins(scorer: Scorer, classes: Ints) -> Counter[tuple[int, tuple[i
 def signs_in_full(decoded: ScoredRows, classes: Ints) -> Signs:
     """The signs of rows that evaluated every column, and ended with these classes."""
     scorer, scores, winners = decoded.scorer, decoded.scores, decoded.winners
-    tolerance = 0 if isinstance(scorer.decoder, ScoringDecoder) else scorer.cell_costs.tolerance
+    tolerance = 0 if scorer.gives_distribution else scorer.cell_costs.tolerance
     level = scores >= scores[np.arange(len(scores)), winners, None] - tolerance
     tied = np.flatnonzero(_several(level) & (classes == winners) & (classes >= 0))
 

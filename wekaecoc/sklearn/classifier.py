@@ -305,7 +305,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             "the first argument is the code; give an estimator by name, as in "
             f"ECOCClassifier(learner={type(self.code).__name__}())",
         )
-        self._as_it_came = self._has_estimator() and not (self.filters or named_viewer(self.views))
+        needs_features = named_viewer(self.views) or Decoder.parse(self.decoder).reads_features
+        self._as_it_came = self._has_estimator() and not (self.filters or needs_features)
         X = self._checked(X, reset=True)
         given_y = y
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")

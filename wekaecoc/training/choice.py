@@ -53,8 +53,6 @@ class Choice(Lasting):
         object.__setattr__(self, "schemes", schemes)
         require(whole_number(self.folds, "folds") >= 2, "a choice needs at least 2 inner folds")
         Metric.parse(self.metric)
-        if any(map(has_blank_spec, schemes)):  # It is checked once `compare` has filled them.
-            return
         rules = [policy_of(scheme).rule for scheme in schemes if not has_blank_spec(scheme)]
         for rule in rules:
             require(

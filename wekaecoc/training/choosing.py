@@ -31,7 +31,7 @@ def choose(choice: ChoicePlan, rows: Rows, try_out: Callable[..., FittedScheme])
         decisions = []
         for train, test in splits:
             fitted = try_out(plan, train, accuracy=plan.learner in measured)
-            decisions.append(fitted.decide(fitted.outputs(test), len(test), kept))
+            decisions.append(fitted.decide(fitted.outputs(test), test, kept))
         return metric.of(_pooled(decisions, [split.test for split in splits], plan))
 
     measures = np.array([measure(plan) for plan in plans])

@@ -1,4 +1,4 @@
-"""The training rows as a coder sees them, with a way to try columns."""
+"""The training rows as a coder or a decoder sees them, with a way to try columns."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -18,8 +18,9 @@ from wekaecoc.training.filtering import Preparation
 class FoldTrainingSet:
     """A `TrainingSet`, which describes each member. Its arrays are copies, made on first use."""
 
-    def __init__(self, preparation: Preparation, seed: int) -> None:
-        self._preparation, self._seed = preparation, seed
+    def __init__(self, preparation: Preparation, seed: int, user: str) -> None:
+        """`user` is what messages call its reader, such as "code 'decoc'"."""
+        self._preparation, self._seed, self._user = preparation, seed, user
         self._rows = rows = preparation.rows
         self.y: Ints = rows.true_classes.copy()
         self.weights: Floats = rows.weights.copy()
@@ -45,15 +46,16 @@ class FoldTrainingSet:
         return rows.sparse_features()
 
     def _check_features(self) -> None:
-        plan = self._preparation.plan
-        plan.learner.check_features(self._rows.data, f"code '{plan.coder}'")
+        self._preparation.plan.learner.check_features(self._rows.data, self._user)
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""
         return self._preparation.prepared.uniform(rng)
 
-    def held_out(self, matrix: ArrayLike) -> Floats:
+    def held_out(self, matrix: ArrayLike | Code) -> Floats:
         """Rows by columns: the held-out probability of +1. Only new columns are trained."""
+        if isinstance(matrix, Code):  # Its columns keep their own labels and views.
+            return self._cross_validate(matrix)
         cells = np.asarray(matrix)
         require(
             cells.ndim == 2 and len(cells) == self.classes and np.isin(cells, (-1, 0, 1)).all(),
@@ -72,7 +74,7 @@ class FoldTrainingSet:
         """Rows by columns, in the order of `y`. Each inner fold fits any filter anew."""
         rows, origins = self._preparation.unfiltered, self._preparation.origins
         chance = np.empty((len(rows), code.columns))
-        for train, test in inner_folds(rows, self._seed, "trying a column"):
+        for train, test in inner_folds(rows, self._seed, f"trying a column for {self._user}"):
             trained = self._preparation.again(train).train(code, accuracy=False, trial=True)
             outputs = trained.outputs(test, self._preparation.trainer.jobs)
             answers = every_output(outputs, np.arange(len(test)), code.columns)

@@ -101,8 +101,8 @@ class Preparation:
         places = {fingerprint: place for place, fingerprint in enumerate(sources)}
         require(
             places.keys() >= set(results),
-            f"{self.rows.data.name}: the code tries its columns on held-out rows, and rows that "
-            "a filter made up cannot be held out; choose another code or filter",
+            f"{self.rows.data.name}: the scheme tries its columns on held-out rows, and rows that "
+            "a filter made up cannot be held out; choose another code, decoder or filter",
         )
         return np.array([places[fingerprint] for fingerprint in results])
 

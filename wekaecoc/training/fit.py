@@ -11,6 +11,8 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
 from wekaecoc.data.rows import Rows, inner_folds
 from wekaecoc.decoding import TrainingSummary
+from wekaecoc.decoding.decoder import learns
+from wekaecoc.decoding.learning import fitted_decoder
 from wekaecoc.errors import DataWarning, require
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
@@ -33,7 +35,7 @@ def fit(
     accuracy: bool = False,
     trial: bool = False,
 ) -> FittedScheme:
-    """Fits a scheme: its filters, its code, the columns, its temperature and its rule.
+    """Fits a scheme: its filters, its code, its columns, its decoder, its temperature and its rule.
 
     Parameters
     ----------
@@ -79,7 +81,14 @@ def fit(
     if plan.calibrate or (rule and rule.needs_fit):
         _warn_of_clean_labels(plan, preparation)
     prepared = preparation.prepared
-    code = plan.code or _design(plan, FoldTrainingSet(preparation, plan.seed))
+    code = plan.code or _design(
+        plan, FoldTrainingSet(preparation, plan.seed, f"code '{plan.coder}'")
+    )
+    if policy.decoder.reads_features:
+        plan.learner.check_features(preparation.rows.data, f"decoder '{policy.decoder}'")
+    if learns(policy.decoder):
+        training = FoldTrainingSet(preparation, plan.seed, f"decoder '{policy.decoder}'")
+        policy = replace(policy, decoder=fitted_decoder(policy.decoder, training, code))
     accuracy = accuracy or policy.decoder.needs_accuracy
     dichotomizers = preparation.train(code, accuracy=accuracy, trial=trial)
 

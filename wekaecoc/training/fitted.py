@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs, TrainingSummary
@@ -17,6 +17,7 @@ from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import Scorer
 from wekaecoc.training.choice import Chosen
+from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
 
 
@@ -59,19 +60,28 @@ class FittedScheme:
         return self.dichotomizers.outputs(rows, self.jobs)
 
     def decide(
-        self, outputs: Outputs, rows: int, kept: Kept, progress: Progress = silent
+        self, outputs: Outputs, rows: Rows, kept: Kept, progress: Progress = silent
     ) -> Decision:
-        """What becomes of so many rows, given their `outputs`."""
+        """What becomes of some rows, given their `outputs`."""
         return decide(
             self.policy,
             self.scorer,
             outputs,
-            rows,
+            len(rows),
             kept,
             seed=self.seed,
             in_order=self.dichotomizers.in_order,
+            features=self._features(rows),
             progress=progress,
         )
+
+    def _features(self, rows: Rows) -> Callable[[Ints], Floats | None]:
+        """For a decoder that reads them, the features at some places, after any filter."""
+        if not self.policy.decoder.reads_features:
+            return lambda places: None
+        if isinstance(self.dichotomizers, FilteredDichotomizers):
+            rows = self.dichotomizers.filter.apply(rows)
+        return lambda places: rows.take(places).features()
 
     def why_every_column(self, kept: Kept) -> str | None:
         """What keeps its strategy from stopping early, if anything does."""
@@ -80,6 +90,7 @@ class FittedScheme:
     def held_out(self, rows: Rows) -> HeldOut:
         """Every output on rows that it was not trained on, decoded, where they have a class."""
         answers = every_output(self.outputs(rows), np.arange(len(rows)), self.code.columns)
-        scored = self.policy.scored(self.scorer, answers[rows.true_classes >= 0])
+        places = np.flatnonzero(rows.true_classes >= 0)
+        scored = self.policy.scored(self.scorer, answers[places], self._features(rows)(places))
         known = rows.labelled()
         return HeldOut(scored, known.true_classes, known.weights)

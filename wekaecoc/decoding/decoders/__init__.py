@@ -4,9 +4,20 @@ from wekaecoc.decoding.decoders import (
     bradley_terry,
     counts,
     distances,
+    drcw,
     inverse_hamming,
     losses,
+    stacked,
     weka,
 )
 
-__all__ = ["bradley_terry", "counts", "distances", "inverse_hamming", "losses", "weka"]
+__all__ = [
+    "bradley_terry",
+    "counts",
+    "distances",
+    "drcw",
+    "inverse_hamming",
+    "losses",
+    "stacked",
+    "weka",
+]

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from wekaecoc.arrays import seeded
+from wekaecoc.decoding.decoder import Decoder, gives_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
@@ -75,6 +76,11 @@ def diagnose(
         raise InputError(
             "a diagnosis looks at one scheme's columns; give one of the choice's schemes"
         )
+    decoder = Decoder.parse(scheme.decoder)
+    require(
+        not (learns(decoder) or gives_shares(type(decoder))),
+        f"a diagnosis leaves columns out, and decoder '{decoder}' needs them all; choose another",
+    )
     require(
         scheme.reject is None and not scheme.least_cost,
         "a diagnosis looks at the decoder's own answers; give no reject rule and no least cost",
