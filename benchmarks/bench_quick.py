@@ -75,9 +75,10 @@ def _fastest(letter: Dataset) -> Table:
         data = _split(letter.X, letter.true_classes, 1500, 1000 if name in ("IBk", "SVC") else 5000)
         for code in ("ovo", "default"):
             times = list(_microseconds(Scheme(code, learner=learner), *data, strategies).values())
-            rows.append([name, code, *times, times[-1] / min(times[:-1])])
-    columns = [Column("learner"), Column("code"), *(Column(name, ".1f") for name in strategies)]
-    title = "Microseconds a row of letter, and fastest over the best of the others"
+            over_full = [taken / times[0] for taken in times[1:]]
+            rows.append([name, code, times[0], *over_full, times[-1] / min(times[:-1])])
+    columns = [Column("learner"), Column("code"), *(Column(name, ".2f") for name in strategies)]
+    title = "Letter: microseconds a row under full, the others over it, and fastest over the best"
     return Table("fastest", title, [*columns, Column("ratio", ".2f")], rows)
 
 

@@ -1,4 +1,4 @@
-"""Draws the manual's two pictures. `make figures` runs it."""
+"""Draws the manual's pictures. `make figures` runs it."""
 
 from pathlib import Path
 
@@ -47,6 +47,13 @@ def accepted() -> None:
     (HERE / "accepted.png").write_bytes(figure.render("png"))
 
 
+def time() -> None:
+    """What early stopping saves under one-vs-one. Draw it on an idle machine."""
+    (figure,) = wekaecoc.replicate("quickecoc", tables="time").figures
+    (HERE / "time.png").write_bytes(figure.render("png"))
+
+
 if __name__ == "__main__":
     idea()
     accepted()
+    time()

@@ -12,7 +12,7 @@ import wekaecoc
 from wekaecoc.studies.setup import Setup
 
 CLASS_COUNTS = (5, 10, 20, 40, 80, 120)
-_ROWS_PER_CLASS, _FEATURES = 40, 16
+_ROWS, _FEATURES = 4800, 16
 _MOST_REPEATS, _ENOUGH_SECONDS = 5, 1.0
 """The best of some runs counts, since Java compiles its code during the first."""
 
@@ -68,7 +68,7 @@ class Stopwatch:
 def _clouds(classes: int, seed: int) -> wekaecoc.Dataset:
     """A normal cloud of rows for each class. They overlap a little."""
     rng = np.random.default_rng([seed % 2**32, classes])
-    y = np.arange(classes).repeat(_ROWS_PER_CLASS)
+    y = np.arange(classes).repeat(_ROWS // classes)
     centres = rng.normal(scale=1.5, size=(classes, _FEATURES))
     return wekaecoc.load(rng.normal(centres[y]), y)
 
