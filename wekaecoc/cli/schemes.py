@@ -43,7 +43,8 @@ def _lone_scheme(given: dict[str, Any], options: list[str]) -> "Scheme":
         words = [name, *(options or own)]
     else:
         words = learner_words(learner, options)
-    return wekaecoc.Scheme(**arguments | {"learner": words})
+    arguments["learner"] = words
+    return wekaecoc.Scheme(**arguments)
 
 
 def scheme_in(

@@ -145,7 +145,7 @@ def _choice(shared: dict[str, Any], folder: Path, max_columns: int) -> Choice:
 def _entry(item: object, folder: Path, max_columns: int) -> tuple[str, Given]:
     alone = [key for key in ("weka", "estimator") if isinstance(item, dict) and key in item]
     require(len(alone) < 2, "a [[scheme]] has weka or estimator, and not both")
-    options = _checked(item, _ALONE if alone else _OURS | _CHOICE, "[[scheme]]")
+    options = _checked(item, _ALONE if alone else {**_OURS, **_CHOICE}, "[[scheme]]")
     name = options.pop("name", None)
     if not alone:
         scheme = (_choice if options.keys() & _CHOICE else _scheme)(options, folder, max_columns)

@@ -113,7 +113,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
     }
     if isinstance(decoder := fitted.policy.decoder, ArrayDecoder):
         arrays = io.BytesIO()
-        np.savez(arrays, **decoder.learned)
+        np.savez(arrays, **dict[str, Any](decoder.learned))
         parts["decoder.npz"] = arrays.getvalue()
     return parts | ({"filter.ser": contents.filter.to_bytes()} if contents.filter else {})
 

@@ -60,6 +60,8 @@ def fit(
         f"{rows.data.name}: no row of {rows.title} has a class and a weight above zero",
     )
     if isinstance(plan, ChoicePlan):
+        for one in {one.filters: one for one in plan.candidates if one.filters}.values():
+            _warn_of_clean_labels(one, Preparation(given, one, trainer), "the choice")
         chosen = choose(plan, rows, partial(fit, trainer=trainer, trial=True))
         winner = fit(plan.candidates[chosen.place], given, trainer, accuracy=accuracy, trial=trial)
         return replace(winner, chosen=chosen)
@@ -102,11 +104,11 @@ def fit(
     )
 
 
-def _warn_of_clean_labels(plan: Plan, preparation: Preparation) -> None:
+def _warn_of_clean_labels(plan: Plan, preparation: Preparation, tuned: str = "") -> None:
     """Held-out rows pass through a filter as test rows do, and so keep their own classes."""
     if preparation.changes_labels():
         names = ", ".join(words[0].rpartition(".")[2] for words in plan.filters)
-        tuned = "the temperature" if plan.calibrate else f"rule '{plan.policy.rule}'"
+        tuned = tuned or ("the temperature" if plan.calibrate else f"rule '{plan.policy.rule}'")
         warnings.warn(
             f"filtering by {names} changes training labels, but {tuned} is tuned on the clean "
             "ones, which flatters a study of label noise; change the labels in the data instead",
