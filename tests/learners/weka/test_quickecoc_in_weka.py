@@ -136,7 +136,7 @@ def test_early_stopping_is_pythons_on_any_code_and_outputs(seed):
     ours = wekaecoc.decode(chances, code)
     in_java = java("weka.classifiers.meta.quickecoc.Code")("test", code.matrix.T.tolist(), False)
     decoder = java("weka.classifiers.meta.quickecoc.HammingDecoder")(
-        in_java, list(range(code.class_count))
+        in_java, list(range(code.class_count)), True
     )
     for row, sides in enumerate(np.where(chances > 0.5, 1, 0).tolist()):
         asked = []
