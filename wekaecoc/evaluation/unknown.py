@@ -32,7 +32,7 @@ def under_header(source: object, like: Dataset) -> tuple[Dataset, Labels]:
     return with_labels(data, {data.class_index: like.labels}), _labels_of(data)
 
 
-def unknown_labels(tested: Sequence[tuple[Rows, Floats]], own: Labels | None) -> Labels:
+def unknown_labels(tested: Sequence[tuple[Rows, NDArray[Any]]], own: Labels | None) -> Labels:
     """For the test rows of each fold in turn: the label, if that fold had no training row of it.
 
     Each fold's rows come with its training weight of each class. `own` is from `under_header`.
