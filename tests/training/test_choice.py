@@ -84,7 +84,8 @@ def test_the_metric_picks_the_winner(metric, place):
 
 def test_several_decoders_cost_one_training(tried):
     decoders = ["hamming", "linear-loss", "laplacian", "loss-weighted"]
-    wekaecoc.train("vehicle", Choice([Scheme("ovo", decoder) for decoder in decoders]))
+    schemes = [Scheme("ovo", decoder, learner="DecisionStump") for decoder in decoders]
+    wekaecoc.train("vehicle", Choice(schemes))
     assert [columns for *_, columns in tried] == [6, 6, 6]
 
 
