@@ -4,7 +4,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from numpy_learner import Feature
 from scipy import sparse
 from scipy.optimize import linprog
 from sklearn.linear_model import Ridge
@@ -14,6 +13,7 @@ from wekaecoc import Coder, DataWarning, InputError
 from wekaecoc.codes.designed.axes import principal_coordinates
 from wekaecoc.codes.designed.cuts import code_of_cuts
 from wekaecoc.codes.designed.ridge import held_out_scores
+from wekaecoc.data.header import Attribute
 
 BOTH = ["hyperplane", "confusion"]
 
@@ -108,7 +108,9 @@ def test_a_weight_counts_as_repeated_rows_in_the_means():
 
 @pytest.mark.parametrize("name", BOTH)
 def test_with_no_usable_attribute_it_warns_and_draws_the_code(name):
-    training = Training(np.arange(16.0)[:, None], np.arange(16) % 8, attributes=[Feature("string")])
+    training = Training(
+        np.arange(16.0)[:, None], np.arange(16) % 8, attributes=[Attribute("text", "string")]
+    )
     with pytest.warns(DataWarning, match="equally far apart"):
         assert designed(f"{name}:40,zeros=0", training).least_row_distance() > 8
 
