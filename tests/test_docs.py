@@ -52,7 +52,7 @@ def desk(cli, tmp_path, monkeypatch):
     frame[:5].drop(columns="Type").to_csv("new.csv", index_label="id")
     (tmp_path / "arff").symlink_to(ROOT / "arff")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    for family in (wekaecoc.Coder, wekaecoc.Decoder):
+    for family in (wekaecoc.Coder, wekaecoc.Decoder, wekaecoc.Rule):
         monkeypatch.setattr(family, "members", dict(family.members))
 
 

@@ -38,7 +38,7 @@ def _said_where(points: Sequence[Measured], sayings: Sequence[Sequence[str]]) ->
 
 def _stacked(parts: Sequence[tuple[Measured, Table]]) -> Table:
     """The points' tables of one kind as one, with their values in the first columns."""
-    points, tables = zip(*parts, strict=True)
+    points, tables = [point for point, _ in parts], [table for _, table in parts]
     swept = list(points[0].values)
     # A column of means may hold whole numbers alone at some points.
     kinds = zip(*(table.columns for table in tables), strict=True)
