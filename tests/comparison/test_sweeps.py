@@ -5,10 +5,11 @@ from typing import ClassVar
 import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
+from sklearn.metrics import zero_one_loss
 from sklearn.neighbors import KNeighborsClassifier
 from support import CLEAN, read_csv, weka_reads
 
-from wekaecoc import InputError, Runner, Scheme, compare, load, run_experiment
+from wekaecoc import Choice, InputError, Runner, Scheme, compare, load, run_experiment
 from wekaecoc.comparison.sweeps.hardship import Hardship
 from wekaecoc.evaluation.splits import make_splits
 
@@ -126,6 +127,7 @@ def test_a_scheme_without_the_blank_runs_once():
     assert len(Spy.seen) == 2
 
 
+@pytest.mark.slow
 def test_the_command_line_fills_codes_decoders_and_the_learners_options(cli):
     flags = ["-x", 2, "--code", "random:{columns}", "--decoder", "{d}", "--predictions", "p.csv"]
     flags += ["--over", "m=2,40", "--over", "columns=3", "--over", "d=euclidean"]
@@ -174,3 +176,17 @@ def test_a_wrong_sweep_is_refused_before_any_training(code, over, words):
     with pytest.raises(InputError) as refusal:
         compare(CLEAN, [Spy(), Scheme(code)], over=over)
     assert words in str(refusal.value) and not Spy.seen
+
+
+def test_blanks_reach_into_a_choice_and_a_failure_stays_at_its_value():
+    def choice(decoder):
+        return Choice([Scheme("ova", decoder), Scheme("ovo", decoder)], metric=zero_one_loss)
+
+    run = partial(compare, CLEAN, folds=2)
+    swept = run([choice("{d}")], over={"d": ["hamming", "linear-loss"]}).to_frame("chosen")
+    assert swept.iloc[2:, 1:].to_numpy().tolist() == (
+        run([choice("linear-loss")]).to_frame("chosen").to_numpy().tolist()
+    )
+    report = run([Scheme("random:{n}")], over={"n": [3, 500]}, max_columns=100)
+    assert (report.to_frame()["accuracy"] == "failed").tolist() == [False, True]
+    assert any(text.startswith("At n=500: ") and "failed" in text for text in report.findings)
