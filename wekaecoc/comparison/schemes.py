@@ -166,7 +166,7 @@ def recorded(entry: Entry) -> dict[str, object]:
         how = {"choose_by": str(Metric.parse(entry.metric)), "choose_folds": entry.folds}
         return {"choose": list(map(recorded, entry.schemes)), **how}
     code = entry.code.spec if isinstance(entry.code, Code) else entry.code
-    parts = {
+    parts: dict[str, object] = {
         "code": code,
         "views": entry.views,
         "decoder": entry.decoder,

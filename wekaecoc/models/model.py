@@ -236,7 +236,7 @@ class Model(Lasting):
 
     def __getstate__(self) -> dict[str, Any]:
         fitted = self._contents.fitted
-        parts = fitted.policy.decoder, fitted.policy.rule, fitted.chosen_by
+        parts: tuple[Any, ...] = fitted.policy.decoder, fitted.policy.rule, fitted.chosen_by
         users = [None if type(one).__module__.startswith("wekaecoc.") else one for one in parts]
         entries = archive.entries(self._contents, pickled=True)
         archive.opened(entries, _ALL, archive.UsersParts(*users))  # As `save` does.
