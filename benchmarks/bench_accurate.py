@@ -1,6 +1,6 @@
-"""The preset `accurate` beside forests and boosting: three seeds of 5 folds. It takes 15 minutes.
+"""The preset `accurate` beside forests and boosting: three seeds of 5 folds. It is slow.
 
-It runs on every set in the folder of --data, or else on the bundled ones, but for two: letter is
+It runs on every ARFF or KEEL set in the folder of --data, or else on the bundled ones, but for two: letter is
 too large, and machine's classes are bins of a number.
 """
 
@@ -28,15 +28,16 @@ SCHEMES = {
 
 
 def sets(files: Files) -> list[Path]:
-    paths = files.folder.glob("*.arff") if files.folder else bundled().values()
-    return sorted(path for path in paths if path.stem not in ("letter", "machine"))
+    paths = files.folder.iterdir() if files.folder else bundled().values()
+    known = (path for path in paths if path.suffix in (".arff", ".dat"))
+    return sorted(path for path in known if path.stem not in ("letter", "machine"))
 
 
 def run(files: Files) -> Iterator[Table]:
     report = wekaecoc.compare(sets(files), SCHEMES, runs=3, folds=5, probabilities=True)
     folds = report.to_frame("folds")
-    for measure, digits in {"accuracy": ".4f", "log_loss": ".3f"}.items():
-        means = folds.pivot_table(measure, "data", "scheme")[list(SCHEMES)]
+    for measure, digits in {"accuracy": ".1f", "log-loss": ".3f"}.items():
+        means = folds.pivot_table(measure, "Key_Dataset", "Key_Scheme")[list(SCHEMES)]
         means.loc["mean"] = means.mean()
         columns = [Column("data"), *(Column(name, digits) for name in SCHEMES)]
         yield Table(measure, measure, columns, means.reset_index().to_numpy().tolist())
