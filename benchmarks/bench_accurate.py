@@ -1,7 +1,7 @@
 """The preset `accurate` beside forests and boosting: three seeds of 5 folds. It is slow.
 
-It runs on every ARFF or KEEL set in the folder of --data, or else on the bundled ones, but for two: letter is
-too large, and machine's classes are bins of a number.
+It runs on every ARFF or KEEL set in the folder of --data, or else on the bundled ones, but for
+two: letter is too large, and machine's classes are bins of a number.
 """
 
 from collections.abc import Iterator
