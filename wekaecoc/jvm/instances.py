@@ -116,12 +116,10 @@ def from_blocks(name: str, blocks: Iterable[Java], header: Java) -> Dataset:
         if len(block.attributes):  # A block of dense rows need not say which it has.
             attributes.extend(islice(cycle(range(width)), len(values) - len(attributes)))
             attributes.frombytes(bytes(memoryview(block.attributes)))
-        for whole, part in zip(
-            (values, weights, sizes, is_dense),
-            (block.values, block.weights, block.sizes, block.isDense),
-            strict=True,
-        ):
-            whole.frombytes(bytes(memoryview(part)))
+        values.frombytes(bytes(memoryview(block.values)))
+        weights.frombytes(bytes(memoryview(block.weights)))
+        sizes.frombytes(bytes(memoryview(block.sizes)))
+        is_dense.frombytes(bytes(memoryview(block.isDense)))
 
     dense_rows = np.array(is_dense, bool)
     if dense_rows.all():
