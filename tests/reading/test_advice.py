@@ -61,6 +61,7 @@ BY_FLAG = {
         ["--ignore"],
     ),
     "unseen": (each_line("b,{}", "site,{}"), "sites.csv -T d.csv", ["--unseen"]),
+    "unknown class": (CSV.replace("oak", "fir", 1), "clean.csv -T d.csv", ["--unknown-classes"]),
     "labels": (CSV, "d.csv --labels oak,ash", ["--labels=oak,ash,elm"]),
 }
 
@@ -85,7 +86,8 @@ def as_advised(flag, message):
     assert advice, message
     if f"{flag}=--" in message:
         return [f"{flag}=--"]
-    return [flag] if flag == "--no-header" else [flag, value or shlex.split(advice[1])[0]]
+    is_switch = flag in ("--no-header", "--unknown-classes")
+    return [flag] if is_switch else [flag, value or shlex.split(advice[1])[0]]
 
 
 @pytest.mark.parametrize("name", BY_FLAG)
