@@ -151,7 +151,7 @@ def test_weights_that_sum_to_one_still_let_j48_split():
 
 @pytest.mark.parametrize(
     "learner",
-    ["J48", LogisticRegression(), make_pipeline(StandardScaler(), SVC()), KNeighborsClassifier(25)],
+    ["J48", LogisticRegression(), make_pipeline(StandardScaler(), SVC()), KNeighborsClassifier(9)],
     ids=["J48", "takes weights", "pipeline", "resampled"],
 )
 def test_class_weight_reaches_every_kind_of_learner(learner):

@@ -124,7 +124,8 @@ def test_every_command_takes_one(cli):
     assert cli("code", "ecoc-one", "--data", CLEAN, *learner).status == 0
     assert cli("train", CLEAN, "-o", "m", *learner).status == 0
     assert "SVC(C=10" in cli("show", "m", "--column", 1).out
-    assert cli("predict", "m", CLEAN, "--json").json["accuracy"] > 0.9
+    on_itself = evaluate(CLEAN, Scheme(learner=SVC(C=10, kernel="linear")), test=CLEAN)
+    assert cli("predict", "m", CLEAN, "--json").json["accuracy"] == on_itself.accuracy
     cli("export", "m", "-o", "m.model").refused("WEKA cannot run")
 
 
