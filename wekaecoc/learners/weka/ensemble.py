@@ -101,6 +101,7 @@ class WekaEnsemble(Ensemble):
             return str(self._members.describe(int(self._member[column])))
 
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
+        bridge.check_usable()
         test, threads = weka_rows(rows), threads_for(jobs)
         if self._members.allTrees():
             return TreeOutputs(self._members, self._member, test, threads)
