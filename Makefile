@@ -46,7 +46,7 @@ dist: $(READY)
 bench: $(READY)
 	$(BENCH) weka gaps sparse sklearn estimator scaling classes
 
-# bench-NAME runs benchmarks/bench_NAME.py. Those named large have ten times the size, and take hours.
+# bench-NAME runs benchmarks/bench_NAME.py. Those named large have ten times the size.
 bench-%: $(READY)
 	$(BENCH) $*
 
