@@ -11,6 +11,6 @@ html_show_copyright = False
 myst_heading_anchors = 3
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]  # So that no name links to its like.
 lexers["csv"] = TextLexer()
 napoleon_use_param = napoleon_use_rtype = False  # Types such as "array of shape (k, n)" are prose.
