@@ -207,6 +207,12 @@ def test_the_preset_takes_half_as_many_columns_as_classes_and_beats_a_random_cod
     assert preset.accuracy > drawn.accuracy + 0.15
 
 
+@pytest.mark.parametrize("command", ["curve", "diagnose"])
+def test_a_preset_keeps_its_decoder(cli, command):
+    ran = cli(command, "zoo", "--preset", "many-classes", "--code", "ova", "-x", 2, "--json")
+    assert ran.json["settings"]["decoder"] == "linear-loss"
+
+
 def test_compare_and_an_experiment_file_agree_with_evaluate(cli, tmp_path):
     TRAIN.to_csv(tmp_path / "train.csv", index=False)
     TEST.to_csv(tmp_path / "test.csv", index=False)
