@@ -140,3 +140,15 @@ def random_training(rng, code):
 
 def decision_of(policy, code, training, outputs, rows, **kept):
     return decide(policy, Scorer(policy.decoder, code, training), outputs, rows, Kept(**kept))
+
+
+def printed_by(check):
+    """Runs one of WEKA's checks, which report on standard output."""
+    system, captured = java("java.lang.System"), java("java.io.ByteArrayOutputStream")()
+    original = system.out
+    system.setOut(java("java.io.PrintStream")(captured))
+    try:
+        check.doTests()
+    finally:
+        system.setOut(original)
+    return str(captured)

@@ -8,7 +8,7 @@ import re
 import zipfile
 
 import pytest
-from support import COMMAND, ROOT, read_csv, spawn
+from support import COMMAND, ROOT, printed_by, read_csv, spawn
 from user_classes import compiled
 
 import wekaecoc
@@ -66,18 +66,6 @@ def test_a_package_that_weka_could_not_install_is_refused(cli, tmp_path):
     cli("package", "-o", "wekaecoc.jar").refused(".zip")
     cli("package", "-o", "absent/wekaecoc.zip").refused("cannot write")
     assert not list(tmp_path.iterdir())
-
-
-def printed_by(check):
-    """Runs one of WEKA's checks, which report on standard output."""
-    system, captured = java("java.lang.System"), java("java.io.ByteArrayOutputStream")()
-    original = system.out
-    system.setOut(java("java.io.PrintStream")(captured))
-    try:
-        check.doTests()
-    finally:
-        system.setOut(original)
-    return str(captured)
 
 
 @pytest.mark.parametrize("learner", ["QuickECOC", "QuickECOC -full -code ovo -W .OneR"])

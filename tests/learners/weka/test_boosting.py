@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import random_arff, saved, spawn, weka_reads
+from support import printed_by, random_arff, saved, spawn, weka_reads
 
 from wekaecoc import Scheme, evaluate
 from wekaecoc.evaluation.curves.holdout import rescaled
@@ -44,14 +44,7 @@ def test_it_stops_when_a_leaf_would_contradict_its_majority():
 def test_it_passes_wekas_check_classifier():
     check = java("weka.classifiers.CheckClassifier")()
     check.setClassifier(WekaClassifier.parse("ModestAdaBoost").create())
-    system, printed = java("java.lang.System"), java("java.io.ByteArrayOutputStream")()
-    before = system.out
-    system.setOut(java("java.io.PrintStream")(printed))
-    try:
-        check.doTests()
-    finally:
-        system.setOut(before)
-    lines = str(printed.toString()).splitlines()
+    lines = printed_by(check).splitlines()
     tests = [line for line in lines if "(nominal class" in line]
     assert sum(test.endswith("...yes") for test in tests) == 15
     declined = [test for test in tests if not test.endswith("...yes")]  # strings, bags, 3 classes
