@@ -11,7 +11,7 @@ from support import decision_of, random_chances, random_code, spawn
 from wekaecoc import Code, Decoder, InputError, decode, make_code
 from wekaecoc.decoding import CellCosts, Strategy, TrainingSummary, layouts
 from wekaecoc.decoding.outputs import both_sides, stored
-from wekaecoc.decoding.strategies import gains
+from wekaecoc.decoding.strategies import gains, quick
 from wekaecoc.decoding.strategies.sample import greatest_wealth
 from wekaecoc.prediction.policy import Policy
 
@@ -263,3 +263,14 @@ def test_decoding_imports_no_java():
         "'jpype' in sys.modules)"
     )
     assert spawn(sys.executable, "-c", program).stdout == "[1] False\n"
+
+
+@pytest.mark.parametrize("name", ["linear-loss", "exponential-loss"])
+def test_quick_orders_thousands_of_classes_to_the_last_bit(name):
+    rng, k = np.random.default_rng(0), 5000
+    code = Code(rng.choice([-1, 1], (k, 30)), "random")
+    costs = CellCosts(Decoder.parse(name), code, TrainingSummary.of(code, np.arange(k), np.ones(k)))
+    near_ties = rng.integers(3, size=(2, k)) * costs.cells.quantum
+    totals = costs.floor + rng.integers(60, size=(2, k)) + near_ties
+    expected = [np.lexsort((-np.arange(k), row)) for row in totals]
+    assert np.array_equal(quick._Ranking(costs).order(totals), expected)

@@ -34,7 +34,8 @@ class _Ranking:
     """Orders the k classes from the least distance up, and among equals from the highest down.
 
     Sorting integers is several times as fast as `argsort`. So a class's number is carried through
-    the sort in the low bits of its key, where it also breaks ties.
+    the sort in the low bits of its key, where it also breaks ties. With thousands of classes, a
+    soft total must give up its last bits for that, and a second sort puts the near ties right.
     """
 
     def __init__(self, costs: CellCosts) -> None:
@@ -48,19 +49,24 @@ class _Ranking:
         self._unit = 1 / 64 if costs.in_64ths else costs.cells.quantum
         greatest_key = ((np.abs(costs.floor) + costs.span).max() / self._unit + 1) * 2**self._bits
         self._key_type = np.int32 if greatest_key < 2**31 else np.int64
-        self._has_keys = costs.plain and greatest_key < 2**63
+        self._lost_bits = max(0, int(greatest_key).bit_length() - 63)
+        self._unit *= 2**self._lost_bits
 
     def order(self, totals: Floats) -> Ints:
         """Rows by k: the classes, best first."""
-        if not self._has_keys:
+        if not self._costs.plain:
             from_last = self._costs.distances(totals)[:, ::-1].argsort(axis=1, kind="stable")
-        else:
-            keys: Ints = (totals * (1 / self._unit)).astype(self._key_type)
-            keys <<= self._bits
-            keys |= self._from_last
-            keys.sort(axis=1)
-            from_last = keys & self._low_bits
-        return np.asarray(self._last - from_last, self._from_last.dtype)
+            return np.asarray(self._last - from_last, self._from_last.dtype)
+        keys: Ints = (totals * (1 / self._unit)).astype(self._key_type)
+        keys <<= self._bits
+        keys |= self._from_last
+        keys.sort(axis=1)
+        keys &= self._low_bits
+        order = np.asarray(self._last - keys, self._from_last.dtype)
+        if self._lost_bits:  # A stable sort is quick on what is nearly in order.
+            starts = np.arange(0, totals.size, totals.shape[1])[:, None]
+            order = order.take(starts + totals.take(starts + order).argsort(axis=1, kind="stable"))
+        return order
 
     def ranks(self, order: Ints) -> Ints:
         """Rows by k: each class's rank, from k for the best down to 1."""
