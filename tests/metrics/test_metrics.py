@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +10,9 @@ from sklearn import metrics as sk
 from support import CLEAN
 
 from wekaecoc import DataWarning, InputError, Metric, Scheme, compare, evaluate, load
+from wekaecoc.evaluation.excerpts import confused_pairs
 from wekaecoc.metrics import Predictions
+from wekaecoc.metrics.weka import weka_by_class
 
 
 def random_fold(seed):
@@ -50,6 +53,27 @@ def test_a_constant_answer_has_no_correlation(answer):
     weights = np.random.default_rng(0).random(30)
     fold = Predictions(3, np.arange(30) % 3, np.full(30, answer), weights)
     assert [Metric.parse(name).of(fold) for name in ("mcc", "kappa")] == pytest.approx([0, 0])
+
+
+def test_rounding_of_weights_gives_no_value_to_an_undefined_measure():
+    for rng in map(np.random.default_rng, range(20)):
+        varied, constant, weights = rng.integers(12, size=60), np.zeros(60, int), rng.random(60)
+        one_answer = weka_by_class(Predictions(12, varied, constant, weights))
+        one_class = weka_by_class(Predictions(12, constant, varied, weights))
+        assert np.isnan([one_answer["MCC"][0], one_class["MCC"][0], one_class["FP Rate"][0]]).all()
+
+
+def test_measures_need_no_table_of_classes_by_classes():
+    k = 2000
+    fold = Predictions(k, np.arange(k), np.arange(k) // 2, np.ones(k))
+    tracemalloc.start()
+    values = [Metric.parse(name).of(fold) for name in ("accuracy", "macro-f1", "kappa", "mcc")]
+    weka_by_class(fold)
+    confused_pairs(list(map(str, range(k))), fold, 5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert values[0] == pytest.approx(100 / k)
+    assert peak < k * k
 
 
 def test_a_rejected_row_pays_its_greatest_cost_and_counts_its_evaluations():

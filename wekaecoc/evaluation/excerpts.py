@@ -27,9 +27,7 @@ def worst_classes(labels: Sequence[str], rows: Predictions, count: int) -> str:
     precision = ratio(rows.hits, rows.predicted)
     measures = {"Rows": rows.actual, "Precision": precision, "Recall": rows.recall}
     measures["F-Measure"] = rows.f_measure
-    order = np.lexsort(
-        (-rows.actual, rows.f_measure)
-    )  # NaN, for a class that took no part, is last.
+    order = np.lexsort((-rows.actual, rows.f_measure))  # A class that took no part has NaN.
     worst = order[rows.f_measure[order] < 1][:count]
     columns = [Column(name, "g" if name == "Rows" else ".3f") for name in measures]
     lines: list[list[Cell]] = [
@@ -40,9 +38,10 @@ def worst_classes(labels: Sequence[str], rows: Predictions, count: int) -> str:
 
 def confused_pairs(labels: Sequence[str], rows: Predictions, count: int) -> str:
     """The greatest cells of the confusion matrix, off its diagonal."""
-    true, predicted = np.nonzero(rows.confusion)
-    true, predicted = true[true != predicted], predicted[true != predicted]
-    weights = rows.confusion[true, predicted]
+    pairs = np.array([rows.true_classes, rows.predicted_classes])
+    confused = (pairs[0] != pairs[1]) & (rows.accepted.weights > 0)
+    (true, predicted), which = np.unique(pairs[:, confused], axis=1, return_inverse=True)
+    weights = np.bincount(which.ravel(), rows.weights[confused])
     lines: list[list[Cell]] = [
         [plain(weights[pair]), _cut(labels[true[pair]]), _cut(labels[predicted[pair]])]
         for pair in np.argsort(-weights, kind="stable")[:count]

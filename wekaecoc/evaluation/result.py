@@ -166,8 +166,6 @@ class Evaluation(Lasting):
 
     @cached_property
     def _totals(self) -> Predictions:
-        if self._unknown is None:  # Its table of classes by classes is then made only once.
-            return self._predictions
         return self._counted(self.decision.predicted_classes)
 
     @property

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
 
 
 def plain(weight: float) -> float:
@@ -57,32 +57,34 @@ class Predictions:
         """The same, but rejected rows weigh nothing."""
         return replace(self, weights=self.weights * (self.predicted_classes >= 0))
 
-    @cached_property
-    def _table(self) -> Floats:
-        """True classes by predicted ones, after a first column for rejected rows."""
-        k = self.class_count
-        cells = self.true_classes * (k + 1) + self.predicted_classes + 1
-        return np.bincount(cells, self.weights, k * (k + 1)).reshape(k, -1).astype(float)
+    def _sums(self, places: Ints, among: Flags | slice, size: int) -> Floats:
+        """The summed weights of some rows, at each of so many places."""
+        return np.bincount(places[among], self.weights[among], size).astype(float, copy=False)
 
     @property
     def confusion(self) -> Floats:
         """Weights, as true classes by predicted ones. Rejected rows are outside it."""
-        return self._table[:, 1:]
+        k, predicted = self.class_count, self.predicted_classes
+        return self._sums(self.true_classes * k + predicted, predicted >= 0, k * k).reshape(k, k)
 
     @property
     def actual(self) -> Floats:
         """The weight of each class's rows, rejected or not."""
-        return np.asarray(self.confusion.sum(axis=1) + self._table[:, 0])
+        return self._sums(self.true_classes, slice(None), self.class_count)
 
     @property
     def predicted(self) -> Floats:
         """The weight of the rows that were given each class."""
-        return np.asarray(self.confusion.sum(axis=0))
+        return self._sums(self.predicted_classes, self.predicted_classes >= 0, self.class_count)
 
     @property
     def hits(self) -> Floats:
         """The weight of each class's rows that were given it."""
-        return np.diag(self.confusion)
+        return self._sums(self.true_classes, ~self._is_missed, self.class_count)
+
+    @property
+    def _is_missed(self) -> Flags:
+        return np.asarray(self.predicted_classes != self.true_classes)
 
     @property
     def recall(self) -> Floats:
@@ -94,20 +96,20 @@ class Predictions:
         """Each class's 2 hits / (actual + predicted), or NaN if it is neither."""
         return 2 * ratio(self.hits, self.actual + self.predicted)
 
-    @property
+    @cached_property
     def correct(self) -> float:
         """The weight of the rows that got their own class."""
         return float(self.hits.sum())
 
-    @property
+    @cached_property
     def incorrect(self) -> float:
         """The weight of the rows that got another class."""
-        return float(self.confusion[~np.eye(self.class_count, dtype=bool)].sum())
+        return float(self.weights[self._is_missed & (self.predicted_classes >= 0)].sum())
 
-    @property
+    @cached_property
     def rejected(self) -> float:
         """The weight of the rows that got none."""
-        return float(self._table[:, 0].sum())
+        return float(self.weights[self.predicted_classes < 0].sum())
 
     @property
     def instances(self) -> float:

@@ -22,8 +22,9 @@ def weka_by_class(fold: Predictions) -> dict[str, Floats]:
     `mcc`, each MCC is that of one class against the rest.
     """
     fold = fold.accepted
-    actual, predicted, hits, total = fold.actual, fold.predicted, fold.hits, fold.confusion.sum()
-    others, unpredicted = np.maximum(total - actual, 0), np.maximum(total - predicted, 0)
+    actual, predicted, hits, total = fold.actual, fold.predicted, fold.hits, fold.actual.sum()
+    # Each is taken from its own sum, so that it is exactly 0 where one class has all the weight.
+    others, unpredicted = total - actual, predicted.sum() - predicted
     precision, spread = ratio(hits, predicted), np.sqrt(actual * predicted * others * unpredicted)
     measures = {
         "TP Rate": fold.recall,
