@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -475,3 +476,11 @@ def test_one_data_sets_pairs_of_rows_do_not_pass_for_anothers():
     with pytest.warns(DataWarning, match="glass: folds= gives the same row numbers"):
         report = compare(["zoo", "glass"], ["ZeroR"], folds=KFold(2).split(range(101)))
     assert "101 rows, and it has 214" in report.findings[-1]
+
+
+def test_a_numbered_repeat_takes_no_other_data_sets_name():
+    zoo = load("zoo")
+    data = [zoo, zoo, replace(load("glass"), name="zoo (2)")]
+    folds = compare(data, ["ZeroR"], split=50).to_frame("folds")
+    sizes = dict(zip(folds["Key_Dataset"], folds["Number_of_testing_instances"], strict=True))
+    assert sizes == {"zoo": 50, "zoo (3)": 50, "zoo (2)": 107}

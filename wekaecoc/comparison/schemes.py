@@ -3,7 +3,6 @@
 import itertools
 import re
 import shlex
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -103,12 +102,12 @@ def name_of(entry: Given) -> str:
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Repeats get a number."""
-    seen: Counter[str] = Counter()
-    distinct = []
-    for name in names:
-        seen[name] += 1
-        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    """Repeats get a number, from 2. It passes over any that would give another's name."""
+    given, distinct = list(names), list[str]()
+    for name in given:
+        numbered = (f"{name} ({number})" for number in itertools.count(2))
+        free = (new for new in numbered if new not in given and new not in distinct)
+        distinct.append(next(free) if name in distinct else name)
     return distinct
 
 
