@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from every_path import disagreements
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
@@ -78,6 +80,24 @@ def test_labels_come_one_hot_and_gaps_as_nan(tmp_path, sparse):
     one_hot = np.where(np.isnan(labels), np.nan, labels == np.arange(3))
     expected = np.column_stack([data.column(0), data.column(1)])[known]
     np.testing.assert_array_equal(X[:, :5], np.hstack([expected, one_hot]))
+
+
+@pytest.mark.parametrize("learner", [GaussianNB(), SVC()], ids=repr)
+def test_dense_training_takes_sparse_test_rows(learner):
+    X, y = np.random.default_rng(0).random((30, 3)).round(), np.arange(30) % 3
+    model = train(load(X, y), Scheme("ova", learner=learner))
+    as_dense, as_sparse = (model.predict(rows, outputs=True) for rows in (X, csr_array(X)))
+    assert as_sparse.outputs.tolist() == as_dense.outputs.tolist()
+
+
+def test_sparse_training_is_asked_about_sparse_rows():
+    class ReadsStoredValues(Seeing):  # As XGBoost does, which takes the others for missing.
+        def predict(self, X):
+            return np.diff(X.indptr) % 2
+
+    X, y = np.eye(6), np.arange(6) % 3
+    model = train(load(csr_array(X), y), Scheme("ova", learner=ReadsStoredValues()))
+    assert model.predict(X, outputs=True).outputs.all()
 
 
 def test_a_pipeline_gets_names_categories_and_text():

@@ -1,9 +1,12 @@
 """Rows, in the form that an estimator takes them.
 
-What a caller gave as X is handed on as it came. Other data takes one of three forms:
+What a caller gave as X is handed on as it came. Other data takes one of four forms, and test
+rows take that of the training rows:
 
 matrix
-    Numbers, with a column for each label of a nominal attribute. Sparse data stays sparse.
+    An array of numbers, with a column for each label of a nominal attribute.
+sparse
+    The same for sparse data, as a CSR array.
 frame
     For a pipeline: the attributes under their names, with categories and text.
 texts
@@ -41,12 +44,13 @@ def input_tag(estimator: Estimator, name: str) -> bool:
 def form_for(estimator: Estimator, data: Dataset) -> str:
     """The form in which an estimator learns from a data set."""
     kinds = [attribute.kind for attribute in data.header.features]
+    numbers = "sparse" if data.is_sparse else "matrix"
     if data.given is not None:
         is_frame = hasattr(data.given, "columns")
-        return "frame" if is_frame else "texts" if kinds == ["string"] else "matrix"
+        return "frame" if is_frame else "texts" if kinds == ["string"] else numbers
     pipeline = pipeline_in(estimator)
     if pipeline is None or (data.is_sparse and set(kinds) == {"numeric"}):
-        return "matrix"
+        return numbers
     reads_text = input_tag(pipeline[0], "string") and not input_tag(pipeline[0], "two_d_array")
     return "texts" if reads_text and kinds == ["string"] else "frame"
 
@@ -59,7 +63,9 @@ def values_of(rows: Rows, form: str) -> Any:
         return data.given if is_whole else take(data.given, rows.numbers)
     X = data.X[rows.numbers]
     if form == "matrix":
-        return _one_hot(X, data.header)
+        return _one_hot(dense(X), data.header)
+    if form == "sparse":
+        return _one_hot(sparse.csr_array(X), data.header)
     frame = as_frame(X, data.header.features)
     return frame if form == "frame" else frame.iloc[:, 0].fillna("").tolist()
 

@@ -157,7 +157,7 @@ class EstimatorLearner(Learner):
     def check(self, data: Dataset) -> None:
         form = form_for(self.estimator, data)
         for one in data.header.features if data.given is None else ():
-            if one.kind == "relational" or (one.kind == "string" and form == "matrix"):
+            if one.kind == "relational" or (one.kind == "string" and form in ("matrix", "sparse")):
                 for_text = (
                     "turn it into words with the filter StringToWordVector or a pipeline, or "
                 )
