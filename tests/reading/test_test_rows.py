@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import saved
 
-from wekaecoc import DataWarning, InputError, load
+from wekaecoc import DataWarning, InputError, Scheme, evaluate, load
 
 
 def column(folder, cells, separator=";", **options):
@@ -85,3 +85,15 @@ def test_of_a_repeated_name_the_same_column_is_read(tmp_path, ignore, kept):
     like = load(saved(tmp_path, "x,x,x,y\n1,2,3,a\n", "d.csv"), ignore=ignore)
     for text in ("y,x,x,x\na,1,2,3\n", f"x,y\n{kept},a\n"):
         np.testing.assert_array_equal(load(saved(tmp_path, text, "t.csv"), like=like).X, [[kept]])
+
+
+@pytest.mark.parametrize("unknown_classes", [False, True])
+@pytest.mark.parametrize("loaded_again", [False, True])
+def test_what_training_read_as_missing_is_missing_in_rows_that_were_loaded_apart(
+    loaded_again, unknown_classes
+):
+    data = load(np.array([[1.0] * 3 + [5.0] * 7]).T, list("aaabbbbbbb"), missing=-9)
+    data = load(data, drop_empty_classes=True) if loaded_again else data
+    test = load([[1.0], [-9.0]], ["a", "b"])
+    result = evaluate(data, Scheme("ova"), test=test, unknown_classes=unknown_classes)
+    assert result.predicted == ["a", "b"]

@@ -13,7 +13,7 @@ from wekaecoc.data.editing import with_labels
 from wekaecoc.data.rows import Rows
 from wekaecoc.metrics.areas import areas
 from wekaecoc.metrics.predictions import Predictions, plain
-from wekaecoc.reading.load import load
+from wekaecoc.reading.load import has_features_of, load
 
 Labels = NDArray[Any]
 """A label for each row, or None."""
@@ -26,8 +26,8 @@ def _labels_of(data: Dataset) -> Labels:
 def under_header(source: object, like: Dataset) -> tuple[Dataset, Labels]:
     """Test rows, with no class where the training header lacks theirs; and each one's own label."""
     data = source if isinstance(source, Dataset) else None
-    has_features = data is not None and data.header.features == like.header.features
-    if data is None or not has_features or data.labels[: len(like.labels)] != like.labels:
+    fits = data is not None and has_features_of(data, like)
+    if data is None or not fits or data.labels[: len(like.labels)] != like.labels:
         data = load(source, like=like, unknown_classes=True)
     return with_labels(data, {data.class_index: like.labels}), _labels_of(data)
 

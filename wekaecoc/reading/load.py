@@ -51,6 +51,10 @@ def _declared_in(source: Any) -> Dataset | None:
     return source if isinstance(source, Dataset) else None
 
 
+def _missing_words(data: Dataset | None) -> Sequence[str]:
+    return () if data is None else tuple(data.origin.settings.get("missing", ()))
+
+
 def _declared(data: Dataset, options: Options, like: Dataset | None, found: Findings) -> Dataset:
     require(len(data), f"{found.source}: the file has no rows")
     kept = (name for name in CARRIED if name not in ("missing", "unseen"))
@@ -240,7 +244,8 @@ def load(
     """
     require(y is None or target is None, "give the class as y or as target, not both")
     trained: dict[str, Any] = {} if like is None else like.origin.settings
-    words = [str(word) for word in (*trained.get("missing", ()), *_several(missing))]
+    declared = _declared_in(source)
+    words = [*_missing_words(like), *_missing_words(declared), *map(str, _several(missing))]
     options = Options(
         target=target,
         ignore=_several(ignore),
@@ -261,7 +266,6 @@ def load(
     order = None if labels is None else [label_of(label) for label in _several(labels)]
 
     path = locate(os.fspath(source)) if isinstance(source, str | os.PathLike) else None
-    declared = _declared_in(source)
     require(
         (y is None and weights is None) or (path is None and declared is None),
         "y and weights go with an array or a data frame",
@@ -313,11 +317,17 @@ def load(
     )
 
 
+def has_features_of(data: Dataset, like: Dataset) -> bool:
+    """Whether it has the same features, and was read with every word that `like` had as missing."""
+    same_words = set(_missing_words(like)) <= set(_missing_words(data))
+    return same_words and data.header.features == like.header.features
+
+
 def as_dataset(source: object, like: Dataset | None = None) -> Dataset:
     """Loads with the defaults, unless the source is already a data set that fits."""
-    if isinstance(source, Dataset) and (
-        like is None
-        or (source.attributes, source.class_index) == (like.attributes, like.class_index)
-    ):
+    if not isinstance(source, Dataset):
+        return load(source, like=like)
+    if like is None:
         return source
-    return load(source, like=like)
+    same_header = (source.attributes, source.class_index) == (like.attributes, like.class_index)
+    return source if same_header and has_features_of(source, like) else load(source, like=like)
