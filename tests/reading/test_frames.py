@@ -88,6 +88,15 @@ def test_a_frame_takes_missing_words_and_strings():
         load(frame, string="y")
 
 
+@pytest.mark.parametrize("kind", [np.array, pd.DataFrame, scipy.sparse.csr_array])
+def test_a_missing_number_is_found_in_single_precision(kind):
+    X = kind(np.array([[1.5], [-999.9]], np.float32))
+    data = load(X, ["p", "q"], missing=-999.9)
+    for each in (data, load(X, like=data)):
+        np.testing.assert_array_equal(each.column(0), [1.5, NAN])
+    assert load(kind([[1.5], [1e8]]), ["p", "q"], missing=99999999).column(0)[1] == 1e8
+
+
 def test_an_unseen_label_is_an_error_or_missing_but_an_unseen_class_is_always_an_error():
     like, test = load(FRAME), FRAME.assign(site=["c", "b", "d"])
     with pytest.raises(InputError, match=r"row 0: 'c' does not fit site.*unseen='missing'"):

@@ -5,6 +5,7 @@ import itertools
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -54,6 +55,14 @@ def _inferred(column: pd.Series, missing: Collection[str]) -> pd.Series:
     return pd.Series(cells, dtype=object).infer_objects()
 
 
+def widened(values: Floats, precision: object, missing: Collection[str]) -> Floats:
+    """Floats that had this dtype. A float32 rounds a `missing` -999.9, which is put back."""
+    for word in missing if precision == np.float32 else ():
+        with suppress(ValueError), np.errstate(over="ignore"):
+            values = np.where(values == np.float32(word), float(word), values)
+    return np.asarray(values)
+
+
 def values_of(
     column: pd.Series, data: Dataset, index: int, options: Options, found: Findings
 ) -> Floats:
@@ -63,7 +72,8 @@ def values_of(
         numbers = _inferred(column, options.missing)
         if numbers.dtype.kind not in "iufb" and infer_dtype(numbers) != "boolean":
             raise InputError(f"{attribute.name} must hold numbers, as it did in training")
-        return np.asarray(numbers.to_numpy(float, na_value=np.nan))
+        precision = getattr(numbers.dtype, "numpy_dtype", numbers.dtype)
+        return widened(numbers.to_numpy(float, na_value=np.nan), precision, options.missing)
     require(attribute.kind != "relational", f"{attribute.name} is relational; give ARFF")
     if attribute.kind == "string":
         column = column.astype(object)

@@ -84,6 +84,7 @@ def read(
     classes = frames.class_column(np.full(rows, np.nan) if y is None else y, rows)
     frames.check_labels(classes, "y", found)
     features, names = scipy.sparse.csr_array(matrix, dtype=float), frames.feature_names(width, like)
+    features.data = frames.widened(features.data, matrix.dtype, options.missing)
     checked_weights = frames.row_weights(weights, rows)
     return build(features, names, classes, "data", options, like, found, checked_weights)
 
