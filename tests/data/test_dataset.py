@@ -65,5 +65,6 @@ def test_it_cannot_be_changed_behind_wekas_back():
     data = load(X, [0, 1, 0, 1], weights=weights)
     X[0, 0] = weights[0] = 5
     assert data.X[0, 0] == data.weights[0] == 1
-    with pytest.raises(ValueError, match="read-only"):
-        data.X[0, 0] = 5
+    for array in (data.X, data.weights, data.true_classes):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1

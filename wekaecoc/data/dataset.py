@@ -41,6 +41,7 @@ class Dataset(Lasting):
     """Rows and their header. Make one with `wekaecoc.load`; `len` gives the number of rows.
 
     It holds NumPy and SciPy arrays alone, so it can be pickled, and used where no Java runs.
+    They are read-only: give other classes or weights to `load`.
 
     Attributes
     ----------
@@ -54,7 +55,7 @@ class Dataset(Lasting):
     labels : tuple of str
         The class labels in order, those with no rows included.
     X : ndarray of float, or SciPy CSR array for sparse data, of shape (rows, attributes - 1)
-        Every attribute but the class, as `column` gives each. It is read-only.
+        Every attribute but the class, as `column` gives each.
     true_classes : ndarray of int, shape (rows,)
         Each row's place in `labels`, or -1 where its class is missing.
     weights : ndarray of float, shape (rows,)
@@ -85,6 +86,7 @@ class Dataset(Lasting):
         # WEKA's copy of the rows is made once, and would not follow a change.
         if self.given is None:
             (self.X.data if self.is_sparse else self.X).setflags(write=False)
+        self.weights.setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -112,7 +114,9 @@ class Dataset(Lasting):
     @cached_property
     def true_classes(self) -> Ints:
         """Each row's class by number, or -1 where it is missing."""
-        return np.nan_to_num(self.class_values, nan=-1).astype(np.intp)
+        classes = np.nan_to_num(self.class_values, nan=-1).astype(np.intp)
+        classes.setflags(write=False)
+        return classes
 
     @property
     def is_sparse(self) -> bool:
