@@ -75,16 +75,10 @@ def train(
     matrix, _ = read_costs(costs, dataset)
     plan = any_plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
-    if _holds_rows_out(plan):
-        with_warnings(rows.data, unnamed_groups(rows))
+    if isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit:
+        with_warnings(rows.data, unnamed_groups(rows))  # Each of those holds some rows out.
     with executing(runner) as executor:
         return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
-
-
-def _holds_rows_out(plan: Plan | ChoicePlan) -> bool:
-    if isinstance(plan, ChoicePlan):
-        return True
-    return plan.calibrate or bool(plan.policy.rule and plan.policy.rule.needs_fit)
 
 
 def fitted_to_keep(plan: Plan | ChoicePlan, rows: Rows, executor: Executor) -> FittedScheme:

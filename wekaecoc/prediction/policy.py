@@ -33,6 +33,11 @@ class Policy:
         if self.rule:
             self.rule.check(self.decoder)
 
+    @property
+    def rule_to_fit(self) -> Rule | None:
+        """The rule, if training has yet to pick its thresholds."""
+        return self.rule if self.rule and self.rule.needs_fit else None
+
     def scored(self, scorer: Scorer, answers: Floats, X: Floats | None = None) -> ScoredRows:
         """Full decoding of rows by columns by 2, before any reject. See `reads_features` for X."""
         costs = self.costs if self.least_cost else None

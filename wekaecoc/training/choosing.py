@@ -18,8 +18,8 @@ from wekaecoc.training.scheme import Plan
 
 def choose(choice: ChoicePlan, rows: Rows, try_out: Callable[..., FittedScheme]) -> Chosen:
     """The candidate that does best on these labelled rows. `try_out` is `fit`, for a trial."""
-    metric, seed, rule = choice.metric, choice.candidates[0].seed, choice.candidates[0].policy.rule
-    if rule and rule.needs_fit and rule.holds_back:
+    metric, seed = choice.metric, choice.candidates[0].seed
+    if (rule := choice.candidates[0].policy.rule_to_fit) and rule.holds_back:
         # From the same rows and seed, the winner's fit holds back the same quarter.
         rows = hold_back(rows, seed, f"rule '{rule}'").train
     plans = [_as_tried(plan, metric) for plan in choice.candidates]
@@ -48,9 +48,7 @@ def choose(choice: ChoicePlan, rows: Rows, try_out: Callable[..., FittedScheme])
 
 def _as_tried(plan: Plan, metric: Metric) -> Plan:
     """A candidate with no rule to fit, and with its calibration only where that could count."""
-    policy = plan.policy
-    if policy.rule and policy.rule.needs_fit:
-        policy = replace(policy, rule=None)
+    policy = replace(plan.policy, rule=None) if plan.policy.rule_to_fit else plan.policy
     reads_probabilities = metric.needs == "probabilities" or policy.least_cost or policy.rule
     return replace(plan, policy=policy, calibrate=plan.calibrate and bool(reads_probabilities))
 

@@ -66,11 +66,11 @@ def fit(
         winner = fit(plan.candidates[chosen.place], given, trainer, accuracy=accuracy, trial=trial)
         return replace(winner, chosen=chosen)
 
-    rule = plan.policy.rule
+    rule = plan.policy.rule_to_fit
     class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.data.labels)).astype(
         float
     )
-    if rule and rule.needs_fit and rule.holds_back:
+    if rule and rule.holds_back:
         rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
         fitted = fit(_without_rule(plan), rows, trainer, accuracy=accuracy, trial=trial)
         if plan.filters and not plan.calibrate:  # Or else that fit has warned.
@@ -80,7 +80,7 @@ def fit(
 
     policy = _tuned_on_inner_folds(plan, rows, trainer)
     preparation = Preparation(given, plan, trainer)
-    if plan.calibrate or (rule and rule.needs_fit):
+    if plan.calibrate or rule:
         _warn_of_clean_labels(plan, preparation)
     prepared = preparation.prepared
     code = plan.code or _design(
@@ -98,9 +98,8 @@ def fit(
         classes, weights = prepared.true_classes, prepared.weights
         return TrainingSummary.of(code, classes, weights, dichotomizers.accuracy())
 
-    chosen_by = rule if rule and rule.needs_fit else None
     return FittedScheme(
-        code, dichotomizers, summary, policy, chosen_by, class_weights, plan.seed, trainer.jobs
+        code, dichotomizers, summary, policy, rule, class_weights, plan.seed, trainer.jobs
     )
 
 
@@ -123,8 +122,7 @@ def _without_rule(plan: Plan) -> Plan:
 
 def _tuned_on_inner_folds(plan: Plan, rows: Rows, trainer: Trainer) -> Policy:
     """The plan's policy with its temperature, and then its rule, fitted on held-out outputs."""
-    policy, rule = plan.policy, plan.policy.rule
-    unfitted = rule if rule and rule.needs_fit else None
+    policy, unfitted = plan.policy, plan.policy.rule_to_fit
     if not (plan.calibrate or unfitted):
         return policy
     plain = replace(_without_rule(plan), calibrate=False)
