@@ -9,6 +9,7 @@ from wekaecoc.comparison.results import Results, mean_of
 from wekaecoc.comparison.schemes import Ours, maker_of
 from wekaecoc.comparison.trials import WEKA_MEASURES
 from wekaecoc.evaluation.chosen import chosen_facts
+from wekaecoc.evaluation.unknown import has_label
 from wekaecoc.jvm.about import about
 from wekaecoc.reporting.table import Cell, Column, Table
 
@@ -100,7 +101,7 @@ def prediction_rows(results: Results) -> Iterator[list[Cell]]:
                 rows, blank = fold.test, np.full(len(fold.test), None)
                 actual = named[rows.true_classes]
                 if fold.unknown is not None:
-                    actual = np.where(np.equal(fold.unknown, np.array(None)), actual, fold.unknown)
+                    actual = np.where(has_label(fold.unknown), fold.unknown, actual)
                 columns = [rows.numbers + 1, actual, named[answers.predicted_classes]]
                 columns += [blank if answers.evaluations is None else answers.evaluations]
                 columns += [rows.weights]

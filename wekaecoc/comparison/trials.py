@@ -22,7 +22,7 @@ from wekaecoc.errors import EcocError, InputError
 from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
 from wekaecoc.evaluation.result import FoldResult, outcome_of
 from wekaecoc.evaluation.splits import Splits
-from wekaecoc.evaluation.unknown import Labels, as_one_more_class, unknown_labels
+from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners import any_plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
@@ -179,9 +179,8 @@ class Trials:
         fold = Fold.of(run, number, split, self.hardship)
         if not self.asked.unknown_classes:
             return fold
-        train = split.train.labelled()
-        class_weights = np.bincount(train.true_classes, train.weights, len(train.data.labels))
-        return fold._replace(unknown=unknown_labels([(split.test, class_weights)], self.own_labels))
+        tested = [(split.test, split.train.class_weights())]
+        return fold._replace(unknown=unknown_labels(tested, self.own_labels))
 
     def _decided(self, fold: FittedFold) -> FoldResult:
         """Probabilities need every column, so they come second, once the strategy has shown."""
@@ -247,7 +246,7 @@ class Trials:
         outcomes = len(labels), rows.true_classes, classes, rows.weights
         known = counted = Predictions(*outcomes, probabilities, self.costs, evaluations, labels)
         if (unknown := self.folds[len(trial.answers)].unknown) is not None:
-            is_unknown = np.not_equal(unknown, np.array(None))
+            is_unknown = has_label(unknown)
             counted = as_one_more_class(known, is_unknown)
             known = replace(known, true_classes=np.where(is_unknown, -1, rows.true_classes))
         known, counted = known.labelled(), counted.labelled()

@@ -41,6 +41,11 @@ class Rows:
     def true_classes(self) -> Ints:
         return np.asarray(self.data.true_classes[self.numbers])
 
+    def class_weights(self) -> Floats:
+        """The summed weights of each class's rows."""
+        sums = np.bincount(self.true_classes + 1, self.weights, len(self.data.labels) + 1)
+        return sums[1:].astype(float)
+
     @cached_property
     def units(self) -> Ints | None:
         """What no fold may part: each row's group or, where rows repeat, the row that it copies."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wekaecoc.metrics.predictions import finite
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.training.choice import Chosen
 
@@ -16,8 +17,7 @@ def chosen_facts(folds: Sequence[Chosen]) -> dict[str, Any]:
     winners = [fold.name for fold in folds]
     candidates = []
     for name in folds[0].measures:
-        mean = float(np.mean([fold.measures[name] for fold in folds]))
-        inner = mean if np.isfinite(mean) else None
+        inner = finite(float(np.mean([fold.measures[name] for fold in folds])))
         candidates.append({"scheme": name, "times_chosen": winners.count(name), "inner": inner})
     return {"chosen": winners, "candidates": candidates}
 

@@ -1,7 +1,6 @@
 """The result of deciding some rows."""
 
 import html
-import math
 import os
 import re
 import time
@@ -24,11 +23,17 @@ from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument
 from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
-from wekaecoc.evaluation.unknown import Labels, as_one_more_class, unknown_labels, unknown_measures
+from wekaecoc.evaluation.unknown import (
+    Labels,
+    as_one_more_class,
+    has_label,
+    unknown_labels,
+    unknown_measures,
+)
 from wekaecoc.jvm.classes import J48
 from wekaecoc.metrics.areas import areas
 from wekaecoc.metrics.cost import AverageCost, total_cost
-from wekaecoc.metrics.predictions import Predictions, plain
+from wekaecoc.metrics.predictions import Predictions, finite, plain
 from wekaecoc.metrics.probabilities import Brier, LogLoss
 from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
@@ -43,13 +48,10 @@ from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
 from wekaecoc.training.choice import Chosen
 from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.learner import Progress, silent
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,7 @@ class FoldResult:
         rows: Rows,
         kept: Kept,
         fit_seconds: float = 0.0,
-        progress: Callable[[float], None] = lambda share: None,
+        progress: Progress = silent,
     ) -> "FoldResult":
         """Decides the rows. The result holds no dichotomizers, so that they can be let go."""
         outputs = fitted.outputs(rows)
@@ -154,7 +156,7 @@ class Evaluation(Lasting):
     def _is_unknown(self) -> Flags:
         if self._unknown is None:
             return np.zeros(len(self._actual), bool)
-        return np.asarray(np.not_equal(self._unknown, np.array(None)))
+        return has_label(self._unknown)
 
     def _answered(self, predicted: Ints) -> Predictions:
         """Every row with these answers."""
@@ -292,7 +294,7 @@ class Evaluation(Lasting):
             return {}
         is_listed = (top == self._actual[:, None]).any(axis=1) & (self._actual >= 0)
         rows = self._counted(np.where(is_listed, self._actual, self.decision.predicted_classes))
-        return {"top_accuracy": _finite(rows.share(rows.correct))}
+        return {"top_accuracy": finite(rows.share(rows.correct))}
 
     def _of_unknown_classes(self) -> dict[str, Any]:
         if (certainty := certainty_of(self.decision)) is None:
@@ -316,7 +318,7 @@ class Evaluation(Lasting):
         measures = weka_by_class(self._predictions).items()
         return self._facts() | {
             "by_class": {
-                re.sub("[ -]", "_", name.lower()): list(map(_finite, values[:-1].tolist()))
+                re.sub("[ -]", "_", name.lower()): list(map(finite, values[:-1].tolist()))
                 for name, values in measures
             },
             "confusion": [list(map(plain, row)) for row in self._predictions.confusion.tolist()],
@@ -331,13 +333,13 @@ class Evaluation(Lasting):
             "correct": self.correct,
             "incorrect": self.incorrect,
             "rejected": self.rejected,
-            "accuracy": _finite(self.accuracy),
+            "accuracy": finite(self.accuracy),
             **self._top_accuracy(),
             **self._of_unknown_classes(),
-            "kappa": _finite(weka_kappa(self._predictions)),
-            **{name: _finite(value) for name, value in overall.items()},
+            "kappa": finite(weka_kappa(self._predictions)),
+            **{name: finite(value) for name, value in overall.items()},
             **{
-                f"{name[:3].lower()}_area_by_class": list(map(_finite, values[:-1].tolist()))
+                f"{name[:3].lower()}_area_by_class": list(map(finite, values[:-1].tolist()))
                 for name, values in by_class.items()
             },
             **self._priced(),
@@ -417,13 +419,13 @@ def pooled(
     unknown, is_unknown = None, np.zeros(len(actual), bool)
     if certainty_of(decision) is not None:
         unknown = unknown_labels([(f.rows, f.class_weights) for f in folds], own_labels)[order]
-        is_unknown = np.not_equal(unknown, np.array(None))
+        is_unknown = has_label(unknown)
         actual[is_unknown] = -1
 
     def mean_cost(predicted: Ints, price: float) -> float | None:
         rows = Predictions(first.code.class_count, actual, predicted, weights)
         rows = as_one_more_class(rows, is_unknown).labelled()
-        return _finite(rows.share(rows.incorrect + price * rows.rejected))
+        return finite(rows.share(rows.incorrect + price * rows.rejected))
 
     cost = None
     asked = first.chosen_by or first.policy.rule
@@ -496,4 +498,4 @@ def _write_columns(path: Path, columns: Mapping[str, NDArray[Any]]) -> None:
 def _thresholds(rule: Rule | None) -> dict[str, Any]:
     """A fitted rule's numbers by name, and its spec."""
     numbers = {name: value for name, value in vars(rule).items() if isinstance(value, float)}
-    return {name: _finite(value) for name, value in numbers.items()} | {"rule": str(rule)}
+    return {name: finite(value) for name, value in numbers.items()} | {"rule": str(rule)}

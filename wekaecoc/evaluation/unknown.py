@@ -12,7 +12,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_labels
 from wekaecoc.data.rows import Rows
 from wekaecoc.metrics.areas import areas
-from wekaecoc.metrics.predictions import Predictions, plain
+from wekaecoc.metrics.predictions import Predictions, finite, plain
 from wekaecoc.reading.load import has_features_of, load
 
 Labels = NDArray[Any]
@@ -21,6 +21,11 @@ Labels = NDArray[Any]
 
 def _labels_of(data: Dataset) -> Labels:
     return np.array([*data.labels, None], object)[data.true_classes]
+
+
+def has_label(labels: Labels) -> Flags:
+    """The rows whose label is not None."""
+    return np.asarray(np.not_equal(labels, np.array(None)))
 
 
 def under_header(source: object, like: Dataset) -> tuple[Dataset, Labels]:
@@ -61,5 +66,5 @@ def unknown_measures(rows: Predictions, is_unknown: Flags, certainty: Floats) ->
     return {
         "unknown_rows": plain(weights[is_unknown].sum()),
         "unknown_rejected": plain(weights[is_unknown & (rows.predicted_classes < 0)].sum()),
-        "unknown_roc_area": None if np.isnan(area) else float(area),
+        "unknown_roc_area": finite(area),
     }

@@ -1,5 +1,6 @@
 """What every measure is taken of: some rows' true classes, and the answers that they got."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,11 @@ from wekaecoc.arrays import Flags, Floats, Ints
 def plain(weight: float) -> float:
     """A sum of weights, as an integer where it is one."""
     return int(weight) if float(weight).is_integer() else float(weight)
+
+
+def finite(value: float) -> float | None:
+    """A measure for JSON, which has no NaN and no infinity."""
+    return float(value) if math.isfinite(value) else None
 
 
 def ratio(above: Floats, below: Floats) -> Floats:

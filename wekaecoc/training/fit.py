@@ -4,8 +4,6 @@ import warnings
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from wekaecoc.arrays import seeded
 from wekaecoc.codes import Code
 from wekaecoc.codes.coder import check_length
@@ -66,10 +64,7 @@ def fit(
         winner = fit(plan.candidates[chosen.place], given, trainer, accuracy=accuracy, trial=trial)
         return replace(winner, chosen=chosen)
 
-    rule = plan.policy.rule_to_fit
-    class_weights = np.bincount(rows.true_classes, rows.weights, len(rows.data.labels)).astype(
-        float
-    )
+    rule, class_weights = plan.policy.rule_to_fit, rows.class_weights()
     if rule and rule.holds_back:
         rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
         fitted = fit(_without_rule(plan), rows, trainer, accuracy=accuracy, trial=trial)
