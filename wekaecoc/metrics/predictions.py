@@ -21,7 +21,7 @@ def finite(value: float) -> float | None:
 
 def ratio(above: Floats, below: Floats) -> Floats:
     """Term by term, with NaN for a division by zero."""
-    return np.asarray(np.divide(above, below, out=np.full(len(above), np.nan), where=below != 0))
+    return np.asarray(above / np.where(below != 0, below, np.nan))
 
 
 @dataclass(frozen=True, eq=False)

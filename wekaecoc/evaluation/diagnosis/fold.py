@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.arrays import Flags, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry, ForTheClassAlone, Rough
 from wekaecoc.decoding.outputs import hard, positive_chance
+from wekaecoc.metrics import Predictions
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Scorer
 
@@ -28,14 +29,11 @@ def lengths_below(columns: float) -> Iterator[int]:
         length += 1 if length < 8 else 1 << length.bit_length() - 2
 
 
-@dataclass(frozen=True, eq=False)
-class FoldFacts:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FoldFacts(Predictions):
     """The outcome on one fold's test rows that have a class. The outputs themselves are let go."""
 
     code: Code
-    true_classes: Ints
-    predicted_classes: Ints
-    weights: Floats
     wrong: Flags
     """Rows by columns: whether the hard output is the opposite of the true class's cell."""
     correct_by_length: dict[int, tuple[float, float]]
@@ -55,29 +53,13 @@ class FoldFacts:
         is_rough = type(decoded.scorer.decoder) in (BradleyTerry, ForTheClassAlone)
         decoder = Rough() if is_rough else decoded.scorer.decoder
         shuffles = shuffles[::2] if is_rough else shuffles
-        correct_by_length = {
-            length: (
-                _correct_with(np.arange(length), held, decoder),
-                float(
-                    np.mean([_correct_with(order[:length], held, decoder) for order in shuffles])
-                ),
-            )
-            for length in lengths_below(code.columns if orders else 0)
-        }
-        predicted = decoded.predicted_classes
-        return cls(
-            code, held.true_classes, predicted, held.weights, wrong, correct_by_length, is_rough
-        )
-
-    @property
-    def correct(self) -> float:
-        """The weight of the rows that are right with the whole code."""
-        return float(self.weights @ (self.predicted_classes == self.true_classes))
-
-    @property
-    def class_weights(self) -> Floats:
-        """The weight of each class's test rows."""
-        return np.bincount(self.true_classes, self.weights, self.code.class_count).astype(float)
+        by_length = {}
+        for length in lengths_below(code.columns if orders else 0):
+            first = _correct_with(np.arange(length), held, decoder)
+            drawn = [_correct_with(order[:length], held, decoder) for order in shuffles]
+            by_length[length] = first, float(np.mean(drawn))
+        rows = code.class_count, held.true_classes, decoded.predicted_classes, held.weights
+        return cls(*rows, code=code, wrong=wrong, correct_by_length=by_length, is_rough=is_rough)
 
 
 def _correct_with(columns: Ints, held: HeldOut, decoder: Decoder) -> float:

@@ -3,19 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, lengths_below
+from wekaecoc.metrics.predictions import ratio
 
 MOST_CORRELATED = 64
 """The most columns whose errors are correlated with each other."""
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    """NaN where there is nothing to divide by."""
-    return np.asarray(above / np.where(below > 0, below, np.nan))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +51,12 @@ class Columns:
         positive, negative, wrong = np.zeros((3, len(numbers)))
         for fold, places in zip(folds, of_fold, strict=True):
             cells[places] = fold.code.matrix.T
-            positive[places] += fold.class_weights @ (fold.code.matrix > 0)
-            negative[places] += fold.class_weights @ (fold.code.matrix < 0)
+            positive[places] += fold.actual @ (fold.code.matrix > 0)
+            negative[places] += fold.actual @ (fold.code.matrix < 0)
             wrong[places] += fold.weights @ fold.wrong
         weights, counts = positive + negative, np.bincount(np.concatenate(of_fold))
-        minority = _ratio(np.minimum(positive, negative), weights)
-        return cls(cells, of_fold, counts, weights, _ratio(wrong, weights), minority)
+        minority = ratio(np.minimum(positive, negative), weights)
+        return cls(cells, of_fold, counts, weights, ratio(wrong, weights), minority)
 
     @property
     def two_sided(self) -> Flags:
@@ -92,7 +90,7 @@ def correlations(folds: Sequence[FoldFacts], columns: Columns, chosen: Ints) -> 
                 table[i, j][np.ix_(places, places)] += (first.T * fold.weights) @ second
     covariance = table[0, 0] * table[1, 1] - table[0, 1] * table[1, 0]
     spread = np.sqrt(table.sum(axis=0).prod(axis=0) * table.sum(axis=1).prod(axis=0))
-    return _ratio(covariance, spread)
+    return ratio(covariance, spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +111,7 @@ class Pairs:
     @classmethod
     def of(cls, folds: Sequence[FoldFacts]) -> "Pairs":
         """Pools the folds' confusions."""
-        k = folds[0].code.class_count
-        confusion = np.zeros((k, k))
-        for fold in folds:
-            answered = fold.predicted_classes >= 0
-            cells = fold.true_classes[answered], fold.predicted_classes[answered]
-            np.add.at(confusion, cells, fold.weights[answered])
+        confusion = reduce(add, (fold.confusion for fold in folds))
         either_way = np.triu(confusion + confusion.T, 1)
         first, second = np.nonzero(either_way)
         order = np.argsort(-either_way[first, second], kind="stable")
@@ -129,7 +122,7 @@ class Pairs:
             opposed = (code.matrix > 0).astype(float) @ (code.matrix < 0).T
             distances += count * code.row_distances()[pair]
             parting += count * (opposed + opposed.T)[pair]
-        sizes = np.sum([fold.class_weights for fold in folds], axis=0)
+        sizes = np.sum([fold.actual for fold in folds], axis=0)
         shares = either_way[pair] / (sizes[pair[0]] + sizes[pair[1]])
         return cls(*pair, either_way[pair], shares, distances / len(folds), parting / len(folds))
 
