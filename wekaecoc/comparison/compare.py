@@ -154,11 +154,8 @@ def compare(
     >>> report.findings[0]
     'J48 and ovo hamming lead by log-loss over 2 data sets, with a mean rank of 1.50.'
     """
-    runs, seed, chosen = (
-        whole_number(runs, "runs"),
-        whole_number(seed, "seed"),
-        Metric.parse(metric),
-    )
+    runs, seed = whole_number(runs, "runs"), whole_number(seed, "seed")
+    chosen = Metric.parse(metric)
     require(runs >= 1, f"{argument('runs')} must be 1 or more")
     require(0 < significance < 1, "the significance level must be above 0 and below 1")
     require(

@@ -1,1 +1,1 @@
-"""Splits, cross-validation, metrics, the summary and curves."""
+"""Splits, cross-validation, and what reads it: the summary, curves and the diagnosis."""

@@ -218,9 +218,8 @@ def _by_class(labels: Sequence[str], measures: Mapping[str, Floats]) -> str:
 
 
 def _letters(number: int) -> str:
-    return (_letters(number // 26 - 1) if number >= 26 else "") + string.ascii_lowercase[
-        number % 26
-    ]
+    rounds, own = divmod(number, 26)
+    return (_letters(rounds - 1) if rounds else "") + string.ascii_lowercase[own]
 
 
 def _confusion(labels: Sequence[str], counts: Predictions) -> str:

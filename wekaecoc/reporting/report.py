@@ -30,7 +30,7 @@ def json_text(content: object) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What `curve`, `compare` and `replicate` return. It prints as text, and shows as HTML.
+    """What `curve`, `diagnose`, `compare` and `replicate` return. It shows as text or HTML.
 
     Attributes
     ----------

@@ -204,8 +204,6 @@ def make_report(
     if times:
         tables.append(_time_table(times))
         figures.append(_time_figure(times))
-    title, details = (
-        "QuickECOC (Park and Fürnkranz), replicated",
-        [_every_cell(done)] if done else [],
-    )
+    title = "QuickECOC (Park and Fürnkranz), replicated"
+    details = [_every_cell(done)] if done else []
     return Report("quickecoc", title, findings, tables, figures, settings, details)

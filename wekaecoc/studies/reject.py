@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 import wekaecoc
+from wekaecoc.arrays import seeded
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.curves.holdout import validation_and_test
 from wekaecoc.evaluation.curves.sweep import Sweep
@@ -33,7 +32,7 @@ def _load(name: str, setup: Setup) -> wekaecoc.Dataset:
 def run(setup: Setup) -> Iterator[Report]:
     require(not setup.tables, f"{argument('tables')} is for the quickecoc study")
     sets = {name: _load(name, setup) for name in chosen(setup.only, CODES, "data set")}
-    splits = np.random.default_rng(setup.seed % 2**64).choice(SPLITS, RUNS).tolist()
+    splits = seeded(setup.seed).choice(SPLITS, RUNS).tolist()
     sweeps = {}
     for name, data in sets.items():
         code, parts = wekaecoc.make_code(CODES[name], data.labels, seed=setup.seed), []

@@ -144,9 +144,9 @@ def _thresholds(rule: str, ti: float, other: float) -> dict[str, Cell]:
     return {"ti": ti, "te": other, "reject": str(Cascade(ti, other))}
 
 
-def reject_figure(name: str, caption: str, panels: list[Curves], widest: float = 1.0) -> Figure:
+def reject_figure(name: str, caption: str, panels: list[Curves]) -> Figure:
     caption += about_dots(panels)
-    return Figure(name, caption, "rejects / all rows", "errors / all rows", panels, (0, widest))
+    return Figure(name, caption, "rejects / all rows", "errors / all rows", panels, (0, 1))
 
 
 def curve(

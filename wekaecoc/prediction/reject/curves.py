@@ -110,11 +110,11 @@ def margin(parts: Sequence[HeldOut]) -> Points:
     return Points(np.full(len(limits), np.nan), 0 - limits, *_rates(parts, verdicts, limits))
 
 
-def confidence(parts: Sequence[HeldOut], most: int = 1000) -> Points:
+def confidence(parts: Sequence[HeldOut]) -> Points:
     """Rejects when the top probability is under a threshold, kept in `te`. The last is 0."""
     verdicts = [(p.decoded.predicted_classes, -confidence_of(p.decoded)) for p in parts]
     seen = -_limits(verdicts)[:-1]
-    thresholds = np.concatenate([[np.inf], thinned(seen, most)[:0:-1], [0.0]])
+    thresholds = np.concatenate([[np.inf], thinned(seen, 1000)[:0:-1], [0.0]])
     # A row exactly at its threshold is accepted, so its doubt must stay below the limit.
     limits = np.nextafter(-thresholds, np.inf)
     return Points(np.full(len(limits), np.nan), thresholds, *_rates(parts, verdicts, limits))
