@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import SVC
 from support import spawn
 
@@ -35,6 +36,33 @@ def test_texts_reach_a_filter():
     for learner in ("NaiveBayes", LogisticRegression(C=100)):
         fitted = ECOCClassifier("ovo", learner=learner, filters="StringToWordVector")
         assert fitted.fit(TEXTS, TOPICS).predict(["the tin", "the oak"]).tolist() == [2, 0]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.Categorical([5, 0, 7]),
+        pd.Categorical([0.5, np.nan, 1]),
+        pd.cut([1, 2, 3], 3),
+        pd.Series([True, False, None], dtype=object),
+        pd.Series(["oak", "cod", None], dtype=object),
+    ],
+)
+def test_its_model_turns_labels_back_into_the_frames_own_values(cells):
+    frame = pd.DataFrame({"site": cells}).iloc[TOPICS]
+    learner = make_pipeline(OneHotEncoder(handle_unknown="ignore"), SVC())
+    model = ECOCClassifier("ova", learner=learner).fit(frame, TOPICS).model_
+    for each in (model, pickle.loads(pickle.dumps(model))):
+        assert each.predict(frame).predicted == list(map(str, TOPICS))
+
+
+def test_a_saved_model_keeps_numeric_categories_beside_unread_times(tmp_path):
+    frame = pd.DataFrame({"site": pd.Categorical(TOPICS), "day": pd.Timestamp("2020-01-01")})
+    sites = make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["site"]))
+    fitted = ECOCClassifier("ova", learner=make_pipeline(sites, SVC())).fit(frame, TOPICS)
+    fitted.model_.save(tmp_path / "m")
+    result = load_model(tmp_path / "m").predict(frame.astype({"day": str}))
+    assert result.predicted == list(map(str, TOPICS))
 
 
 def test_a_frame_keeps_its_names(tmp_path):

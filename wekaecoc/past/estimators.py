@@ -30,7 +30,7 @@ def fitted_scheme(old: Stored) -> FittedScheme:
     code, decider = old.code, old.decider
     models = [old.estimators.models[column] for column in code.distinct[0]]
     form = "frame" if any(hasattr(model, "feature_names_in_") for model in models) else "matrix"
-    ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models])
+    ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models], {})
     policy = Policy(
         decider.decoder, decider.strategy, decider.rule, decider.temperature, one_scale=True
     )

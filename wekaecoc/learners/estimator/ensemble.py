@@ -18,7 +18,7 @@ from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import EcocError, InputError, LearnerError, argument, require
 from wekaecoc.learners.ensemble import Ensemble, where
 from wekaecoc.learners.estimator import storing
-from wekaecoc.learners.estimator.inputs import take, values_of
+from wekaecoc.learners.estimator.inputs import Cells, take, values_of
 from wekaecoc.learners.estimator.linear import LinearColumns
 from wekaecoc.learners.estimator.weights import Estimator
 from wekaecoc.training.learner import Jobs
@@ -72,9 +72,9 @@ class Member(NamedTuple):
 class EstimatorEnsemble(Ensemble):
     """A `Member` for each distinct column, and the form of the rows that they learned from."""
 
-    def __init__(self, code: Code, form: str, members: list[Member]) -> None:
+    def __init__(self, code: Code, form: str, members: list[Member], cells: Cells) -> None:
         super().__init__(code)
-        self.form, self.members = form, members
+        self.form, self.members, self.cells = form, members, cells
 
     def member(self, column: int) -> Member:
         """The member that answers for a column of the code."""
@@ -99,7 +99,8 @@ class EstimatorEnsemble(Ensemble):
 
     def entries(self, *, pickled: bool) -> dict[str, Any]:
         self.wait()
-        parts = {"form": self.form, "members": [list(member) for member in self.members]}
+        members = [list(member) for member in self.members]
+        parts = {"form": self.form, "members": members, "cells": self.cells}
         return {ENTRY: parts if pickled else storing.to_bytes(parts)}
 
     @classmethod
@@ -111,14 +112,15 @@ class EstimatorEnsemble(Ensemble):
         parts = storing.from_bytes(parts, trust) if isinstance(parts, bytes) else parts
         members = [Member(*member) for member in parts["members"]]
         require(len(members) == len(code.distinct[0]), "its dichotomizers do not fit its code")
-        return cls(code, parts["form"], members)
+        return cls(code, parts["form"], members, parts.get("cells", {}))
 
 
 class _Answers(BlockOutputs):
     """Asks each model once per request, about all the rows that want it."""
 
     def __init__(self, ensemble: EstimatorEnsemble, rows: Rows) -> None:
-        self._ensemble, self._rows, self._X = ensemble, rows, values_of(rows, ensemble.form)
+        self._ensemble, self._rows = ensemble, rows
+        self._X = values_of(rows, ensemble.form, ensemble.cells)
 
     def _chance(self, column: int, X: Any, count: int) -> Floats:
         member = self._ensemble.member(column)

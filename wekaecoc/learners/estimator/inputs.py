@@ -13,9 +13,11 @@ texts
     For a pipeline that starts with a vectorizer: the text of the only attribute.
 """
 
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
@@ -26,6 +28,9 @@ from wekaecoc.data.frames import as_frame
 from wekaecoc.data.header import Header
 from wekaecoc.data.rows import Rows
 from wekaecoc.learners.estimator.weights import Estimator
+
+Cells = dict[str, list[Any]]
+"""By attribute, a value for each label and then one for a gap: 5 and None, say, for "5" and NaN."""
 
 
 def pipeline_in(estimator: Estimator) -> Pipeline | None:
@@ -55,8 +60,22 @@ def form_for(estimator: Estimator, data: Dataset) -> str:
     return "texts" if reads_text and kinds == ["string"] else "frame"
 
 
-def values_of(rows: Rows, form: str) -> Any:
-    """The X of these rows."""
+def cells_behind_labels(data: Dataset) -> Cells:
+    """What the labels stand for in a caller's frame, wherever that is more than their text."""
+    found = {}
+    for place, attribute in enumerate(data.header.features):
+        if attribute.kind == "nominal" and data.given is not None:
+            _, first_rows = np.unique(data.X[:, place], return_index=True)  # A gap comes last.
+            column = take(take(data.given, first_rows), np.array([place]), axis=1)
+            cells = [*np.asarray(column, object).ravel(), np.nan][: len(attribute.labels) + 1]
+            is_text = cells[:-1] == list(attribute.labels) and cells[-1] is not None
+            if not (is_text or isinstance(cells[0], datetime | timedelta)):  # skops stores no time.
+                found[attribute.name] = cells
+    return found
+
+
+def values_of(rows: Rows, form: str, cells: Cells | None = None) -> Any:
+    """The X of these rows. In a frame, `cells` take the place of their labels."""
     data = rows.data
     if data.given is not None:
         is_whole = np.array_equal(rows.numbers, np.arange(len(data)))
@@ -67,6 +86,9 @@ def values_of(rows: Rows, form: str) -> Any:
     if form == "sparse":
         return _one_hot(sparse.csr_array(X), data.header)
     frame = as_frame(X, data.header.features)
+    for name, own in (cells or {}).items():
+        frame[name] = pd.Series(np.array(own, object)[frame[name].cat.codes], dtype=object)
+        frame[name] = frame[name] if own[-1] is None else frame[name].infer_objects()
     return frame if form == "frame" else frame.iloc[:, 0].fillna("").tolist()
 
 

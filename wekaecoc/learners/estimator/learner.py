@@ -22,7 +22,13 @@ from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.learners.ensemble import where
 from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member, failing_as
 from wekaecoc.learners.estimator.identity import fingerprint, libraries_of
-from wekaecoc.learners.estimator.inputs import form_for, input_tag, take, values_of
+from wekaecoc.learners.estimator.inputs import (
+    cells_behind_labels,
+    form_for,
+    input_tag,
+    take,
+    values_of,
+)
 from wekaecoc.learners.estimator.weights import (
     Estimator,
     fit_weighted,
@@ -227,7 +233,8 @@ class EstimatorLearner(Learner):
     def train(
         self, code: Code, batch: ColumnBatch, rows: Rows, jobs: Jobs, progress: Progress
     ) -> EstimatorEnsemble:
-        ensemble = EstimatorEnsemble(code, form_for(self.estimator, rows.data), [])
+        form, cells = form_for(self.estimator, rows.data), cells_behind_labels(rows.data)
+        ensemble = EstimatorEnsemble(code, form, [], cells)
         ensemble.follow(_Timed(self._run(batch, rows, None, jobs, ensemble.members)), progress)
         return ensemble
 
