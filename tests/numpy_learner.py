@@ -9,7 +9,7 @@ from scipy.special import expit
 from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.header import Attribute
 from wekaecoc.data.rows import Rows
-from wekaecoc.decoding.outputs import both_sides, stored
+from wekaecoc.decoding.outputs import StoredChances
 from wekaecoc.training.fit import fit
 from wekaecoc.training.learner import Effort
 from wekaecoc.training.scheme import Plan
@@ -41,7 +41,7 @@ class Nearest:
         low, high = (np.where(cells == side, far, 99).min(axis=1) for side in (-1, 1))
         # Each column errs in its own way, but always alike on the same row.
         noise = 3 * np.sin(rows.features()[:, [1]] * (97 + 31 * np.arange(self.code.columns)))
-        return stored(both_sides(expit((low - high + noise) / 2)))
+        return StoredChances(expit((low - high + noise) / 2))
 
     def accuracy(self):
         return np.ones(self.code.matrix.shape)

@@ -26,18 +26,9 @@ class BlockOutputs(ABC):
         """Answer this many first columns for each row, in a rows by columns by 2 array."""
 
 
-class _Stored(BlockOutputs):
-    def __init__(self, answers: Floats) -> None:
-        self._answers = answers
+class StoredChances(BlockOutputs):
+    """Outputs from a rows by columns array of probabilities of +1."""
 
-    def __call__(self, rows: Ints, columns: Ints) -> Floats:
-        return self._answers[rows, columns]
-
-    def block(self, rows: Ints, columns: int) -> Floats:
-        return self._answers[rows, :columns]
-
-
-class _StoredChances(BlockOutputs):
     def __init__(self, chances: Floats) -> None:
         self._chances = chances
 
@@ -46,16 +37,6 @@ class _StoredChances(BlockOutputs):
 
     def block(self, rows: Ints, columns: int) -> Floats:
         return both_sides(self._chances[rows, :columns])
-
-
-def stored_chances(chances: Floats) -> Outputs:
-    """Outputs from a rows by columns array of probabilities of +1."""
-    return _StoredChances(chances)
-
-
-def stored(answers: Floats) -> Outputs:
-    """Outputs from a rows by columns by 2 array."""
-    return _Stored(answers)
 
 
 def every_output(outputs: Outputs, rows: Ints, columns: int) -> Floats:

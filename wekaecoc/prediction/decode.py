@@ -9,7 +9,7 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.coder import as_code
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.decoder import learns
-from wekaecoc.decoding.outputs import stored_chances
+from wekaecoc.decoding.outputs import StoredChances
 from wekaecoc.errors import require
 from wekaecoc.prediction.deciding import decide
 from wekaecoc.prediction.decision import Decision
@@ -91,7 +91,7 @@ def decode(
     if accuracy is not None:
         training = replace(training, accuracy=np.array(accuracy, float))
     scorer, kept = Scorer(policy.decoder, code, training), Kept(scores, class_probabilities)
-    return decide(policy, scorer, stored_chances(chance), len(chance), kept, seed=seed)
+    return decide(policy, scorer, StoredChances(chance), len(chance), kept, seed=seed)
 
 
 def even_training(code: Code) -> TrainingSummary:

@@ -8,7 +8,7 @@ from support import random_training
 
 from wekaecoc import Decoder, Runner, Scheme, load, make_code, train
 from wekaecoc.decoding import CellCosts
-from wekaecoc.decoding.outputs import every_output, stored
+from wekaecoc.decoding.outputs import every_output
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.trainer import FoldTrainer
@@ -50,7 +50,7 @@ def assert_same_answers(data, code, options, test):
         costs = CellCosts(
             Decoder.parse(name), code, random_training(np.random.default_rng(0), code)
         )
-        in_python = Quick().decode(costs, stored(expected), rows[::-1], np.inf, None)
+        in_python = Quick().decode(costs, lambda r, c: expected[r, c], rows[::-1], np.inf, None)
         calls = live.calls
         beside_trees = Quick().decode(costs, live.outputs(asked, None), rows[::-1], np.inf, None)
         assert np.array_equal(beside_trees, in_python)
