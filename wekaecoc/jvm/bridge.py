@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import jpype
 import jpype.config
@@ -24,7 +24,6 @@ from wekaecoc.jvm.launch import weka_jars as weka_jars
 Java = Any
 """A Java object, which has no static type."""
 
-_T = TypeVar("_T")
 _FORKED = (
     "Java cannot run in a process that was forked after Java started; start processes with "
     "spawn, as in multiprocessing.get_context('spawn')"
@@ -70,32 +69,6 @@ def check_usable() -> None:
     """
     if not is_usable():
         raise EcocError(_FORKED if _forked else STOPPED)
-
-
-class _JavaAttribute:
-    """An attribute that holds a Java object, and gives it out only while Java can be used."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __get__(self, holder: object, kind: type | None = None) -> Java:
-        if holder is None:
-            return self
-        check_usable()
-        return vars(holder)[self._name]
-
-    def __set__(self, holder: object, value: Java) -> None:
-        vars(holder)[self._name] = value
-
-
-def holds_java(name: str) -> Callable[[type[_T]], type[_T]]:
-    """A class decorator: reading the attribute of this name calls `check_usable` first."""
-
-    def decorate(kind: type[_T]) -> type[_T]:
-        setattr(kind, name, _JavaAttribute(name))
-        return kind
-
-    return decorate
 
 
 def _start() -> None:

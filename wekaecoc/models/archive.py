@@ -18,7 +18,7 @@ from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.learning import ArrayDecoder
-from wekaecoc.errors import EcocError, InputError, LearnerError, require
+from wekaecoc.errors import EcocError, InputError, require
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
@@ -246,7 +246,7 @@ def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return opened(_entries(archive), trust, own)
-    except (EcocError, InputError, LearnerError) as error:
+    except EcocError as error:
         raise InputError(f"cannot use {source}: {error}") from None
     except (*_ZIP_DAMAGE, *_CONTENT_DAMAGE, AttributeError):
         raise InputError(

@@ -48,11 +48,6 @@ public final class Folds {
     return rowsOf(numbered(data, rows).resampleWithWeights(generator(data, rows, seed)));
   }
 
-  /** The same at MultiClassClassifier's default seed. */
-  public static int[] resample(Instances data, int[] rows) {
-    return resample(data, rows, 1);
-  }
-
   private static Instances numbered(Instances data, int[] rows) {
     List<Attribute> attributes = List.of(new Attribute("row"), data.classAttribute().copy("class"));
     Instances numbers = new Instances("rows", new ArrayList<>(attributes), rows.length);

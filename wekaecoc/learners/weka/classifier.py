@@ -50,8 +50,6 @@ class WekaClassifier:
     @classmethod
     def parse(cls, given: object) -> "WekaClassifier":
         """From "J48 -C 0.1", a list of those words, or a python-weka-wrapper3 Classifier."""
-        if isinstance(given, WekaClassifier):
-            return given
         name, *options = learner_words(given)
         learner = cls(resolve(CLASSIFIER, name), tuple(options))
         learner.create()
