@@ -250,6 +250,12 @@ def wait(job: Java, where: Callable[[int], str]) -> Iterator[None]:
         raise translated(failure, lambda message: LearnerError(f"{place}: {message}")) from failure
 
 
+def finish(job: Java, where: Callable[[int], str]) -> None:
+    """Returns once a job has ended, or raises its failure. See `wait`."""
+    for _ in wait(job, where):
+        pass
+
+
 def results(job: Java, where: Callable[[int], str]) -> Iterator[tuple[Ints, Floats]]:
     """At each of `wait`'s turns, the tasks that have finished and their results, end to end."""
     for _ in wait(job, where):

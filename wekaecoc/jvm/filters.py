@@ -48,8 +48,7 @@ def _title(filters: Sequence[Sequence[str]]) -> str:
 
 def _finish(run: Java, failure: str) -> None:
     try:
-        for _ in bridge.wait(run.job, lambda task: failure):
-            pass
+        bridge.finish(run.job, lambda task: failure)
     except LearnerError as error:
         if re.search("has modified the class attribute|Class index is negative", str(error)):
             why = "a filter must leave the class attribute and its labels as they are"

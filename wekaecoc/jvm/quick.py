@@ -15,7 +15,7 @@ from wekaecoc.decoding.cells import NEGATIVE, POSITIVE, UNCOUNTED, ZERO
 from wekaecoc.decoding.outputs import both_sides, every_output, is_graded
 from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
-from wekaecoc.jvm.bridge import Java, doubles, int_rows, ints, ints_from, java, java_errors, wait
+from wekaecoc.jvm.bridge import Java, doubles, finish, int_rows, ints, ints_from, java, java_errors
 
 HARD_ANSWERS = both_sides(np.array([0, 1, 0.25, 0.75]))
 """They stand for all answers: 1 is added for favouring +1, and 2 for being graded."""
@@ -105,8 +105,7 @@ def race(
         block = start(
             _layout(costs), doubles(prices), ceiling / unit, source, rows, *marks, threads
         )
-        for _ in wait(block.job, lambda task: "early stopping failed"):
-            pass
+        finish(block.job, lambda task: "early stopping failed")
         classes, tied = ints_from(block.classes), ints_from(block.wonByTie) > 0
         if (left := classes == _TIED).any():
             every_answer = answers[ints_from(block.answersOfTiedRows()).reshape(-1, columns)]

@@ -90,6 +90,14 @@ public final class Job {
     return running.await(milliseconds, TimeUnit.MILLISECONDS);
   }
 
+  /** Waits until the job has ended, and throws its failure if it has one. */
+  public void finish() throws Throwable {
+    running.await();
+    if (failure() != null) {
+      throw failure();
+    }
+  }
+
   /** How long the job took, once it has ended. */
   public double seconds() {
     return (lastActive - began) / 1e9;

@@ -75,10 +75,7 @@ public final class Serial {
       result[0] = work.call();
       return null;
     });
-    job.ended(Integer.MAX_VALUE);
-    if (job.failure() != null) {
-      throw job.failure();
-    }
+    job.finish();
     return result[0];
   }
 

@@ -121,11 +121,7 @@ public final class TreePredictor {
         task.run(i);
       }
     } else {
-      Job job = new Job(tasks, threads, task);
-      job.ended(Integer.MAX_VALUE);
-      if (job.failure() != null) {
-        throw job.failure();
-      }
+      new Job(tasks, threads, task).finish();
     }
     ensemble.calls.add(questions);
   }

@@ -115,8 +115,7 @@ class WekaEnsemble(Ensemble):
 
             with java_errors():
                 batch = predictor.ask(ints(rows), ints(self._member[columns]))
-                for _ in bridge.wait(batch.job, failed):
-                    pass
+                bridge.finish(batch.job, failed)
                 return bridge.floats_from(batch.answers).reshape(-1, 2)
 
         return ask
