@@ -13,7 +13,8 @@ from user_classes import compiled
 
 import wekaecoc
 from wekaecoc import Scheme
-from wekaecoc.jvm.bridge import JAR, java, weka_jars
+from wekaecoc.jvm.bridge import java
+from wekaecoc.jvm.launch import JAR, weka_jars
 from wekaecoc.learners.weka.classifier import WekaClassifier
 
 GLASS = ROOT / "arff" / "glass.arff"

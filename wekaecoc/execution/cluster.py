@@ -15,6 +15,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
+from wekaecoc.execution.worker import held
 from wekaecoc.training.learner import ColumnBatch, Finished, Learner
 
 try:
@@ -36,14 +37,10 @@ class _Hold(distributed.WorkerPlugin):  # type: ignore[misc]
         self.key, self.data = key, data
 
     def setup(self, worker: object) -> None:
-        _held()[self.key] = self.data
+        held[self.key] = self.data
 
     def teardown(self, worker: object) -> None:
-        _held().pop(self.key, None)
-
-
-def _held() -> dict[str, Dataset]:
-    return worker.held
+        held.pop(self.key, None)
 
 
 class _ReleaseWithClient(distributed.SchedulerPlugin):  # type: ignore[misc]

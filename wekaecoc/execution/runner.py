@@ -90,7 +90,7 @@ class Runner:
 
                 cluster = Cluster(self.scheduler)
                 opened.callback(cluster.close)
-            self._opened = replace(local_executor(self), cache=cache, cluster=cluster)
+            self._opened = Executor(cache=cache, cluster=cluster)
             self._closing = opened.pop_all()
 
     def __exit__(self, *exception: object) -> None:

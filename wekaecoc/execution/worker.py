@@ -8,7 +8,7 @@ from importlib.metadata import version
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
-from wekaecoc.jvm.bridge import JAR
+from wekaecoc.jvm.launch import JAR
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 

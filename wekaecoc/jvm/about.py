@@ -5,7 +5,8 @@ import platform
 from functools import cache
 from importlib.metadata import version
 
-from wekaecoc.jvm.bridge import JAR, java, weka_jars
+from wekaecoc.jvm.bridge import java
+from wekaecoc.jvm.launch import JAR, weka_jars
 
 
 @cache

@@ -17,9 +17,7 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.errors import EcocError, LearnerError, argument
-from wekaecoc.jvm.launch import JAR as JAR
-from wekaecoc.jvm.launch import STOPPED, heap_setting, launch
-from wekaecoc.jvm.launch import weka_jars as weka_jars
+from wekaecoc.jvm.launch import JAR, STOPPED, heap_setting, launch, weka_jars
 
 Java = Any
 """A Java object, which has no static type."""

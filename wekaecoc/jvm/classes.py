@@ -13,7 +13,8 @@ from functools import cache
 from pathlib import Path
 
 from wekaecoc.errors import InputError, argument
-from wekaecoc.jvm.bridge import Java, install_hint, java, java_errors, weka_jars
+from wekaecoc.jvm.bridge import Java, install_hint, java, java_errors
+from wekaecoc.jvm.launch import weka_jars
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from wekaecoc.errors import require
-from wekaecoc.jvm.bridge import JAR
+from wekaecoc.jvm.launch import JAR
 from wekaecoc.reporting.files import check_writable, write_whole
 
 _DESCRIPTION = """\

@@ -14,13 +14,13 @@ from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.bridge import Java, java, java_errors
 from wekaecoc.jvm.classes import (
     CLASSIFIER,
+    J48,
     create,
     is_file,
     is_folder,
     option_words,
     resolve,
 )
-from wekaecoc.jvm.classes import J48 as J48
 from wekaecoc.jvm.instances import java_header
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
 from wekaecoc.training.scheme import learner_words

@@ -7,7 +7,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.jvm.bridge import ints, java, java_errors, octets
 from wekaecoc.jvm.filters import FittedFilter
-from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.jvm.instances import java_instances
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 
 SIGNATURE = b"\xac\xed\x00\x05"
@@ -48,7 +48,7 @@ def serialized(
     bytes
     """
     by_name = bool(header.origin.ignored or header.origin.dropped)
-    instances, _ = WekaRows.whole(header).in_java()
+    instances = java_instances(header)
     columns = [octets(column.tobytes()) for column in code.matrix.T.astype(np.int8)]
     candidates = np.delete(np.arange(code.class_count), code.left_out)
     learner = ensemble.classifier.create()
