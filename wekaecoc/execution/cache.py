@@ -86,17 +86,15 @@ class Cache:
         return self._attempt(work, mend=False)
 
     def get(self, scope: bytes, dichotomies: Sequence[bytes]) -> dict[bytes, Floats]:
-        """The records that it has of these dichotomies, under a scope from `keys.scope`."""
+        """The records that it has of these dichotomies, under a hash of `Learner.cache_key`."""
 
         def work() -> dict[bytes, Floats]:
             found = {}
             self._db.execute("BEGIN")
             query = "SELECT CAST(record AS BLOB), CAST(checksum AS INT) FROM outputs WHERE key = ?"
             for dichotomy in dichotomies:
-                record, checksum = self._db.execute(query, [scope + dichotomy]).fetchone() or (
-                    b"",
-                    0,
-                )
+                stored = self._db.execute(query, [scope + dichotomy]).fetchone()
+                record, checksum = stored or (b"", 0)
                 if record and checksum == zlib.crc32(scope + dichotomy + record):
                     found[dichotomy] = np.frombuffer(record, "<f8")
             return found

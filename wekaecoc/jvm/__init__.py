@@ -1,1 +1,1 @@
-"""The only code that touches Java: data, folds, dichotomizers and WEKA's own classifiers."""
+"""The bridge to Java, and what WEKA alone can do: ARFF, folds and filters."""
