@@ -62,6 +62,9 @@ def test_models_that_may_answer_otherwise_are_asked_themselves():
     assert not LinearColumns.of([one.sparsify() for one in fitted(LinearSVC(), X)])
     assert not LinearColumns.of([make_pipeline(StandardScaler(), LinearSVC()).fit(X, Y > 0)])
     assert not LinearColumns.of([0.5, 1.0])
+    softmax = fitted(linear.LogisticRegression(), X)
+    softmax[0].multi_class = "multinomial"  # A parameter until scikit-learn 1.8.
+    assert not LinearColumns.of(softmax)
 
 
 @pytest.mark.parametrize("strategy", ["full", "quick", "batch"])

@@ -32,6 +32,7 @@ def _is_linear(model: Estimator) -> bool:
     return (
         type(model) in _LINEAR
         and getattr(model, "loss", None) != "modified_huber"  # It has probabilities of its own.
+        and getattr(model, "multi_class", None) != "multinomial"  # A softmax doubles the score.
         and isinstance(model.coef_, np.ndarray)
     )
 
