@@ -193,7 +193,7 @@ class Model(Lasting):
         content, fitted = archive.pack(self._contents), self._contents.fitted
         users = archive.UsersParts(rule=fitted.policy.rule, chosen_by=fitted.chosen_by)
         archive.unpack(content, str(path), _ALL, users)  # One that would not load is refused now.
-        write_whole(Path(path), content)
+        write_whole(Path(path).expanduser(), content)
 
     def export_to_weka(
         self,
