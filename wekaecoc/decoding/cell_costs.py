@@ -12,6 +12,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding.cells import Cells
+from wekaecoc.decoding.contract import check_finish, checked_weights, probed_costs
 from wekaecoc.decoding.decoder import (
     Decoder,
     HardDecoder,
@@ -19,13 +20,9 @@ from wekaecoc.decoding.decoder import (
     ScoringDecoder,
     TrainingSummary,
 )
-from wekaecoc.decoding.outputs import both_sides
-from wekaecoc.errors import require
 
 NO_CLASS = -1
 
-_PROBES = np.vstack([both_sides(np.arange(1001) / 1000), [[0.0, 0.0]]])
-"""The answers on which a decoder's range of costs is measured. The last gives neither side any."""
 _OUTPUTS_AT_ONCE = 1 << 15
 """Few enough to stay in the processor's cache."""
 _LEAST_ROWS_AT_ONCE = 16
@@ -57,14 +54,14 @@ class CellCosts:
     Raises
     ------
     InputError
-        If the decoder does not fit the code, or has an infinite cost or a negative weight.
+        If the decoder does not fit the code, or breaks its contract (see `contract.py`).
 
     Examples
     --------
     >>> code = wekaecoc.make_code("ova", 3)
     >>> training = wekaecoc.decoding.TrainingSummary.of(code, np.arange(3), np.ones(3))
     >>> costs = CellCosts(Decoder.parse("hamming"), code, training)
-    >>> costs.decide(both_sides(np.array([[0.2, 0.9, 0.4]])))
+    >>> costs.decide(np.array([[[0.8, 0.2], [0.1, 0.9], [0.6, 0.4]]]))
     (array([1]), array([[-2.,  0., -2.]]))
     """
 
@@ -77,16 +74,10 @@ class CellCosts:
         """Whether the distances are the totals themselves."""
 
         # 1. Measure the least and the greatest cost of each kind of cell.
-        with np.errstate(all="ignore"):
-            probed = self._costs_by_kind(_PROBES)[:3]  # 3 by probes
+        probed = probed_costs(decoder)  # 3 by probes
         weights = None  # Where all would be 1, no table is made.
         if not _keeps(decoder, Decoder, "weights"):
-            weights = np.asarray(decoder.weights(code, training))  # k by n
-        require(
-            np.isfinite(probed).all() and (weights is None or (weights >= 0).all()),
-            f"decoder '{decoder}' needs finite costs for all probabilities from 0 to 1, "
-            "and weights of zero or more",
-        )
+            weights = checked_weights(decoder, code, training)  # k by n
         self._least, self._most = (np.append(of, 0.0) for of in (probed.min(1), probed.max(1)))
 
         # 2. Choose the quantum. A double holds 53 bits, so all sums up to 2^53 quanta are exact.
@@ -120,6 +111,9 @@ class CellCosts:
         """4 by 2: each kind of cell's excess for an output of -1, and of +1."""
         if self.hard:
             self._hard_excess = self.excess_by_kind(np.eye(2))
+
+        if decoder.stops_early and not self.plain:
+            check_finish(decoder, self.distances, self.floor, self.span)
 
     @cached_property
     def span(self) -> Floats:
@@ -214,7 +208,9 @@ class CellCosts:
 
     def distances(self, totals: Floats) -> Floats:
         """The decoder's distances, from totals. Both are rows by k."""
-        return self.decoder.finish(totals, self.sizes)
+        if self.plain:
+            return totals
+        return self.decoder.finish(totals.copy(), self.sizes.copy())  # It may work in place.
 
     def least_distances(self, totals: Floats) -> Floats:
         """The distances, giving each class the benefit of any rounding."""
@@ -229,7 +225,8 @@ class CellCosts:
         if not self.tolerance:
             return np.asarray(distances.argmin(axis=1))
         least = distances.min(axis=1, keepdims=True)
-        return np.asarray((self.least_distances(totals) <= least).argmax(axis=1))
+        tied = (self.least_distances(totals) <= least) | (distances == least)
+        return np.asarray(tied.argmax(axis=1))
 
     def is_level(self, totals: Floats, winners: Ints) -> Flags:
         """Rows by k: the classes that are no further than each row's winner, itself included."""

@@ -133,8 +133,8 @@ class Decoder(Named):
         Returns
         -------
         array of the shape of `p`
-            Finite costs. Their range is measured at p = 0, 0.001, ... 1, and a cost outside that
-            range is clipped to it.
+            Finite costs, each from its own probability alone. Their range is measured at p = 0,
+            0.001, ... 1, and a cost outside that range is clipped to it.
 
         Examples
         --------
@@ -285,7 +285,7 @@ class Decoder(Named):
         [array([1.]), array([0.5]), array([0.])]
         """
         chance = positive_chance(answers)
-        return [self.cost(cell, chance) for cell in (-1, 0, 1)]
+        return [self.cost(cell, chance.copy()) for cell in (-1, 0, 1)]  # It may work in place.
 
 
 def learns(decoder: Decoder) -> bool:
