@@ -32,7 +32,7 @@ from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import learner_for
 from wekaecoc.metrics import Metric
-from wekaecoc.reporting.files import check_folder, check_writable, write_whole
+from wekaecoc.reporting.files import check_folder, check_writable, warn_of_leftovers, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.scheme import filter_words
@@ -292,17 +292,19 @@ class _Files:
         """Figures take seconds to draw, so they wait for the end. So does any error."""
         with suppress(EcocError):
             if self.out:
-                replace(self._report(results, title, settings), figures=[]).write(self.out)
+                report = replace(self._report(results, title, settings), figures=[])
+                report.write(self.out, warn=False)
             self._write_predictions(results)
 
     def write_all(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
         report = self._report(results, title, settings)
         try:
-            if self.out:
-                report.write(self.out)
+            paths = report.write(self.out, warn=False) if self.out else []
             self._write_predictions(results)
         except EcocError as error:
             raise UnwrittenReport(str(error), report) from None
+        if self.out:
+            warn_of_leftovers(self.out, report.name, [*paths, self.predictions])
         return report
 
     def _report(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:

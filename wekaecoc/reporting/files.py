@@ -4,12 +4,16 @@ import os
 import secrets
 import tempfile
 import threading
+import warnings
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
-from wekaecoc.errors import EcocError, InputError, require
+from wekaecoc.errors import DataWarning, EcocError, InputError, require
 
 _unfinished: set[Path] = set()
 _naming = threading.Lock()
+_REPORT_KINDS = (".csv", ".tex", ".md", ".png", ".pdf", ".arff")
 
 
 def check_folder(folder: Path, shown: Path) -> None:
@@ -51,6 +55,20 @@ def write_whole(path: Path, content: bytes | str) -> None:
         if draft in _unfinished:
             draft.unlink(missing_ok=True)
             _unfinished.discard(draft)
+
+
+def warn_of_leftovers(folder: Path, name: str, written: Iterable[Path | None]) -> None:
+    """Names the files in a folder that look like part of the report `name`, but are older."""
+    renewed = {path.resolve() for path in written if path}
+    found = [path for path in folder.glob(f"{name}-*") if path.suffix in _REPORT_KINDS]
+    older = sorted((path.stem, path.suffix[1:]) for path in found if path.resolve() not in renewed)
+    names = []
+    for stem, files in groupby(older, lambda file: file[0]):
+        kinds = ",".join(kind for _, kind in files)
+        names.append(f"{stem}.{{{kinds}}}" if "," in kinds else f"{stem}.{kinds}")
+    if names:
+        message = f"{folder} holds earlier files that this run did not renew: {' '.join(names)}"
+        warnings.warn(message, DataWarning, stacklevel=3)
 
 
 def abandon() -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from wekaecoc.errors import InputError
 from wekaecoc.reporting.figure import Figure
-from wekaecoc.reporting.files import write_whole
+from wekaecoc.reporting.files import warn_of_leftovers, write_whole
 from wekaecoc.reporting.table import Table, wrapped
 
 if TYPE_CHECKING:
@@ -132,13 +132,16 @@ class Report:
     def _repr_html_(self) -> str:
         return self._html([figure.render("png") for figure in self.figures])
 
-    def write(self, folder: "str | os.PathLike[str]") -> list[Path]:
+    def write(self, folder: "str | os.PathLike[str]", *, warn: bool = True) -> list[Path]:
         """Writes CSV, LaTeX and Markdown tables, PNG and PDF figures, and one HTML page.
 
         Parameters
         ----------
         folder : str or path
             It is made if need be. Every file's name starts with the report's.
+        warn : bool, default True
+            Whether a `DataWarning` names the other files there whose names start so, such as an
+            earlier run's. None is deleted.
 
         Returns
         -------
@@ -177,4 +180,6 @@ class Report:
         paths = [Path(folder, self.name + ending) for ending in files]
         for path, content in zip(paths, files.values(), strict=True):
             write_whole(path, content)
+        if warn:
+            warn_of_leftovers(Path(folder), self.name, paths)
         return paths

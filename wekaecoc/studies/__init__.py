@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wekaecoc.errors import require, whole_number
 from wekaecoc.execution.runner import Runner
+from wekaecoc.reporting.files import warn_of_leftovers
 from wekaecoc.reporting.report import Report
 from wekaecoc.studies import quickecoc, reject
 from wekaecoc.studies.setup import Setup
@@ -67,5 +68,7 @@ def replicate(
         )
         for report in _STUDIES[study](setup):
             if out is not None:
-                report.write(out)
+                paths = report.write(out, warn=False)
+    if out is not None:
+        warn_of_leftovers(Path(out), report.name, paths)
     return report
