@@ -199,3 +199,9 @@ def test_the_results_give_the_p_behind_each_mark():
     t = gaps.mean(axis=1) / np.sqrt((1 / 5 + 1 / 4) * gaps.var(axis=1, ddof=1))
     p = report.to_frame()["p"].tolist()
     assert p == pytest.approx([np.nan, *(2 * stats.t.sf(abs(t), 4))], nan_ok=True)
+
+
+@pytest.mark.parametrize("name", ["true_classes", "predicted_classes", "weights", "probabilities"])
+def test_a_metric_cannot_change_what_the_next_one_reads(name):
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(random_fold(0), name).sort()

@@ -126,3 +126,14 @@ def test_an_imported_rule_reaches_the_command_line(cli):
     own = ["--import", "own_measures.py"]
     assert cli("train", "zoo", *own, "--reject", "first", "-o", "m.ecoc").status == 0
     assert cli("predict", "m.ecoc", "zoo", *own, "--json").json["rejected"] == 41
+
+
+@pytest.mark.parametrize("name", ["probabilities", "scores", "predicted_classes", "answers"])
+def test_a_rule_cannot_change_what_it_judges(name):
+    class Sorting(Rule):
+        def rejects(self, decoded):
+            getattr(decoded, name).sort()
+            return np.zeros(2, bool)
+
+    with pytest.raises(ValueError, match="read-only"):
+        wekaecoc.decode([[0.9, 0.2, 0.1], [0.6, 0.1, 0.7]], 2 * np.eye(3) - 1, reject=Sorting())

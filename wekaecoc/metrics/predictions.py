@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints, protect_arrays
 
 
 def plain(weight: float) -> float:
@@ -26,7 +26,7 @@ def ratio(above: Floats, below: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One scheme's answers for some test rows, and their counts by weight.
+    """One scheme's answers for some test rows, and their counts by weight. All is read-only.
 
     Attributes
     ----------
@@ -50,6 +50,9 @@ class Predictions:
     costs: Floats | None = None
     evaluations: Ints | None = None
     labels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        protect_arrays(self)
 
     def labelled(self) -> "Predictions":
         """Without the rows that have no class, as every measure needs them."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Floats, Ints, protect_arrays, read_only
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
@@ -131,7 +131,7 @@ class Scorer:
 
 @dataclass(frozen=True, eq=False)
 class ScoredRows:
-    """Some rows, decoded in full. It is what a reject rule judges."""
+    """Some rows, decoded in full. It is what a reject rule judges, and its arrays are read-only."""
 
     scorer: Scorer
     answers: Floats
@@ -144,6 +144,9 @@ class ScoredRows:
     costs: Floats | None = None
     """True classes by predicted ones. With them, a row gets the class of least expected cost."""
 
+    def __post_init__(self) -> None:
+        protect_arrays(self)
+
     @classmethod
     def of(cls, scorer: Scorer, answers: Floats) -> "ScoredRows":
         return cls(scorer, answers, *scorer.score(answers))
@@ -154,7 +157,7 @@ class ScoredRows:
         if self.temperature is None and self.scorer.gives_distribution:
             return self.scores
         logits = self.scorer.logits(self.scores) / (self.temperature or 1.0)
-        return with_on_top(softmax(logits), self.winners)
+        return read_only(with_on_top(softmax(logits), self.winners))
 
     @cached_property
     def predicted_classes(self) -> Ints:
@@ -162,7 +165,8 @@ class ScoredRows:
         if self.costs is None:
             return self.winners
         places = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
-        return np.where(self.winners == NO_CLASS, NO_CLASS, self.scorer.class_numbers(places))
+        classes = self.scorer.class_numbers(places)
+        return read_only(np.where(self.winners == NO_CLASS, NO_CLASS, classes))
 
     def ranked(self, classes: Ints, count: int) -> Ints:
         """Rows by `count`: the class that each row was given, and then the next best ones.
