@@ -28,7 +28,7 @@ class Centres(Decoder):
         self.means = np.array([training.X[training.y == c].mean(axis=0) for c in range(3)])
         self.shown.append((training.X, training.y, code, training.held_out(code)))
 
-    def class_shares(self, p, X):
+    def class_shares(self, code, p, X):
         return 1 / (1 + np.linalg.norm(X[:, None] - self.means, axis=2))
 
 
@@ -51,7 +51,7 @@ def test_stacked_is_a_shrunken_linear_discriminant(rows):
     margins = (0.3 * code.matrix[y] + rng.normal(size=(rows, 20))).clip(-4, 4)
     p = 1 / (1 + np.exp(-margins))
     training = SimpleNamespace(y=y, weights=np.ones(rows), classes=4, held_out=lambda code: p)
-    shares = Decoder.parse("stacked").fit(training, code).class_shares(p, None)
+    shares = Decoder.parse("stacked").fit(training, code).class_shares(code, p, None)
     reference = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.05).fit(margins, y)
     assert shares / shares.sum(axis=1, keepdims=True) == pytest.approx(
         reference.predict_proba(margins)
@@ -169,7 +169,7 @@ def test_one_that_was_not_fitted_is_refused():
 
 def test_shares_that_are_no_numbers_are_refused():
     class Broken(Decoder):
-        def class_shares(self, p, X):
+        def class_shares(self, code, p, X):
             return p * np.nan
 
     with pytest.raises(InputError, match="a finite share"):

@@ -222,11 +222,12 @@ class Decoder(Named):
         """
         return self
 
-    def class_shares(self, p: Floats, X: Floats | None) -> Floats:
+    def class_shares(self, code: Code, p: Floats, X: Floats | None) -> Floats:
         """Each class's share of each row, in place of `cost`. The greatest wins.
 
         Parameters
         ----------
+        code : Code
         p : array of shape (rows, n)
             Each column's probability of +1.
         X : array of shape (rows, attributes), or None
@@ -235,14 +236,18 @@ class Decoder(Named):
         Returns
         -------
         array of shape (rows, k)
-            Numbers of zero or more. Scaled to sum to 1, they are the probabilities.
+            Numbers of zero or more. Scaled to sum to 1, they are the probabilities. A row whose
+            shares are all zero gets no class.
 
         Examples
         --------
-        >>> class AsTheyAre(wekaecoc.Decoder):
-        ...     def class_shares(self, p, X):
-        ...         return p
-        >>> wekaecoc.decode([[0.1, 0.3, 0.1]], 2 * np.eye(3) - 1, AsTheyAre(), scores=True).scores
+        A class is as strong as the column that supports it least:
+
+        >>> class Weakest(wekaecoc.Decoder):
+        ...     def class_shares(self, code, p, X):
+        ...         support = 0.5 + code.matrix * (p[:, None] - 0.5)  # rows by k by n
+        ...         return support.min(axis=2)
+        >>> wekaecoc.decode([[0.2, 0.6, 0.2]], 2 * np.eye(3) - 1, Weakest(), scores=True).scores
         array([[0.2, 0.6, 0.2]])
         """
         raise NotImplementedError

@@ -47,6 +47,11 @@ def _doubts(outcome: Outcome, counts: bool) -> Iterator[str]:
         return f"{'at least ' * (not exact)}{count} of {signs.rows} rows" if counts else "many rows"
 
     scheme = f"under {outcome.code} with {decoder}"
+    if signs.hopeless:
+        yield (
+            f"{scheme}, no class got any share of {share(signs.hopeless)}, which are left "
+            "unclassified; have the decoder add a little to every share"
+        )
     if isinstance(decoder, HardDecoder):
         if signs.tied_and_graded >= max(_LEAST_ROWS, _MANY_TIES * signs.rows):
             yield (

@@ -67,7 +67,7 @@ class Scorer:
         return self.class_numbers(chosen), scores
 
     def _distribution(self, answers: Floats, X: Floats | None) -> Floats:
-        shares = np.array(self.decoder.class_shares(positive_chance(answers), X), float)
+        shares = np.array(self.decoder.class_shares(self.code, positive_chance(answers), X), float)
         require(
             shares.shape == (len(answers), self.code.class_count)
             and (np.isfinite(shares) & (shares >= 0)).all(),

@@ -33,6 +33,8 @@ class Signs(Lasting):
     """Whether any row had one."""
     unopposed_wins: Counter[tuple[int, tuple[int, ...]]] = field(default_factory=Counter)
     """The rows that went to each of `Scorer.unopposed`, by that class and its absent rivals."""
+    hopeless: int = 0
+    """Those in which the decoder gave no class any share."""
 
     def __add__(self, other: "Signs") -> "Signs":
         return Signs(
@@ -42,6 +44,7 @@ class Signs(Lasting):
             self.tied_and_graded + other.tied_and_graded,
             self.graded or other.graded,
             self.unopposed_wins + other.unopposed_wins,
+            self.hopeless + other.hopeless,
         )
 
 
@@ -75,6 +78,7 @@ def signs_in_full(decoded: ScoredRows, classes: Ints) -> Signs:
         tied_and_graded,
         bool(tied_and_graded or graded(answers[:_FIRST_LOOK]) or graded(answers)),
         _unopposed_wins(scorer, classes),
+        int(np.count_nonzero(winners < 0)),
     )
 
 

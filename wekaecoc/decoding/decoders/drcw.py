@@ -88,7 +88,7 @@ class Drcw(ArrayDecoder):
             distances[:, number] = np.sqrt(nearest).mean(axis=1)
         return distances
 
-    def class_shares(self, p: Floats, X: Floats | None) -> Floats:
+    def class_shares(self, code: Code, p: Floats, X: Floats | None) -> Floats:
         """Each class's weighted votes."""
         assert X is not None
         present, pairs = self.learned["present"], self.learned["pairs"]

@@ -65,7 +65,7 @@ class Stacked(ArrayDecoder):
             offsets = np.log(priors) - (means.T * slopes).sum(axis=0) / 2
         return self.knowing({"slopes": slopes, "offsets": offsets})
 
-    def class_shares(self, p: Floats, X: Floats | None) -> Floats:
+    def class_shares(self, code: Code, p: Floats, X: Floats | None) -> Floats:
         """The posteriors, but for a factor."""
         scores = _margins(p) @ self.learned["slopes"] + self.learned["offsets"]
         return np.asarray(np.exp(scores - scores.max(axis=1, keepdims=True)))
