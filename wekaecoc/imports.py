@@ -30,10 +30,16 @@ def import_file(path: Path) -> None:
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         why = " ".join(f"{type(error).__name__}: {error}".split())
-        raise InputError(f"cannot import {path}{''.join(lines[-1:])}: {why}") from error
+        raise InputError(f"cannot import {line_at_fault(error) or path}: {why}") from error
+
+
+def line_at_fault(error: Exception) -> str | None:
+    """The innermost line of an imported file that an error came through, as "FILE, line N"."""
+    files = {Path(str(module.__file__)) for module in imported.values()}
+    passed = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in passed if Path(frame.filename).absolute() in files]
+    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None
 
 
 def _is_another_module(name: str, path: Path) -> bool:

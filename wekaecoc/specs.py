@@ -121,6 +121,8 @@ class Named:
         """
         if isinstance(spec, cls):
             return spec
+        if isinstance(spec, type):
+            raise InputError(f"give a {cls.family}, and not its class, as in {spec.__name__}()")
         name = str(spec).strip().partition(":")[0]
         if name not in cls.members and name not in cls.all_members():
             raise InputError(f"unknown {cls.family} '{name}'; choose from {cls.choices()}")
@@ -135,7 +137,11 @@ class Named:
         except InputError as error:
             raise InputError(f"{cls.family} '{spec}': {error}") from None
         except (ValueError, TypeError, KeyError, IndexError):
-            raise InputError(f"cannot read {cls.family} '{spec}'; write {cls.usage()}") from None
+            hint = ", or make its class a dataclass whose annotated fields are the arguments"
+            hint *= cls not in cls.built_in.values() and not cls._fields()
+            raise InputError(
+                f"cannot read {cls.family} '{spec}'; write {cls.usage()}{hint}"
+            ) from None
 
     @classmethod
     def all_members(cls) -> dict[str, type[Any]]:

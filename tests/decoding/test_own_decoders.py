@@ -1,5 +1,7 @@
 """A user's decoder that slips gets the right answer or an error, and never a wrong number."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -87,3 +89,25 @@ def test_rows_in_which_no_class_has_a_share_are_told_of():
     with pytest.warns(DataWarning, match="no class got any share") as told:
         result = evaluate("glass", Scheme("ova", Weakest()), folds=2)
     assert any(f"of {result.rejected} of 214 rows" in str(one.message) for one in told)
+
+
+def test_slips_in_naming_one_are_explained(monkeypatch):
+    monkeypatch.setattr(Decoder, "members", dict(Decoder.members))
+    with pytest.raises(InputError, match=r"not its class, as in Mean\(\)"):
+        Scheme("ovo", Mean)
+    type("Power", (Mean,), {"name": "power", "gamma": 2})
+    with pytest.raises(InputError, match="write power, or make its class a dataclass"):
+        Scheme("ovo", "power:3")
+
+
+def test_an_error_in_an_imported_file_names_its_line(cli, monkeypatch):
+    monkeypatch.setattr(Decoder, "members", dict(Decoder.members))
+    Path("faulty_decoder.py").write_text(
+        "import wekaecoc\n"
+        "class Faulty(wekaecoc.Decoder):\n"
+        "    name = 'faulty'\n"
+        "    def class_shares(self, code, p, X):\n"
+        "        return self.absent\n"
+    )
+    ran = cli("evaluate", "zoo", "-x", 2, "--import", "faulty_decoder.py", "--decoder", "faulty")
+    ran.refused("faulty_decoder.py, line 5: AttributeError", status=1)

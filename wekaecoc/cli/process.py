@@ -16,6 +16,7 @@ import typer
 from wekaecoc.cli.app import app
 from wekaecoc.cli.spelling import as_flag
 from wekaecoc.errors import DataWarning, EcocError, InputError, arguments_spelt
+from wekaecoc.imports import line_at_fault
 
 INTERRUPTED = 130
 
@@ -71,6 +72,8 @@ def _report(error: Exception) -> int:
         _say("error", "out of memory; use a shorter code or fewer rows")
     elif "OutOfMemoryError" in type(error).__name__:
         _say("error", "Java ran out of memory; allow more with --heap")
+    elif line := line_at_fault(error):
+        _say("error", f"{line}: {type(error).__name__}: {error}")
     else:
         _say("error", f"unexpected {type(error).__name__}: {error}; --debug shows where")
     return 1

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, cast
 
 import numpy as np
 
@@ -46,11 +46,9 @@ class Metric(Named):
     @classmethod
     def parse(cls, spec: "str | Metric | Callable[..., Any]") -> "Metric":
         """The metric of this name, or of a function of the true and the predicted labels."""
-        require(
-            not isinstance(spec, type),
-            f"give a metric, and not its class, as in {getattr(spec, '__name__', '')}()",
-        )
-        return OfLabels(spec) if callable(spec) else super().parse(spec)
+        if callable(spec) and not isinstance(spec, type):
+            return OfLabels(spec)
+        return super().parse(cast("str | Metric", spec))
 
     def measure(self, fold: Predictions) -> float:
         """The metric, or NaN if it is undefined. The fold has some weight, and what it needs."""
