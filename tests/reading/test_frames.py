@@ -97,6 +97,12 @@ def test_a_missing_number_is_found_in_single_precision(kind):
     assert load(kind([[1.5], [1e8]]), ["p", "q"], missing=99999999).column(0)[1] == 1e8
 
 
+@pytest.mark.parametrize("missing", [-9, -9.0, "-9.0"])
+def test_a_missing_whole_number_is_no_class(missing):
+    data = load(np.eye(3), np.array([1, -9, 2.0]), missing=missing)
+    assert (data.labels, data.true_classes.tolist()) == (("1", "2"), [0, -1, 1])
+
+
 def test_an_unseen_label_is_an_error_or_missing_but_an_unseen_class_is_always_an_error():
     like, test = load(FRAME), FRAME.assign(site=["c", "b", "d"])
     with pytest.raises(InputError, match=r"row 0: 'c' does not fit site.*unseen='missing'"):

@@ -18,7 +18,7 @@ from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
-from wekaecoc.reading.labels import in_order, label_of
+from wekaecoc.reading.labels import in_order, label_of, whole_form
 from wekaecoc.reading.options import CARRIED, Choice, Findings, Options
 from wekaecoc.reading.text import (
     BINARY,
@@ -246,6 +246,7 @@ def load(
     trained: dict[str, Any] = {} if like is None else like.origin.settings
     declared = _declared_in(source)
     words = [*_missing_words(like), *_missing_words(declared), *map(str, _several(missing))]
+    words += [whole_form(word) for word in words]  # The label of the number -9.0 is "-9".
     options = Options(
         target=target,
         ignore=_several(ignore),
