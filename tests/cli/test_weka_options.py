@@ -6,7 +6,11 @@ from importlib.metadata import version
 import pytest
 from support import TWINS
 
+from wekaecoc import DataWarning, Scheme, load
+from wekaecoc.cli.spelling import as_flag
+from wekaecoc.errors import arguments_spelt
 from wekaecoc.jvm.bridge import java
+from wekaecoc.learners import plan_for
 
 WORKING = {"-t", "-T", "-c", "-x", "-s", "-W", "-m", "-h", "-help", "-v", "-o"}
 WORKING |= {"-split-percentage", "-preserve-order", "-no-predictions", "-force-batch-training"}
@@ -66,3 +70,36 @@ def test_version_and_help(cli):
 def test_a_pasted_class_name_is_answered_with_its_twin(cli, method, code):
     ran = cli("evaluate", "weka.classifiers.meta.MultiClassClassifier", *method, "-t", "glass")
     ran.refused("leave out weka.", f"--code {code} ", "-W Logistic")
+
+
+STUMP = "weka.classifiers.trees.DecisionStump"
+MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
+FILTER = "weka.filters.AllFilter"
+
+
+@pytest.mark.parametrize(
+    ("learner", "advice"),
+    [
+        (
+            f"{MULTICLASS} -M 0 -R 2.0 -S 1 -W {STUMP}",
+            f"--code ova --decoder weka-sum --learner {STUMP}",
+        ),
+        (
+            f"FilteredClassifier -F {FILTER} -W {MULTICLASS} -- -M 3 -W {STUMP}",
+            f"--code ovo --decoder weka-vote --filter {FILTER} --learner {STUMP}",
+        ),
+        (f"{MULTICLASS} -M 1 -S 5 -W {STUMP}", "as a baseline of compare"),
+        (f"{MULTICLASS}Updateable", "as a baseline of compare"),
+        (f"QuickECOC -W {STUMP}", "as a baseline of compare"),
+    ],
+)
+def test_a_multiclass_wrapper_as_the_learner_is_warned_of(learner, advice):
+    with arguments_spelt(as_flag), pytest.warns(DataWarning, match="two-class learner") as caught:
+        plan_for(Scheme(learner=learner), load("vehicle"), 1)
+    assert str(caught[0].message).endswith(advice)
+
+
+@pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")
+@pytest.mark.parametrize("learner", ["FilteredClassifier", "Bagging"])
+def test_other_wrappers_are_ordinary_learners(learner):
+    assert plan_for(Scheme(learner=learner), load("vehicle"), 1).learner.short_name == learner

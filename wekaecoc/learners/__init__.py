@@ -15,6 +15,7 @@ from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.paces import paced
+from wekaecoc.learners.twins import warn_of_wrapper
 from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
@@ -65,6 +66,7 @@ def decoder_beside(learner_name: str, decoder: Decoder) -> Decoder:
 def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None) -> Plan:
     """A scheme with its learner and its filters found, and all of it checked against the data."""
     plan = Plan.of(scheme, data.labels, seed, learner_for(scheme.learner), costs)
+    warn_of_wrapper(plan.learner)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
     words = plan.learner.class_name, plan.learner.options
     strategy = paced(plan.policy.strategy, *words, data, has_views=plan.viewer is not None)

@@ -1,11 +1,18 @@
 """WEKA's MultiClassClassifier around a learner, and the schemes of ours that equal it."""
 
+import shlex
+import warnings
+
+from wekaecoc.errors import DataWarning, argument
 from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.learners.weka.classifier import WekaClassifier, described
 from wekaecoc.learners.weka.learner import WekaLearner
 from wekaecoc.learners.weka.weka_schemes import Twin
 from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import Plan
+
+_WRAPPERS = ("MultiClassClassifier", "MultiClassClassifierUpdateable", "QuickECOC")
+"""WEKA's classifiers that apply a code of their own."""
 
 
 def multiclass_around(learner: Learner) -> dict[str, Learner]:
@@ -22,6 +29,29 @@ def multiclass_around(learner: Learner) -> dict[str, Learner]:
 def twin_of(baseline: Learner) -> Twin | None:
     """What equals a learner that runs alone, if that is a MultiClassClassifier."""
     return weka_schemes.twin(baseline.classifier) if isinstance(baseline, WekaLearner) else None
+
+
+def warn_of_wrapper(learner: Learner) -> None:
+    """Warns of a code's learner that is a whole scheme itself, and names what equals that one."""
+    if not isinstance(learner, WekaLearner):
+        return
+    inner = learner.classifier
+    if inner.class_name == weka_schemes.FILTERED:
+        inner = described(inner.create().getClassifier())
+    if inner.short_name not in _WRAPPERS:
+        return
+    advice = "run it as a baseline of compare"
+    if twin := twin_of(learner):
+        parts = [("code", twin.code), ("decoder", twin.decoder)]
+        parts += [("filters", shlex.join(words)) for words in twin.filters]
+        parts += [("learner", str(twin.learner))]
+        advice = "use " + " ".join(argument(*part) for part in parts)
+    warnings.warn(
+        f"{inner.short_name} runs here as the two-class learner inside another code; "
+        f"for its own result, {advice}",
+        DataWarning,
+        stacklevel=2,
+    )
 
 
 def as_twin(plan: Plan, code: str) -> Twin | None:
