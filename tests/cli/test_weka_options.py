@@ -103,3 +103,24 @@ def test_a_multiclass_wrapper_as_the_learner_is_warned_of(learner, advice):
 @pytest.mark.parametrize("learner", ["FilteredClassifier", "Bagging"])
 def test_other_wrappers_are_ordinary_learners(learner):
     assert plan_for(Scheme(learner=learner), load("vehicle"), 1).learner.short_name == learner
+
+
+def test_a_twin_does_not_drop_the_seed_in_silence(cli):
+    cli("evaluate", "glass", "-M", 1, "-S", 5, "-W", "J48").refused("weka-random", "for -S 5, give")
+    assert "-S" not in cli("evaluate", "glass", "-M", 1, "-S", 1, "-W", "J48").err
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        ("--code ovo --decoder weka-vote -W J48 -C 0.25 -M 2", "-C"),
+        ("--code=ovo --learner J48 -M 2", "-M"),
+        ("-M 3 -W SMO -L 0.001 -N 0", "-L"),
+        ("-W IBk -x 3 -K 3", "-K"),
+        ("-U", "-U"),
+    ],
+)
+def test_a_learners_option_without_the_two_dashes_is_answered_with_them(cli, words, first):
+    ran = cli("evaluate", "glass", *words.split())
+    ran.refused(f"{first} seems to be the learner's", "after --")
+    assert "MultiClassClassifier" not in ran.err

@@ -26,6 +26,7 @@ _THRESHOLDS = (
     "and `wekaecoc curve` draws errors against rejects"
 )
 _FOR_THE_LEARNER = "give it to the learner, after --"
+_AS_A_BASELINE = "give that MultiClassClassifier to `wekaecoc compare --scheme`"
 _HELP = "use --help"
 _ITERATIONS = "a saved model is not trained further; run `wekaecoc train` again"
 
@@ -54,7 +55,7 @@ ADVICE = {
     "-F": 'use --filter "CLASS OPTIONS"',
     "-doNotCheckForModifiedClassAttribute": "a --filter must leave the class attribute as it is",
     "-S": "weka-random draws as -S 1 does; for other codes, use --code random:N with -s SEED, "
-    "or give that MultiClassClassifier to `wekaecoc compare --scheme`",
+    f"or {_AS_A_BASELINE}",
 }
 
 _METHOD_OPTIONS = ("-M", "-R", "-L", "-P")
@@ -80,10 +81,27 @@ def _twin(words: Sequence[str]) -> str:
         return "choose a method with --code and --decoder; a learner's own options follow --"
     code, decoder = twins[method]
     learner = "" if "-W" in words else " -W Logistic"  # WEKA's default, where ours is J48.
-    return (
-        f"for MultiClassClassifier's -M {method}, use --code {code} --decoder {decoder}{learner}; "
-        "a learner's own options follow --"
-    )
+    advice = f"for MultiClassClassifier's -M {method}, use --code {code} --decoder {decoder}"
+    advice += f"{learner}; a learner's own options follow --"
+    if (seed := value("-S", "1")) != "1":
+        advice += f"; that twin draws as -S 1 does, so for -S {seed}, {_AS_A_BASELINE}"
+    return advice
+
+
+def _check_dashes(words: Sequence[str], flags: Mapping[str, bool]) -> None:
+    """Refuses a learner's options that lack the -- ahead of them.
+
+    MultiClassClassifier has some of their letters too. After -W, those are taken for the learner's
+    if they stand beside a letter that it lacks, or if the method is already chosen.
+    """
+    names = [
+        word.partition("=")[0] for before, word in pairwise(["", *words]) if not flags.get(before)
+    ]
+    start = next((n for n, name in enumerate(names) if name in ("-W", "--learner")), 0)
+    letters = [name for name in names[start:] if re.fullmatch("-[A-Z]", name) and name not in flags]
+    has_method = {"--code", "--decoder", "--preset"} & {*names} and {"-W", "--learner"} & {*names}
+    if "-W" in flags and letters and (has_method or {*letters} - {*_METHOD_OPTIONS, *ADVICE}):
+        raise InputError(f"{letters[0]} seems to be the learner's; put its options last, after --")
 
 
 def check_command(words: Sequence[str]) -> None:
@@ -122,6 +140,7 @@ def translated(command: str, words: Sequence[str], flags: Mapping[str, bool]) ->
     >>> translated("evaluate", ["-v", "-split-percentage", "66"], {"--split": True})
     ['--split', '66']
     """
+    _check_dashes(words, flags)
     result, is_value = [], False
     for word in words:
         if not is_value and word not in flags:
