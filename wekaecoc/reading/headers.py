@@ -73,10 +73,16 @@ def admit_unseen(
     had = f"the labels {listed(attribute.labels)}" if attribute.kind == "nominal" else "dates"
     way = f"give {argument('unseen', 'missing')}" if is_feature_label else "write ?"
     way += f", or {count_it}" * is_class
+    sentences = sum(len(label.split()) > 2 for label in attribute.labels)
+    as_text = ""
+    if is_feature_label and 2 * sentences > len(attribute.labels) >= 10:
+        is_declared = like.origin.settings.get("format") in ("arff", "keel")
+        how = "it declared as string" if is_declared else argument("string", attribute.name)
+        as_text = f"if it is free text, train with {how}; otherwise "
     where = f"{found.source}, {row[0]} {row[1]}" if row else found.source
     raise InputError(
         f"{where}: '{short(first)}' does not fit {attribute.name}, which in training had {had}; "
-        f"correct it, or {way}{found.if_no_row.get(row[1], '') if row else ''}"
+        f"{as_text}correct it, or {way}{found.if_no_row.get(row[1], '') if row else ''}"
     )
 
 

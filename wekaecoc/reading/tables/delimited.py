@@ -11,7 +11,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError
 from wekaecoc.reading import frames
 from wekaecoc.reading.options import Findings, Options
-from wekaecoc.reading.tables import cells, columns, dialect, layout, marks, workbook
+from wekaecoc.reading.tables import cells, columns, dialect, layout, marks, texts, workbook
 from wekaecoc.reading.tables.cells import Grid
 from wekaecoc.reading.text import kind_of, name_of, read_bytes
 
@@ -19,6 +19,8 @@ from wekaecoc.reading.text import kind_of, name_of, read_bytes
 def _table(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Grid:
     def attempt(*, single: bool) -> Grid:
         written = cells.find_table(text, kind_of(path) == ".tsv", options, str(path), single=single)
+        if like is not None and texts.are_alone(text, written, options, like):
+            written = texts.by_line(text, options, like, found, single=single)
         layout.check_header(written, options, like, found)
         return cells.check_rows(written, options, found)
 
@@ -43,7 +45,7 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     """A table's text as a data set. The arguments `options` and `like` are those of `load`."""
     table, source = _table(text, path, options, like, found), found.source
     if like is None or len(like.attributes) > 2:
-        layout.check_width(table, found)
+        layout.check_width(table, options, like, found)
     if table.text.header is None:
         names = layout.names_by_place(table, options, like, found)
     else:

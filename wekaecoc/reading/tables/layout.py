@@ -50,15 +50,18 @@ def check_header(text: cells.Text, options: Options, like: Dataset | None, found
         found.note(f"the first line looks like a row, but is read as the header; {way}")
 
 
-def check_width(table: Grid, found: Findings) -> None:
+def check_width(table: Grid, options: Options, like: Dataset | None, found: Findings) -> None:
     """Refuses a single column."""
     if len(table.places) == 1:
         is_quoted = table.text.content.lstrip().startswith(b'"')
         is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
         require(not is_wrapped, f"{found.source}, line {table.text.skipped + 1}: {cells.WRAPPED}")
-        way = f"; if it should have more, give {argument('separator')}"
-        is_sheet = "sheet" in found.settings
-        raise InputError(f"{found.source} has a single column{'' if is_sheet else way}")
+        another = "another " * bool(options.separator)
+        way = f"; if it should have more, give {another}{argument('separator')}"
+        way *= "sheet" not in found.settings
+        if like is None:
+            way = f", so nothing to learn from{way}; rows with no class go straight to predict"
+        raise InputError(f"{found.source} has a single column{way}")
 
 
 def doubt_first_rows(
