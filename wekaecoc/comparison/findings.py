@@ -8,6 +8,7 @@ from wekaecoc.comparison.ranks import sets_for_nemenyi, sets_for_wilcoxon
 from wekaecoc.comparison.results import Results
 from wekaecoc.errors import argument
 from wekaecoc.reporting.paper import LOSS, WIN
+from wekaecoc.training.learner import Learner
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -135,6 +136,11 @@ def remarks(results: Results) -> Iterator[str]:
         yield f"There is only one measurement on {_listed(single)}, so no t-test is possible there."
     if any(len(results.distinct_splits(d)) < len(t.folds) for d, t in results.sets.items()):
         yield "Some runs repeat a split. For the t-test, its repeats are averaged and count once."
+    yield from (
+        f"{name} has no -W, so its learner is WEKA's default, Logistic. That of wekaecoc is J48."
+        for name, entry in results.schemes.items()
+        if isinstance(entry, Learner) and _leaves_learner_to_weka(entry)
+    )
     contests = [contest for data in results.sets if (contest := _against_weka(results, data))]
     yield from contests
     if (
@@ -145,6 +151,13 @@ def remarks(results: Results) -> Iterator[str]:
         yield "The best of several is picked on the same folds, which flatters its p-value."
     for trials in results.sets.values():
         yield from dict.fromkeys(trials.notes)
+
+
+def _leaves_learner_to_weka(baseline: Learner) -> bool:
+    """Whether it is or holds a MultiClassClassifier with no -W of its own."""
+    words = [word.rpartition(".")[2] for word in (baseline.class_name, *baseline.options)]
+    wrapper = "MultiClassClassifier"
+    return wrapper in words and "-W" not in words[words.index(wrapper) :]
 
 
 def _lacks_folds(results: Results, data: str) -> bool:

@@ -1,0 +1,17 @@
+"""Schemes as a user copies them from WEKA's Explorer, or from a paper."""
+
+import pandas as pd
+import pytest
+
+from wekaecoc import compare
+
+ZERO_R = "weka.classifiers.rules.ZeroR"
+
+
+@pytest.mark.parametrize("filters", [None, "AllFilter"])
+def test_wekas_default_learner_is_remarked_on(filters):
+    schemes = {"bare": "MultiClassClassifier -M 3", "whole": f"MultiClassClassifier -W {ZERO_R}"}
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5] * 3, "class": list("abc") * 3})
+    report = compare(frame, schemes, folds=2, filters=filters)
+    (remark,) = [finding for finding in report.findings if "Logistic" in finding]
+    assert remark.startswith("bare has no -W") and "J48" in remark
