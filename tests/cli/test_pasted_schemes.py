@@ -15,3 +15,8 @@ def test_wekas_default_learner_is_remarked_on(filters):
     report = compare(frame, schemes, folds=2, filters=filters)
     (remark,) = [finding for finding in report.findings if "Logistic" in finding]
     assert remark.startswith("bare has no -W") and "J48" in remark
+
+
+def test_the_papers_exhaustive_code_with_a_level_points_to_ternary(cli):
+    cli("evaluate", "zoo", "--code", "exhaustive:3").refused("write ternary:3")
+    cli("evaluate", "zoo", "--code", "exhaustive:l=3").refused("write ternary:LEVEL")

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -89,6 +90,15 @@ class Exhaustive(WekaCoder):
     """
 
     name = "exhaustive"
+
+    @classmethod
+    def _from_text(cls, arguments: str) -> Self:
+        level = arguments if arguments.isdecimal() else "LEVEL"
+        require(
+            not arguments or cls is not Exhaustive,  # A user's subclass may have arguments.
+            f"it takes no arguments; for the (k,l)-exhaustive code, write ternary:{level}",
+        )
+        return super()._from_text(arguments)
 
     def length(self, classes: int) -> int:
         """2^(k - 1) - 1."""
