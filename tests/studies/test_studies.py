@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from support import read_csv
 
-from wekaecoc import Runner, load, replicate
+from wekaecoc import DataWarning, Runner, load, replicate
 from wekaecoc.evaluation.curves.holdout import three_way
 from wekaecoc.studies import quickecoc, quickecoc_time
 from wekaecoc.studies.quickecoc_report import _published, _slides
+from wekaecoc.studies.setup import Setup
 
 
 def test_every_published_value_has_a_cell():
@@ -82,3 +83,22 @@ def test_reject_on_glass(tmp_path):
     areas = report.to_frame("areas").set_index("rule")["area"]
     assert areas["cascade hull"] <= min(areas["cascade, validated"], areas["internal"])
     assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+def test_sets_and_tables_may_be_listed_with_commas(cli):
+    ran = cli("replicate", "quickecoc", "--only", "zoo,vehicle", "--table", "decoders,time,x")
+    ran.refused("no table 'x'")
+    ran = cli("replicate", "quickecoc", "--only", "zoo,vehicle", "--table", "decoders")
+    ran.refused("zoo and vehicle appear in none")
+
+
+def test_a_doubt_about_a_studys_file_advises_no_flag(tmp_path):
+    names = [f"n{row}" for row in range(12)]
+    header = (
+        f"@relation zoo\n@attribute animal {{{','.join(names)}}}\n@attribute c {{a,b}}\n@data\n"
+    )
+    rows = "".join(f"{name},{'ab'[row % 2]}\n" for row, name in enumerate(names))
+    (tmp_path / "zoo.arff").write_text(header + rows, "utf-8")
+    with pytest.warns(DataWarning, match="animal has nearly a label per row") as caught:
+        Setup(tmp_path, [], [], 1, Runner()).load("zoo")
+    assert ["ignore" in str(one.message) for one in caught] == [False]

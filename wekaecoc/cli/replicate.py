@@ -20,10 +20,10 @@ def replicate(
         Option("--data", metavar="DIR", help="Read NAME.arff from here, not the bundle."),
     ] = None,
     only: Annotated[
-        list[str] | None, Option("--only", metavar="NAME", help="Run this data set. Repeatable.")
+        list[str] | None, Option("--only", metavar="NAMES", help="Run these data sets: zoo,glass.")
     ] = None,
     table: Annotated[
-        list[str] | None, Option("--table", metavar="NAME", help=f"Of quickecoc: {_TABLES}.")
+        list[str] | None, Option("--table", metavar="NAMES", help=f"Of quickecoc: {_TABLES}.")
     ] = None,
     seed: flags.Seed = 1,
     out: flags.Out = Path("results"),
@@ -36,8 +36,9 @@ def replicate(
       wekaecoc replicate quickecoc --only zoo --table ternary
     """
     check_report(out, study, [])
+    sets, tables = (",".join(names).split(",") if names else [] for names in (only, table))
     with machine.runner() as runner:
         report = wekaecoc.replicate(
-            study, data=data, only=only or (), tables=table or (), seed=seed, out=out, runner=runner
+            study, data=data, only=sets, tables=tables, seed=seed, out=out, runner=runner
         )
     show_report(report, as_json, out, written=True)

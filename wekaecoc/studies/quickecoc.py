@@ -85,7 +85,7 @@ def run(setup: Setup) -> Iterator[Report]:
     require(
         names or with_time, f"{' and '.join(setup.only)} appear in none of: {', '.join(tables)}"
     )
-    sets = {name: wekaecoc.load(setup.path(name)) for name in names}
+    sets = {name: setup.load(name) for name in names}
     cells = [c for n in sets for c in _cells(n, len(sets[n].labels)) if c.table in tables]
     is_long = {c: wekaecoc.make_code(c.code, sets[c.data].labels).columns > _LONG for c in cells}
     settings = setup.settings({name: len(data) for name, data in sets.items()})

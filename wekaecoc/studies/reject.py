@@ -24,7 +24,7 @@ SPLITS = range(2, 9)
 
 
 def _load(name: str, setup: Setup) -> wekaecoc.Dataset:
-    data = wekaecoc.load(setup.path(name), drop_empty_classes=True)
+    data = setup.load(name, drop_empty_classes=True)
     others = [n for n, a in enumerate(data.attributes[:-1], 1) if a.kind != "numeric"]
     return wekaecoc.load(data, ignore=others) if name == "vowel" else data
 

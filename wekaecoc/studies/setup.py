@@ -1,12 +1,13 @@
 """What both studies take from the user."""
 
+import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import wekaecoc
-from wekaecoc.errors import argument, require
+from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.execution.runner import Runner
 from wekaecoc.reading.bundled import bundled
 
@@ -25,13 +26,19 @@ class Setup:
     seed: int
     runner: Runner
 
-    def path(self, name: str) -> Path:
+    def load(self, name: str, *, drop_empty_classes: bool = False) -> "wekaecoc.Dataset":
+        """A set. Its doubts come without their advice, as a study has no options for reading."""
         path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
         require(
             path.is_file(),
             f"there is no {path}; add it, or name the other sets with {argument('only')}",
         )
-        return path
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            data = wekaecoc.load(path, drop_empty_classes=drop_empty_classes)
+        for note in data.origin.notes:
+            doubt = note.partition("; ")[0]
+            warnings.warn(f"{doubt}; the study takes the file as it is", DataWarning, stacklevel=2)
+        return data
 
     def settings(self, rows: dict[str, int]) -> dict[str, Any]:
         data = str(self.folder or "bundled")
