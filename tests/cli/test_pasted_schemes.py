@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from wekaecoc import compare
+from wekaecoc.cli.compare import Schemes
 
 ZERO_R = "weka.classifiers.rules.ZeroR"
 
@@ -20,3 +21,15 @@ def test_wekas_default_learner_is_remarked_on(filters):
 def test_the_papers_exhaustive_code_with_a_level_points_to_ternary(cli):
     cli("evaluate", "zoo", "--code", "exhaustive:3").refused("write ternary:3")
     cli("evaluate", "zoo", "--code", "exhaustive:l=3").refused("write ternary:LEVEL")
+
+
+def test_a_scheme_can_be_named_on_the_command_line():
+    texts = ["--name ours --code ovo", "J48 -M 3 --name='my tree'", "--name ours ZeroR", "J48 -U"]
+    entries = Schemes(scheme=texts).entries([], 100)
+    assert list(entries) == ["ours", "my tree", "ours (2)", "J48 -U"]
+    assert (entries["ours"].code, entries["my tree"].options) == ("ovo", ("-M", "3"))
+
+
+@pytest.mark.parametrize("text", ["J48 --name", "--name a", "--name --code ovo", "--name= J48"])
+def test_a_name_needs_a_value_and_a_scheme(cli, text):
+    cli("compare", "zoo", "--scheme", text).refused("one --name NAME beside a scheme")

@@ -1,6 +1,7 @@
 """wekaecoc compare"""
 
 import re
+import shlex
 from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
@@ -11,7 +12,7 @@ from typer import Argument, Option
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.output import check_file, check_report, code_file, show_report
 from wekaecoc.cli.schemes import learner_words, scheme_from, scheme_in
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
@@ -23,7 +24,7 @@ Tests = Annotated[
 ]
 _SCHEME_HELP = (
     'One of ours, as "--code ovo --decoder weka-vote", or a baseline, as "IBk -K 3" or '
-    '"python:sklearn.svm.SVC C=10". '
+    '"python:sklearn.svm.SVC C=10". A --name NAME inside it names it. '
     "Repeatable. With it, only the schemes that you name run."
 )
 _OVER_HELP = (
@@ -53,7 +54,7 @@ class Schemes(flags.Choosing):
     learner: flags.Learner = None
 
     def entries(self, options: list[str], max_columns: int) -> "dict[str, Given]":
-        from wekaecoc.comparison.schemes import named, standard_schemes
+        from wekaecoc.comparison.schemes import distinct_names, named, standard_schemes
 
         shared = {"learner": self.learner, "max_columns": max_columns}
         choosing = {"choose": self.choose, "choose_by": self.choose_by, "views": self.views}
@@ -64,7 +65,12 @@ class Schemes(flags.Choosing):
                     "with --scheme, put --code and --decoder inside it, as well as --views and "
                     '--preset: --scheme "--code ovo"'
                 )
-            return named([*(_parsed(one, shared, options) for one in self.scheme), *choice])
+            pairs = [
+                *(_parsed(one, shared, options) for one in self.scheme),
+                *named(choice).items(),
+            ]
+            names = distinct_names(name for name, _ in pairs)
+            return {name: entry for name, (_, entry) in zip(names, pairs, strict=True)}
         learner = learner_words(self.learner, options)
         chosen = self.code or (), self.decoder or ()
         entries = standard_schemes(learner, *chosen, max_columns, self.views)
@@ -115,13 +121,24 @@ class Design:
     ] = None
 
 
-def _parsed(text: str, shared: dict[str, Any], options: list[str]) -> object:
-    """A scheme of ours starts with a flag. Anything else is a baseline."""
+def _parsed(text: str, shared: dict[str, Any], options: list[str]) -> "tuple[str, Given]":
+    """A scheme with its name. One of ours starts with a flag. Anything else is a baseline."""
+    from wekaecoc.comparison.schemes import named
     from wekaecoc.specs import split_options
 
-    words = split_options(text)
+    words, name = split_options(text), ""
+    if places := [n for n, word in enumerate(words) if word.partition("=")[0] == "--name"]:
+        _, is_joined, name = words.pop(places[0]).partition("=")
+        name = words.pop(places[0]) if not is_joined and places[0] < len(words) else name
+        require(
+            name and words and not name.startswith("--") and len(places) == 1,
+            f"cannot read --scheme '{text}'; give one --name NAME beside a scheme",
+        )
+        text = shlex.join(words)
     is_ours = words and words[0].startswith("-")
-    return scheme_in(text, "--scheme", shared, options) if is_ours else words
+    scheme = scheme_in(text, "--scheme", shared, options) if is_ours else words
+    ((described, entry),) = named([scheme]).items()
+    return name or described, entry
 
 
 def _swept(texts: list[str]) -> dict[str, list[str | float]]:
