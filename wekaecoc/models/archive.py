@@ -16,7 +16,6 @@ from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
-from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.errors import EcocError, InputError, require
 from wekaecoc.jvm.classes import trusting
@@ -26,8 +25,8 @@ from wekaecoc.learners import decoder_beside, stored_ensemble
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import outputs_on
-from wekaecoc.models.contents import AbsentDecoder, Contents
-from wekaecoc.models.rules import AbsentRule, stored_rule
+from wekaecoc.models.contents import Contents
+from wekaecoc.models.own_parts import AbsentDecoder, origin_of, stored_rule
 from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -55,22 +54,6 @@ class UsersParts(NamedTuple):
     chosen_by: Rule | None = None
 
 
-def _origin(part: Decoder | Rule) -> str:
-    """Whether it is "built-in", a user's that its "spec" makes again, or just an "object"."""
-    if isinstance(part, AbsentDecoder | AbsentRule):
-        return "spec" if part.by_name else "object"
-    if part.built_in.get(part.name) is type(part):
-        return "built-in"
-    if isinstance(part, Decoder) and learns(part):
-        return "object"
-    try:
-        again = part.parse(str(part))
-        same = type(again) is type(part) and (again == part or vars(again) == vars(part))
-    except ValueError:  # Its spec cannot be read, or it holds arrays, which do not compare.
-        same = False
-    return "spec" if same else "object"
-
-
 def _checksums(parts: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(part).hexdigest() for name, part in parts.items()}
 
@@ -90,9 +73,9 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "own_column": code.own_column,
         "left_out": code.left_out,
         "view_columns": code.view_columns,
-        "decoder_origin": _origin(fitted.policy.decoder),
-        "reject_origin": fitted.policy.rule and _origin(fitted.policy.rule),
-        "chosen_by_origin": fitted.chosen_by and _origin(fitted.chosen_by),
+        "decoder_origin": origin_of(fitted.policy.decoder),
+        "reject_origin": fitted.policy.rule and origin_of(fitted.policy.rule),
+        "chosen_by_origin": fitted.chosen_by and origin_of(fitted.chosen_by),
         "temperature": fitted.policy.temperature,
         "one_scale": fitted.policy.one_scale,
         "class_weights": fitted.class_weights.tolist(),

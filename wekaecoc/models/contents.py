@@ -7,7 +7,6 @@ from typing import Any, cast
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
-from wekaecoc.decoding import Decoder
 from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
@@ -49,28 +48,3 @@ class Contents:
         rows: Rows = WekaRows.whole(self.header)
         header = (self.filter.apply(rows) if self.filter else rows).data.header
         return ensemble.views.each[column // ensemble.views.columns].describe(header)
-
-
-@dataclass(frozen=True)
-class AbsentDecoder(Decoder):
-    """Stands for a user's decoder in a model that was loaded from a file, which holds no code."""
-
-    spec: str
-    by_name: bool
-    """Whether the spec says all about it, so that a class of that name can make it again."""
-
-    def __str__(self) -> str:
-        return self.spec
-
-
-def usable(decoder: Decoder) -> Decoder:
-    """The decoder itself or, for an absent one, the user's own class of that name."""
-    if not isinstance(decoder, AbsentDecoder):
-        return decoder
-    name = decoder.spec.partition(":")[0]
-    if decoder.by_name and Decoder.members.get(name) is not Decoder.built_in.get(name):
-        return Decoder.parse(decoder.spec)
-    raise InputError(
-        f"unknown decoder '{decoder}': the model was trained with a class of its author's; "
-        f"{'define that class, or ' * decoder.by_name}give a decoder with {argument('decoder')}"
-    )

@@ -11,7 +11,8 @@ from wekaecoc.decoding.decoder import learns
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners import decoder_beside
 from wekaecoc.learners.paces import paced
-from wekaecoc.models.contents import Contents, usable
+from wekaecoc.models.contents import Contents
+from wekaecoc.models.own_parts import usable
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 
