@@ -140,13 +140,14 @@ def test_rows_that_are_held_back_or_held_out_are_not_shown(wine, shown):
     assert all(rows < kept for rows in inner) and sum(map(len, inner)) == 2 * len(kept)
 
 
-def test_a_pickle_keeps_a_users_fit_and_a_file_says_that_it_cannot(wine, tmp_path):
+def test_a_pickle_keeps_a_nameless_decoders_fit_and_a_file_says_that_it_cannot(wine, tmp_path):
     data = wine[2]
     model = wekaecoc.train(data, Scheme("ovo", Centres()))
     assert (
         pickle.loads(pickle.dumps(model)).predict(data).predicted == model.predict(data).predicted
     )
-    model.save(tmp_path / "model")
+    with pytest.warns(wekaecoc.DataWarning, match="cannot hold what.*give its class a name"):
+        model.save(tmp_path / "model")
     loaded = wekaecoc.load_model(tmp_path / "model")
     with pytest.raises(InputError, match="a class of its author's; give a decoder"):
         loaded.predict(data)

@@ -1,6 +1,7 @@
 import json
 import pickle
 import zipfile
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -254,12 +255,18 @@ def test_a_decoder_never_comes_back_as_another(tmp_path, monkeypatch):
             self.power = power
 
         def cost(self, cell, p):
-            return np.abs(cell - p) ** self.power
+            return np.abs(cell - p) ** float(self.power)
 
     assert load_model(tmp_path / "built-in").predict(CLEAN, scores=True).to_frame().equals(expected)
-    for name, decoder in {"plain": Mine(), "special": Mine(3)}.items():
+    for name, decoder in {"plain": Mine(), "cubic": Mine(3), "special": Mine(Fraction(2))}.items():
         train(CLEAN, Scheme(decoder=decoder)).save(tmp_path / name)
     assert load_model(tmp_path / "plain").predict(CLEAN).instances == 45
+    cubic = load_model(tmp_path / "cubic").predict
+    assert (
+        cubic(CLEAN, scores=True)
+        .to_frame()
+        .equals(cubic(CLEAN, scores=True, decoder=Mine(3)).to_frame())
+    )
     with pytest.raises(InputError, match="give a decoder"):
         load_model(tmp_path / "special").predict(CLEAN)
     Decoder.members["hinge-loss"] = Decoder.built_in["hinge-loss"]

@@ -26,7 +26,7 @@ from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import outputs_on
 from wekaecoc.models.contents import Contents
-from wekaecoc.models.own_parts import AbsentDecoder, origin_of, stored_rule
+from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
 from wekaecoc.past import first_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -47,7 +47,7 @@ _CONTENT_DAMAGE = (LookupError, ValueError, TypeError, OverflowError)
 
 
 class UsersParts(NamedTuple):
-    """Objects of a user's own classes. A pickle carries them, and a file only their specs."""
+    """Objects of a user's own classes. A pickle carries them; for a file, see `own_parts.py`."""
 
     decoder: Decoder | None = None
     rule: Rule | None = None
@@ -92,6 +92,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "header.ser": header if pickled else to_bytes(header),
         "training.json": json.dumps(training).encode(),
         **contents.ensemble.entries(pickled=pickled),
+        **own_entries(fitted),
         "check.json": json.dumps({"rows": known, "outputs": outputs.tolist()}).encode(),
     }
     if isinstance(decoder := fitted.policy.decoder, ArrayDecoder):
@@ -142,11 +143,14 @@ def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersPar
         if isinstance(decoder, ArrayDecoder):
             decoder = decoder.knowing(dict(np.load(io.BytesIO(parts["decoder.npz"]))))
     else:
-        decoder = AbsentDecoder(spec, by_name=origin == "spec")
+        decoder = stored_decoder(spec, origin, parts.get("own-decoder.npz"))
     return Policy(
         decoder_beside(settings["learner"], decoder),
         Strategy.parse(settings["strategy"]),
-        own.rule or stored_rule(settings["reject"], manifest.get("reject_origin")),
+        own.rule
+        or stored_rule(
+            settings["reject"], manifest.get("reject_origin"), parts.get("own-rule.npz")
+        ),
         temperature=manifest["temperature"],
         costs=None if costs is None else np.array(costs, float),
         least_cost=settings.get("least_cost", False),
@@ -197,7 +201,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         lambda: training,
         _policy(parts, manifest, own),
         own.chosen_by
-        or stored_rule(settings["reject_chosen_by"], manifest.get("chosen_by_origin")),
+        or stored_rule(settings["reject_chosen_by"], manifest.get("chosen_by_origin"), None),
         np.array(manifest["class_weights"], float),
         settings["seed"],
     )

@@ -1,6 +1,7 @@
 """A trained model: predicting with it, saving it and loading it."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,8 +12,9 @@ from typing import Any
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
+from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.strategies.fastest import EXACT
-from wekaecoc.errors import EcocError, require
+from wekaecoc.errors import DataWarning, EcocError, require
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
@@ -25,6 +27,7 @@ from wekaecoc.models import archive
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
+from wekaecoc.models.own_parts import origin_of
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, signs_of
 from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
@@ -194,6 +197,13 @@ class Model(Lasting):
         users = archive.UsersParts(rule=fitted.policy.rule, chosen_by=fitted.chosen_by)
         archive.unpack(content, str(path), _ALL, users)  # One that would not load is refused now.
         write_whole(Path(path).expanduser(), content)
+        if learns(decoder := fitted.policy.decoder) and origin_of(decoder) == "object":
+            warnings.warn(
+                f"{path} cannot hold what decoder '{decoder}' learned; give its class a name, and "
+                "keep only arrays, numbers and text in it, or pickle the model",
+                DataWarning,
+                stacklevel=2,
+            )
 
     def export_to_weka(
         self,

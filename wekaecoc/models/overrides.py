@@ -12,9 +12,10 @@ from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners import decoder_beside
 from wekaecoc.learners.paces import paced
 from wekaecoc.models.contents import Contents
-from wekaecoc.models.own_parts import usable
+from wekaecoc.models.own_parts import is_own, usable
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
+from wekaecoc.training.fitted import FittedScheme
 
 
 def overridden(
@@ -27,7 +28,7 @@ def overridden(
 ) -> Policy:
     """The model's policy, with each part that is not None in place of its own."""
     own = model.fitted.policy
-    chosen = _decoder(own.decoder, decoder) if decoder else usable(own.decoder)
+    chosen = _decoder(model.fitted, decoder) if decoder else usable(model.fitted)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
         reject is None or not (rule and rule.needs_fit),
@@ -51,7 +52,7 @@ def overridden(
         not (chosen.needs_accuracy and np.isnan(model.fitted.training().accuracy).any()),
         f"decoder '{chosen}' needs the training accuracy, which was not measured; train with it",
     )
-    same_decoder = str(chosen) == str(own.decoder)
+    same_decoder = not decoder or is_own(chosen, model.fitted)
     require(
         reject is not None
         or not model.fitted.chosen_by
@@ -66,11 +67,14 @@ def overridden(
     return new
 
 
-def _decoder(own: Decoder, asked: str | Decoder) -> Decoder:
+def _decoder(fitted: FittedScheme, asked: str | Decoder) -> Decoder:
     """A decoder that learns can only be the model's own, by its spec."""
     chosen = Decoder.parse(asked)
     if not learns(chosen):
         return chosen
+    own = fitted.policy.decoder
+    if str(chosen) == str(own):
+        own = usable(fitted)
     require(
         type(chosen) is type(own) and str(chosen) == str(own),
         f"decoder '{chosen}' learns from the training rows, and this model holds no fit of it; "
