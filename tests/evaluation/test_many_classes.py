@@ -185,6 +185,20 @@ def test_a_report_on_many_classes_names_the_worst_and_keeps_the_tables():
     assert "Confusion Matrix" in str(evaluate(frame(range(30), 4), Scheme("ova"), split=50))
 
 
+@pytest.mark.parametrize("first", [0, 31], ids=["mixed", "all unknown"])
+def test_a_report_counts_every_reject_and_the_confusions_of_unknown_rows(first):
+    data = frame(range(31), 4, spread=0.01)
+    strangers = data[data["kind"] == "c7"].assign(kind="new")
+    test = pd.concat([frame(range(first, 40), 1, seed=1), strangers])
+    ours = scheme("hamming", "ova", reject="external:1")
+    result = evaluate(data, ours, test=test, unknown_classes=True)
+    text, rejects = " ".join(str(result).split()), result.predicted.count(None)
+    assert result.rejected < rejects == result.to_dict()["rows_rejected"]
+    assert f"Rows rejected in all {rejects} " in text
+    assert "Classified as 4 (unknown) c7 " in text
+    assert "leave out the rows of unknown classes" in text
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("more", [{}, {"reject": "cost:0.2", "calibrate": True}], ids=str)
 def test_a_report_on_many_classes_fits_a_screen(more):

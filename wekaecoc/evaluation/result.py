@@ -187,7 +187,11 @@ class Evaluation(Lasting):
 
     @property
     def rejected(self) -> float:
-        """The summed weights of the rows that have a known class and got none."""
+        """The summed weights of the rows that have a known class and got none.
+
+        It is 0 for rows with no class. To count every rejected row, as a service would, take
+        `predicted.count(None)`, which is `rows_rejected` in the JSON.
+        """
         return plain(self._totals.rejected)
 
     @property
@@ -384,7 +388,8 @@ class Evaluation(Lasting):
         """
         listed = {} if self.instances else self._columns("?")
         by_class = self._probability_measures[1]
-        return summary(self._facts(), self._predictions, by_class, listed, whole=full_report)
+        counts = self._predictions, self._totals
+        return summary(self._facts(), *counts, by_class, listed, whole=full_report)
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wekaecoc.arrays import Floats
 from wekaecoc.evaluation.chosen import chosen_table
 from wekaecoc.evaluation.excerpts import confused_pairs, first_predictions, worst_classes
+from wekaecoc.evaluation.unknown import UNKNOWN
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
@@ -153,6 +154,7 @@ def _totals(facts: Facts) -> str:
                 _line("Rows of unknown classes", facts["unknown_rows"]),
                 _line("Of those, rejected and so correct", rightly_rejected),
                 _line("ROC area of finding them", facts["unknown_roc_area"]),
+                _line("Rows rejected in all", facts["rows_rejected"]),
             ]
     else:
         lines = [
@@ -169,6 +171,10 @@ def _totals(facts: Facts) -> str:
     )
     if why := facts["every_column_because"]:
         lines.append(f"Every column was evaluated: {why}.")
+    if facts.get("unknown_rows"):
+        lines.append(
+            "UnClassified, Kappa and the tables by class leave out the rows of unknown classes."
+        )
     if facts["without_class"] and "roc_area" in facts and areas_count_every_row(facts["settings"]):
         lines.append("As in WEKA, the ROC and PRC areas count rows with no class as negatives.")
     if facts["rejected"] and "total_cost" in facts:
@@ -244,25 +250,32 @@ def _joined(sections: Mapping[str, str]) -> str:
     return "\n\n".join(f"=== {title} ===\n\n{body}" for title, body in sections.items())
 
 
-def _excerpts(labels: Sequence[str], counts: Predictions, lines: int) -> dict[str, str]:
+def _excerpts(
+    labels: Sequence[str], counts: Predictions, totals: Predictions, lines: int
+) -> dict[str, str]:
     """The worst classes and the most confused pairs, with as many as fit in so many lines."""
     count = int(np.clip((lines - 10) // 2, 2, 10))  # Headings and the last line take 10.
     whole = "For the whole tables, give --full-report, or call to_text(full_report=True)."
-    return {
-        f"The Worst of {len(labels)} Classes": worst_classes(labels, counts, count),
-        "The Most Confused Pairs": f"{confused_pairs(labels, counts, count)}\n\n{whole}",
-    }
+    shown = {}
+    if counts.instances:
+        shown[f"The Worst of {len(labels)} Classes"] = worst_classes(labels, counts, count)
+    pairs = confused_pairs([*labels, UNKNOWN], totals, count)
+    return shown | {"The Most Confused Pairs": f"{pairs}\n\n{whole}"}
 
 
 def summary(
     facts: Facts,
     counts: Predictions,
+    totals: Predictions,
     areas: Mapping[str, Floats],
     predictions: Mapping[str, NDArray[Any]],
     *,
     whole: bool,
 ) -> str:
-    """The report, from a result's facts, its counts, any areas by class, and any rows to list."""
+    """The report, from a result's facts, its counts, any areas by class, and any rows to list.
+
+    `counts` has the rows of known classes. `totals` has the unknown ones too, as one more class.
+    """
     brief = not whole and len(facts["labels"]) > _MOST_CLASSES
     sections = {"Run information": _run(facts), "Summary": _totals(facts)}
     if "chosen" in facts:
@@ -280,8 +293,8 @@ def summary(
     if predictions:
         count = None if whole else max(lines_left - 5, 10)
         sections["Predicted Classes"] = first_predictions(predictions, count)
-    elif counts.instances and brief:
-        sections |= _excerpts(facts["labels"], counts, lines_left)
+    elif brief:
+        sections |= _excerpts(facts["labels"], counts, totals, lines_left)
     elif counts.instances:
         measures = {**weka_by_class(counts), **areas}
         sections["Detailed Accuracy By Class"] = _by_class(facts["labels"], measures)

@@ -17,6 +17,8 @@ from wekaecoc.reading.load import has_features_of, load
 
 Labels = NDArray[Any]
 """A label for each row, or None."""
+UNKNOWN = "(unknown)"
+"""What the unknown classes are called together."""
 
 
 def _labels_of(data: Dataset) -> Labels:
@@ -55,7 +57,7 @@ def as_one_more_class(rows: Predictions, is_unknown: Flags) -> Predictions:
     last = rows.class_count
     true = np.where(is_unknown, last, rows.true_classes)
     predicted = np.where(is_unknown & (rows.predicted_classes < 0), last, rows.predicted_classes)
-    rows = replace(rows, class_count=last + 1, labels=(*rows.labels, "(unknown)"))
+    rows = replace(rows, class_count=last + 1, labels=(*rows.labels, UNKNOWN))
     return replace(rows, true_classes=true, predicted_classes=predicted)
 
 
