@@ -184,7 +184,9 @@ class Figure:
         return _PAGE, across, 2.4 if is_trend else 1.6
 
     def _draw(self, figure: "matplotlib.figure.Figure", panels: Sequence[Any]) -> None:
-        names = list(dict.fromkeys(name for panel in panels for name in panel.names))
+        # The fullest panel sets the order, so a name's look does not hang on which comes first.
+        by_size = sorted(panels, key=lambda panel: -len(panel.names))
+        names = list(dict.fromkeys(name for panel in by_size for name in panel.names))
         width, across, height = self._grid(names)
         down = math.ceil(len(panels) / across)
         figure.set_figwidth(width)

@@ -30,14 +30,18 @@ def _equally_well(sweep: Sweep) -> Claim:
     reach = rejects[rejects < 1].max()
     external, internal = (_errors(sweep, r, high=reach).mean() for r in ("external", "internal"))
     holds = abs(external - internal) <= _EQUAL_WITHIN * max(external, internal)
-    return "external about equals internal", holds, f"{external:.4f} against {internal:.4f}"
+    return (
+        "external about equals internal",
+        holds,
+        f"external {external:.4f}, internal {internal:.4f}",
+    )
 
 
 def _cascade_best(sweep: Sweep, rule: str, picked: str, low: float) -> Claim:
     ours = _errors(sweep, rule, low).mean()
-    others = min(_errors(sweep, other, low).mean() for other in ("external", "internal"))
+    least, other = min((_errors(sweep, r, low).mean(), r) for r in ("external", "internal"))
     claim = f"cascade is best{f' above {low}' if low else ''} ({picked})"
-    return claim, ours <= others, f"{ours:.4f} against {others:.4f}"
+    return claim, ours <= least, f"cascade {ours:.4f}, {other} {least:.4f}"
 
 
 def _claims(name: str, sweep: Sweep) -> Iterator[Claim]:
@@ -47,7 +51,8 @@ def _claims(name: str, sweep: Sweep) -> Iterator[Claim]:
     yield _cascade_best(sweep, "validated", "validation", low)
     if low:
         external, hull = (_errors(sweep, rule, high=low).mean() for rule in ("external", "hull"))
-        yield f"external is best up to {low}", external < hull, f"{external:.4f} against {hull:.4f}"
+        figures = f"external {external:.4f}, cascade {hull:.4f}"
+        yield f"external is best up to {low}", external < hull, figures
     at_zero = sweep.rules["internal"].rejects[0]
     yield "internal rejects at t_i = 0", at_zero > 0, f"{at_zero:.2%} of rows"
 
@@ -72,9 +77,10 @@ def make_report(by_data: Mapping[str, Sweep], settings: Mapping[str, object]) ->
     ]
     note = (
         "The figures are mean errors over reject rates from 0 to 0.5, or over the range that the "
-        f"claim names. About equal means within {_EQUAL_WITHIN:.0%}, as far as the external rule "
-        "reaches. In brackets: the rows on "
-        "which the cascade's thresholds were picked. The paper picks them on the test rows."
+        "claim names, along straight lines through each rule's points. The cascade stands beside "
+        f"the better of the other two. About equal means within {_EQUAL_WITHIN:.0%}, as far as "
+        "the external rule reaches. In brackets: the rows on which the cascade's thresholds "
+        "were picked. The paper picks them on the test rows."
     )
     failed = [
         f"On {name}, this does not hold: {c} ({why})." for name, c, ok, why in claims if not ok
@@ -91,7 +97,7 @@ def make_report(by_data: Mapping[str, Sweep], settings: Mapping[str, object]) ->
     plain: list[list[Cell]] = [[name, sweep.plain_error] for name, sweep in by_data.items()]
     areas = [[name, *row] for name, sweep in by_data.items() for row in sweep.summary_rows()]
     points = [[name, *row] for name, sweep in by_data.items() for row in sweep.point_rows()]
-    data = Column("data")
+    data, areas_note = Column("data"), next(iter(by_data.values())).summary_note
     tables = [
         Table(
             "claims",
@@ -101,7 +107,7 @@ def make_report(by_data: Mapping[str, Sweep], settings: Mapping[str, object]) ->
             note,
         ),
         Table("errors", "Errors with no reject", [data, Column("error", ".4f")], plain),
-        Table("areas", "Reject rules", [data, *sweeps.SUMMARY_COLUMNS], areas, sweeps.SUMMARY_NOTE),
+        Table("areas", "Reject rules", [data, *sweeps.SUMMARY_COLUMNS], areas, areas_note),
     ]
     details = [Table("points", "Every point", [data, *sweeps.POINT_COLUMNS], points)]
     title = "Reject in ECOC (Marrocco, Simeone and Tortorella), replicated"

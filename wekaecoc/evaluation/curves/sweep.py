@@ -47,11 +47,13 @@ SUMMARY_COLUMNS = [
     Column("area", ".4f"),
     *(Column(f"error at {limit:.0%}", ".4f") for limit in _LIMITS),
 ]
-SUMMARY_NOTE = (
-    "Errors and rejects are shares of all rows. The area is under the curve from rejecting nothing "
-    "to rejecting all, and less is better. Error at 10% is the least error among the points that "
-    "reject at most that share."
+_SUMMARY_NOTE = (
+    "Errors and rejects are shares of all rows. The area is under straight lines through all of a "
+    "rule's points, from rejecting nothing to rejecting all, and less is better. Error at 10% is "
+    "the least error among the points that reject at most that share. It is not interpolated, so "
+    "it can lie above the figure's line."
 )
+_OFF_THE_HULL = " For the cascade hull it counts every point of the cascade, even off the hull."
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,10 @@ class Sweep:
         thresholds = curves.thinned(self.grid.te[np.isfinite(self.grid.te)], 25)
         label = "cascade, for each external threshold"
         return [rule_line(label, self.grid.at_external(te), faint=True) for te in thresholds]
+
+    @property
+    def summary_note(self) -> str:
+        return _SUMMARY_NOTE + _OFF_THE_HULL * ("hull" in self.rules)
 
     def summary_rows(self) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -230,7 +236,13 @@ def _report(parts: list[HeldOut], title: str, settings: Mapping[str, object]) ->
         sweeps = [Sweep.general(parts, ["confidence", "margin"])]
     findings = [f"With no reject, the error is {sweeps[0].plain_error:.4f}."]
     tables = [
-        Table("areas", "Reject rules", SUMMARY_COLUMNS, sweeps[0].summary_rows(), SUMMARY_NOTE)
+        Table(
+            "areas",
+            "Reject rules",
+            SUMMARY_COLUMNS,
+            sweeps[0].summary_rows(),
+            sweeps[0].summary_note,
+        )
     ]
     if hamming:
         findings[0] += (
