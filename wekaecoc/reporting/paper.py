@@ -5,22 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from wekaecoc.reporting.table import Column, Table, latex_text, printable
+from wekaecoc.reporting.latex import GAP, LINE, ems, latex_text
+from wekaecoc.reporting.table import Column, Table, printable
 
 WIN, LOSS = "v", "*"
 MARKS_EXPLAINED = "v is a win and * a loss"
 _LATEX_MARKS = {WIN: r"$\circ$", LOSS: r"$\bullet$", "": ""}
 
-# Widths are in ems of Computer Modern at \footnotesize. The line is that of the article class,
-# which is narrower than a journal's page.
-_LINE, _DATA_NAME, _GAP, _MARK, _PLUS_MINUS = 39, 6, 0.6, 0.55, 0.8
+_DATA_NAME, _MARK, _PLUS_MINUS = 6, 0.55, 0.8  # In ems.
 _BOLD, _SCRIPT_SIZE = 1.16, 0.94
-_WIDTHS = {
-    **dict.fromkeys(".,:;'il", 0.28),
-    **dict.fromkeys("()fjrst", 0.39),
-    **dict.fromkeys("mw%&@#+=<>", 0.83),
-    **{"M": 0.92, "W": 1.03, "-": 0.68},
-}
 _HEADING_LINES, _FEW_SCHEMES = 3, 4
 
 
@@ -35,11 +28,6 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         words = [self.mean, self.deviation and f"± {self.deviation}", self.mark]
         return " ".join(filter(None, words))
-
-
-def _width(text: str) -> float:
-    """Roughly how wide some text is set."""
-    return sum(_WIDTHS.get(c, 0.5 if c.isdigit() else 0.75 if c.isupper() else 0.53) for c in text)
 
 
 def _latex_cell(cell: Estimate) -> str:
@@ -97,24 +85,22 @@ class PaperTable(Table):
         """
         names = [printable(column.name) for column in self.columns[1:]]
         cells = [cell for row in self.estimates for cell in row]
-        mean = max(_width(cell.mean) for cell in cells) * _BOLD
-        deviation = max(
-            (_PLUS_MINUS + _width(c.deviation) for c in cells if c.deviation), default=0
-        )
-        below = max(mean, deviation * _SCRIPT_SIZE) + _MARK + _GAP
-        beside = mean + deviation + _MARK + _GAP
-        first = min(max(_width(str(row[0])) for row in self.rows), _DATA_NAME) + _GAP
+        mean = max(ems(cell.mean) for cell in cells) * _BOLD
+        deviation = max((_PLUS_MINUS + ems(c.deviation) for c in cells if c.deviation), default=0)
+        below = max(mean, deviation * _SCRIPT_SIZE) + _MARK + GAP
+        beside = mean + deviation + _MARK + GAP
+        first = min(max(ems(str(row[0])) for row in self.rows), _DATA_NAME) + GAP
 
-        blocks = math.ceil(len(names) / max(1, (_LINE - first) // below))
+        blocks = math.ceil(len(names) / max(1, (LINE - first) // below))
         size = math.ceil(len(names) / blocks)
         places = [range(n, min(n + size, len(names))) for n in range(0, len(names), size)]
 
         def widest(headings: list[list[str]], cell: float) -> float:
-            columns = [max(cell, *(_width(w) + _MARK + _GAP for w in words)) for words in headings]
+            columns = [max(cell, *(ems(w) + _MARK + GAP for w in words)) for words in headings]
             return first + max(sum(columns[n] for n in block) for block in places)
 
         headings, key = [name.split() or [""] for name in names], ""
-        if widest(headings, below) > _LINE or max(map(len, headings)) > _HEADING_LINES:
+        if widest(headings, below) > LINE or max(map(len, headings)) > _HEADING_LINES:
             headings = [[f"({n})"] for n in range(1, len(names) + 1)]
             key = "; ".join(f"({n})~{latex_text(name)}" for n, name in enumerate(names, 1)) + ". "
         symbols = f"{_LATEX_MARKS[WIN]} is a win and {_LATEX_MARKS[LOSS]} a loss"
@@ -143,7 +129,7 @@ class PaperTable(Table):
     def _latex_block(self, places: range, headings: list[list[str]]) -> str:
         def name(text: str) -> str:
             shown = latex_text(printable(text))
-            if _width(text) <= _DATA_NAME:
+            if ems(text) <= _DATA_NAME:
                 return shown
             letters = r"\hskip0pt ".join(map(latex_text, printable(text)))  # It may break anywhere.
             return rf"\parbox[t]{{{_DATA_NAME}em}}{{\raggedright {letters}\strut}}"

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from wekaecoc.reporting.latex import latex_text
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -19,17 +21,6 @@ _NARROWEST_TEXT = 8
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=@+-]")
 _HARMLESS = re.compile(r"[+-]|[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "±": r"$\pm$",
-}
 
 
 def printable(text: str) -> str:
@@ -74,11 +65,6 @@ def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(csv_cell, row) for row in rows)
     return text.getvalue()
-
-
-def latex_text(text: str) -> str:
-    """Text that LaTeX prints as it stands."""
-    return re.sub("-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in text))
 
 
 def _markdown(text: str) -> str:
