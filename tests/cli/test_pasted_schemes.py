@@ -33,3 +33,14 @@ def test_a_scheme_can_be_named_on_the_command_line():
 @pytest.mark.parametrize("text", ["J48 --name", "--name a", "--name --code ovo", "--name= J48"])
 def test_a_name_needs_a_value_and_a_scheme(cli, text):
     cli("compare", "zoo", "--scheme", text).refused("one --name NAME beside a scheme")
+
+
+def test_a_long_name_goes_by_number_in_print_and_stays_whole_as_data():
+    long = "J48 -C 0.25 -M 2 -A -J -doNotMakeSplitPointActualValue"
+    report = compare("zoo", ["ZeroR", long], folds=2, baseline=long)
+    results, wins = report.tables[:2]
+    assert results.text().splitlines()[3].split()[:3] == ["zoo", "(2)", "J48"]
+    assert f"\n(2) {long}\n" in results.text() and "(2)" not in wins.text()
+    assert "& (2) J48 &" in results.latex() and f"(2) {long}" in results.latex()
+    assert results.to_records()[1]["scheme"] == report.settings["baseline"] == long
+    assert f",{long}," in results.csv()

@@ -104,3 +104,34 @@ def test_a_figure_fits_a_column_or_a_page_and_names_each_scheme(sets, widest):
     width, height = map(float, re.search(r'width="([\d.]+)pt" height="([\d.]+)pt', svg).groups())
     assert width <= 72 * widest and height <= 72 * 8
     assert all(svg.count(f"{n}  {name} ") == 1 for n, name in enumerate(points, 1))
+
+
+def wide_table(text):
+    numbers = [Column(name, ".2f") for name in ("published", "accuracy", "differ", "full", "quick")]
+    columns = [Column("data"), Column("code"), *numbers, Column("n", "d"), Column("diff", "+.2f")]
+    return Table("t", "", columns, [["vehicle", text, *[123.5] * 5, 12345, 0.5]], "Full is 5%.")
+
+
+def test_a_short_word_stays_whole_in_the_terminal():
+    header, row, _ = wide_table("ternary:2").text().splitlines()
+    assert row.split()[:2] == ["vehicle", "ternary:2"] and len(header) <= 80
+
+
+def test_latex_is_bare_if_it_fits_and_else_is_fitted_with_its_note():
+    small = Table("t", "", [Column("a")], [["b"]], "Note.").latex()
+    assert small.startswith("% Note.\n\\begin{tabular}{l}")
+    assert r"\raggedright Full is 5\%." in wide_table("ternary:2").latex()
+    assert r"\parbox" not in wide_table("ternary:2").latex()
+    assert r"\parbox" in wide_table("many words " * 9).latex()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.parametrize("layout", ["", "[12pt]"])
+def test_a_wide_table_fits_the_line(tmp_path, layout):
+    texts = ["ternary:2", "many words " * 9, "weka.classifiers.functions.SMO_%" * 2]
+    body = "\n\n".join(wide_table(text).latex() for text in texts)
+    page = f"\\documentclass{layout}{{article}}\\begin{{document}}\n{body}\\end{{document}}"
+    (tmp_path / "paper.tex").write_text(page, "utf-8")
+    ran = spawn("pdflatex", "-halt-on-error", "paper.tex", cwd=tmp_path)
+    assert (ran.returncode, "Overfull" in ran.stdout) == (0, False), ran.stdout

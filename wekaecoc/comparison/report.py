@@ -1,6 +1,7 @@
 """A comparison's tables and figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from wekaecoc.reporting.paper import LOSS, MARKS_EXPLAINED, WIN, Estimate, Paper
 from wekaecoc.reporting.rank_diagram import RankDiagram
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table, printable
+
+_LONGEST_NAME = 40
 
 
 def _about_marks(results: Results) -> str:
@@ -218,6 +221,11 @@ def make_report(
     if len(results.sets) > 1:
         tables += [_ranks(results), _friedman(results), _wilcoxon(results)]
         figures.append(_ranks_figure(results))
+    short_names = [
+        (name, f"({place}) {name.strip().partition(' ')[0][:_LONGEST_NAME]}")
+        for place, name in enumerate(results.schemes, 1)
+        if len(name) > _LONGEST_NAME
+    ]
     folds, answer = records.folds_table(results), list(findings.answer(results))
     details = [records.predictions_table(results)] if predictions else []
     attachments = answer_file(answer)
@@ -227,7 +235,7 @@ def make_report(
         "compare",
         title,
         [*answer, *findings.remarks(results)],
-        [table for table in tables if table.rows],
+        [replace(table, short_names=short_names) for table in tables if table.rows],
         figures,
         settings,
         [folds, records.metrics_table(results), *details],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from wekaecoc.reporting.latex import GAP, LINE, ems, latex_text
+from wekaecoc.reporting.latex import GAP, LINE, SMALL_BOX, ems, latex_text, within
 from wekaecoc.reporting.table import Column, Table, printable
 
 WIN, LOSS = "v", "*"
@@ -108,8 +108,7 @@ class PaperTable(Table):
         return "\n".join(
             [
                 f"% {printable(self.title)}",
-                r"\noindent\begin{minipage}{\linewidth}",
-                r"\centering\footnotesize\setlength{\tabcolsep}{0.3em}\renewcommand{\arraystretch}{1.15}",
+                SMALL_BOX,
                 r"% \score{mean}{deviation}{mark} takes one line if there is room, and else two.",
                 r"\def\stack#1#2{\begin{tabular}[#1]{@{}r@{}}#2\end{tabular}}",
                 r"\def\slot#1{\makebox[0.55em][r]{#1}}",
@@ -127,18 +126,17 @@ class PaperTable(Table):
         )
 
     def _latex_block(self, places: range, headings: list[list[str]]) -> str:
-        def name(text: str) -> str:
-            shown = latex_text(printable(text))
-            if ems(text) <= _DATA_NAME:
-                return shown
-            letters = r"\hskip0pt ".join(map(latex_text, printable(text)))  # It may break anywhere.
-            return rf"\parbox[t]{{{_DATA_NAME}em}}{{\raggedright {letters}\strut}}"
-
         stacked = [r"\\".join(map(latex_text, headings[n])) for n in places]
         header = [latex_text(self.columns[0].name)]
         header += [rf"\stack{{b}}{{{words}}}\slot{{}}" for words in stacked]
         *body, last = (
-            " & ".join([name(str(row[0])), *(_latex_cell(cells[n]) for n in places)]) + r" \\"
+            " & ".join(
+                [
+                    within(printable(str(row[0])), _DATA_NAME),
+                    *(_latex_cell(cells[n]) for n in places),
+                ]
+            )
+            + r" \\"
             for row, cells in zip(self.rows, self.estimates, strict=True)
         )
         sides = "l" + "r" * len(places)

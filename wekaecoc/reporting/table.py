@@ -7,17 +7,17 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from wekaecoc.reporting.latex import latex_text
+from wekaecoc.reporting.latex import tabular
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Cell = str | float | None
 WIDTH = 80
-_NARROWEST_TEXT = 8
+_NARROWEST_TEXT = 12
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=@+-]")
 _HARMLESS = re.compile(r"[+-]|[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -92,6 +92,8 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    short_names: Sequence[tuple[str, str]] = field(default=(), kw_only=True)
+    """Long cells, each with what the terminal and LaTeX show for it: "(2) SMO", keyed by "(2)"."""
 
     def _shown(self) -> list[list[str]]:
         """The header and the rows, as text."""
@@ -145,13 +147,20 @@ class Table:
         parts = [f"**{_markdown(printable(self.title))}**", "\n".join(lines), _markdown(self.note)]
         return "\n\n".join(filter(None, parts)) + "\n"
 
+    def _in_print(self) -> tuple[list[list[str]], list[str]]:
+        """The header and the rows with short names, and the lines of a key to those."""
+        short = {printable(name): printable(label) for name, label in self.short_names}
+        header, *rows = self._shown()
+        used = {cell for row in rows for cell in row}
+        key = [f"{label.split()[0]} {name}" for name, label in short.items() if name in used]
+        return [header, *([short.get(cell, cell) for cell in row] for row in rows)], key
+
     def latex(self) -> str:
-        """A bare tabular that needs no package, for \\input inside a table."""
-        header, *rows = [" & ".join(map(latex_text, row)) + r" \\" for row in self._shown()]
+        """A tabular that needs no package and fits the line, for \\input inside a table."""
+        shown, key = self._in_print()
         sides = "".join("r" if column.format else "l" for column in self.columns)
         comments = [f"% {printable(text)}" for text in (self.title, self.note) if text]
-        body = [r"\hline", header, r"\hline", *rows, r"\hline"]
-        return "\n".join([*comments, rf"\begin{{tabular}}{{{sides}}}", *body, r"\end{tabular}", ""])
+        return "\n".join([*comments, tabular(shown, sides, key, printable(self.note)), ""])
 
     def html(self) -> str:
         """A heading, a table and a paragraph, for part of a page."""
@@ -170,12 +179,13 @@ class Table:
 
     def text(self) -> str:
         """For a terminal of 80 columns. Text wraps. Numbers never do, even if they need more."""
-        shown = self._shown()
+        shown, key = self._in_print()
         lines = _padded(shown, self.columns)
         if any(len(line) > WIDTH or not line.isascii() for line in lines):
             lines = _laid_out(shown, self.columns)
         body = "\n".join(line.rstrip() for line in lines)
-        return "\n".join(filter(None, [wrapped(self.title), body, wrapped(self.note)]))
+        below = map(wrapped, [*key, self.note])
+        return "\n".join(filter(None, [wrapped(self.title), body, *below]))
 
 
 def _padded(shown: list[list[str]], columns: Sequence[Column]) -> list[str]:
@@ -194,15 +204,21 @@ def _laid_out(shown: list[list[str]], columns: Sequence[Column]) -> list[str]:
     import rich.table
     from rich.text import Text
 
-    grid = rich.table.Table.grid(padding=(0, 2, 0, 0))
-    narrowest = -2
+    whole_words = narrowest = 0
     for column, cells in zip(columns, zip(*shown, strict=True), strict=True):
-        is_number, widest = bool(column.format), max(Text(cell).cell_len for cell in cells)
+        pieces = cells if column.format else " ".join(cells).split(" ")
+        whole_words += max(Text(piece).cell_len for piece in pieces)
+        widest = max(Text(cell).cell_len for cell in cells)
+        narrowest += widest if column.format else min(widest, _NARROWEST_TEXT)
+    gaps = len(columns) - 1
+    gap = 2 if max(whole_words, narrowest) + 2 * gaps <= WIDTH else 1  # Sooner than split a word.
+    grid = rich.table.Table.grid(padding=(0, gap, 0, 0))
+    for is_number in (bool(column.format) for column in columns):
         grid.add_column(
             justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
         )
-        narrowest += 2 + (widest if is_number else min(widest, _NARROWEST_TEXT))
     for row in shown:
         grid.add_row(*map(Text, row))
-    console = rich.console.Console(width=max(WIDTH, narrowest), height=25, legacy_windows=False)
+    width = max(WIDTH, narrowest + gap * gaps)
+    console = rich.console.Console(width=width, height=25, legacy_windows=False)
     return ["".join(part.text for part in line) for line in console.render_lines(grid, pad=False)]
