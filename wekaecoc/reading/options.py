@@ -110,7 +110,7 @@ def short(text: str) -> str:
 def listed(names: Sequence[str]) -> str:
     """The first few names or labels, for a message."""
     shown = [short(name) for name in names[:12]]
-    while len(", ".join(shown)) > 200:
+    while len(", ".join(shown)) > 160:
         shown.pop()
     more = len(names) - len(shown)
     return ", ".join(shown) + (f" and {more} more" if more else "")
