@@ -27,7 +27,6 @@ class Confidence(Rule):
 
     name = "confidence"
     example = "0.8"
-    uses_probabilities = True
     p: float
 
     def __post_init__(self) -> None:

@@ -49,7 +49,6 @@ class Risk(Rule):
     name = "risk"
     example = "0.3"
     holds_back = True
-    uses_probabilities = True
     r: float
     delta: float = field(default=0.1, kw_only=True)
     threshold: float | None = field(default=None, kw_only=True)

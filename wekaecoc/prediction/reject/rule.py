@@ -61,7 +61,6 @@ class Rule(Named):
 
     Otherwise it gets every training row once, from the models of three inner folds.
     """
-    uses_probabilities: ClassVar[bool] = False
 
     @property
     def needs_fit(self) -> bool:
