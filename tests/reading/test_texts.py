@@ -78,3 +78,10 @@ def test_texts_that_training_read_as_labels():
     data = load(pd.DataFrame({"text": [f"wake me at {n}" for n in range(10)] * 2, "y": "a"}))
     with pytest.raises(InputError, match="free text, train with string='text'"):
         load(TRAIN[["text"]], like=data)
+
+
+@pytest.mark.parametrize("holder", [list, tuple, pd.Series, lambda texts: pd.Series(texts).values])
+@pytest.mark.parametrize("texts", [["wake me", "call mom"], ["007", "1.50"]])
+def test_texts_in_memory_need_no_frame(holder, texts):
+    data = load(holder(texts), like=load(TRAIN, string="text"))
+    assert data.to_frame()["text"].tolist() == texts

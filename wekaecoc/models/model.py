@@ -35,6 +35,7 @@ from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
+from wekaecoc.reading.options import counted
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.table import fields
 from wekaecoc.training.learner import Jobs
@@ -129,7 +130,7 @@ class Model(Lasting):
         Parameters
         ----------
         data : Dataset, or anything that `load` takes
-            It is matched to the training header.
+            It is matched to the training header. A model of one text takes a list of texts too.
         decoder, strategy, reject, costs, least_cost : optional
             In place of the model's own. `reject="none"` turns its rule off.
         scores, probabilities, outputs : bool, default False
@@ -275,7 +276,8 @@ class Model(Lasting):
 
     def __repr__(self) -> str:
         own, fitted = self._contents, self._contents.fitted
-        size = f"{len(own.header.attributes) - 1} attributes, {self.code.class_count} classes"
+        attributes = counted(len(own.header.attributes) - 1, "attribute")
+        size = f"{attributes}, {self.code.class_count} classes"
         shown = {"Data": f"{own.settings['data']} ({size})"}
         shown |= scheme_fields(own.settings, self.code.columns)
         if fitted.chosen_by and fitted.policy.rule:

@@ -247,6 +247,9 @@ def _is_polars(source: object, kind: str) -> bool:
 
 
 def _as_frame(source: Any, like: Dataset | None) -> pd.DataFrame:
+    if like is not None and [one.kind for one in like.header.features] == ["string"]:
+        texts = np.asarray(source, object)
+        source = pd.DataFrame({like.header.features[0].name: texts}) if texts.ndim == 1 else source
     if _is_polars(source, "DataFrame"):
         source = pd.DataFrame({column.name: _from_polars(column) for column in source})
         by_place = feature_names(source.shape[1], None)
