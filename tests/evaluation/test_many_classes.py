@@ -105,6 +105,20 @@ def test_an_unknown_row_is_right_only_if_it_is_rejected(decoder, reject, certain
     assert pickle.loads(pickle.dumps(result)).to_dict() == facts
 
 
+def test_a_choice_compares_only_scores_of_one_scheme():
+    """A loss is no Hamming distance, so ranking the two together would measure nothing."""
+    lone = frame(range(6, 18), 1, seed=2)
+    data = pd.concat([TRAIN, lone], ignore_index=True)
+    choice = wekaecoc.Choice([scheme("hamming", "random:30"), scheme("linear-loss", "random:9")])
+    result = evaluate(load(data, target="kind"), choice, folds=6, unknown_classes=True, scores=True)
+    facts, is_known = result.to_dict(), data.index < len(TRAIN)
+    chosen = np.array(facts["chosen"])[result.to_frame()["fold"] - 1]
+    best = result.decision.scores.max(axis=1)
+    leads = (best[is_known, None] - best[~is_known])[chosen[is_known, None] == chosen[~is_known]]
+    assert len(set(chosen)) == 2
+    assert facts["unknown_roc_area"] == pytest.approx(np.mean(np.sign(leads) + 1) / 2)
+
+
 def test_unknown_classes_from_every_kind_of_source(tmp_path):
     test = TEST.copy()
     test.loc[0, "kind"] = None

@@ -304,7 +304,8 @@ class Evaluation(Lasting):
         if (certainty := certainty_of(self.decision)) is None:
             return {}
         rows = self._answered(self.decision.predicted_classes)
-        return unknown_measures(rows, self._is_unknown, certainty)
+        chosen = np.array((self._learned or {}).get("chosen", [""] * self._folds.max()))
+        return unknown_measures(rows, self._is_unknown, certainty, chosen[self._folds - 1])
 
     def _mean_over_codes(self, measure: Callable[[Code], int]) -> float:
         """Folds that share their code share the work of measuring it too."""

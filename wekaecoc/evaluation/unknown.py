@@ -12,7 +12,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_labels
 from wekaecoc.data.rows import Rows
 from wekaecoc.metrics.areas import areas
-from wekaecoc.metrics.predictions import Predictions, finite, plain
+from wekaecoc.metrics.predictions import Predictions, plain
 from wekaecoc.reading.load import has_features_of, load
 
 Labels = NDArray[Any]
@@ -61,12 +61,23 @@ def as_one_more_class(rows: Predictions, is_unknown: Flags) -> Predictions:
     return replace(rows, true_classes=true, predicted_classes=predicted)
 
 
-def unknown_measures(rows: Predictions, is_unknown: Flags, certainty: Floats) -> dict[str, Any]:
-    """The unknown rows' weight, that of the rejected ones, and how well `certainty` finds them."""
+def unknown_measures(
+    rows: Predictions, is_unknown: Flags, certainty: Floats, schemes: Labels
+) -> dict[str, Any]:
+    """The unknown rows' weight, that of the rejected ones, and how well `certainty` finds them.
+
+    The area is the share of pairs, of a known row and an unknown one, that it puts in order. Each
+    scheme of a choice has its own scale, so only rows that have the same of `schemes` are paired.
+    """
     weights = rows.weights * (is_unknown | (rows.true_classes >= 0))
-    area = areas(-certainty[:, None], np.where(is_unknown, 0, -1), weights)["ROC Area"][0]
+    in_order = pairs = 0.0
+    for scheme in dict.fromkeys(schemes.tolist()):
+        own = weights * (schemes == scheme)
+        if count := own[is_unknown].sum() * own[~is_unknown].sum():
+            area = areas(-certainty[:, None], np.where(is_unknown, 0, -1), own)["ROC Area"][0]
+            in_order, pairs = in_order + area * count, pairs + count
     return {
         "unknown_rows": plain(weights[is_unknown].sum()),
         "unknown_rejected": plain(weights[is_unknown & (rows.predicted_classes < 0)].sum()),
-        "unknown_roc_area": finite(area),
+        "unknown_roc_area": float(in_order / pairs) if pairs else None,
     }
