@@ -139,3 +139,11 @@ def test_the_command_writes_the_usual_files(cli, tmp_path):
     names = {path.name.removeprefix("diagnose") for path in (tmp_path / "results").iterdir()}
     assert {".html", "-correlations.png", "-lengths.pdf", "-hardest.tex", "-confused.md"} <= names
     assert len(read_csv("results/diagnose-columns.csv")) == 2
+
+
+@pytest.mark.parametrize("command", [diagnose, wekaecoc.curve])
+def test_every_report_keeps_the_remarks_of_evaluate(command):
+    rows = pd.DataFrame({"x": np.sin(range(13)), "y": [*["low", "high", "mid"] * 4, "rare"]})
+    notes = evaluate(rows, Scheme("ordinal"), folds=2).to_dict()["notes"]
+    assert "fewer rows than" in notes[0] and "an order that nobody gave" in notes[1]
+    assert set(notes) <= set(command(rows, Scheme("ordinal"), folds=2).findings)

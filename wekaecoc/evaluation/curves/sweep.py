@@ -222,7 +222,7 @@ def curve(
     else:
         names = [str(scheme)]
     report = _report(parts, ", ".join([splits.data.name, *names]), settings)
-    return replace(report, findings=[*report.findings, *notes])
+    return replace(report, findings=[*report.findings, *notes, *plan.notes])
 
 
 def _report(parts: list[HeldOut], title: str, settings: Mapping[str, object]) -> Report:

@@ -85,7 +85,7 @@ def diagnose(
         scheme.reject is None and not scheme.least_cost,
         "a diagnosis looks at the decoder's own answers; give no reject rule and no least cost",
     )
-    splits, _ = checked_splits(data, test, folds, split, preserve_order, groups, seed)
+    splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
     plain = replace(scheme, decoder=for_classes(scheme.decoder), strategy="full", calibrate=False)
     plan = plan_for(plain, dataset, seed)
@@ -114,4 +114,4 @@ def diagnose(
         without = facts_of(replace(plan, viewer=None), orders=0)
         table = views_table({"none": without, str(plan.viewer): facts}, plan.viewer.columns, seed)
         report = replace(report, tables=[table, *report.tables])
-    return replace(report, findings=[*report.findings, *splits.data.origin.notes])
+    return replace(report, findings=[*report.findings, *notes, *plan.notes])
