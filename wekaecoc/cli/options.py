@@ -189,7 +189,9 @@ class Reading(Text):
 class Training:
     code: Annotated[
         str | None,
-        _text("--code", "SPEC", f"{CODES}.  [default: exhaustive up to 8 classes, then bch:63]"),
+        _text(
+            "--code", "SPEC", f"{CODES}.  [default: exhaustive up to 8 classes, then a BCH code]"
+        ),
     ] = None
     views: Views = None
     preset: Annotated[str | None, _text("--preset", "NAME", f"{PRESETS}. Flags override it.")] = (
