@@ -120,6 +120,8 @@ def test_rows_without_a_class(cli, tmp_path):
 
 def test_predict_says_how_to_get_the_classes(cli):
     assert "add --predictions FILE" in cli("predict", FIRST, CLEAN).err
+    load(CLEAN).to_frame().iloc[:, :-1].to_csv("new.csv", index=False)
+    assert "add --predictions FILE" in cli("predict", FIRST, "new.csv", "--json").err
     assert "add --predictions" not in cli("predict", FIRST, CLEAN, "--predictions", "p.csv").err
 
 

@@ -79,7 +79,7 @@ def predict(
             rows, **flags.given(deciding), **results.arguments(), costs=costs, runner=runner
         )
     show_evaluation(result, results)
-    if results.predictions is None and not results.as_json:
+    if results.predictions is None and not (results.as_json and result.instances):
         print("wekaecoc: to get each row's class, add --predictions FILE", file=sys.stderr)
 
 
