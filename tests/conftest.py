@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -8,6 +9,23 @@ from hypothesis import settings
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The quick tests are too short for Java's optimising compiler, which would double their cost.
+
+    The slow tests, and every process that a test starts, run with the product's own options.
+    """
+    if config.option.markexpr == "not slow":
+        from wekaecoc.jvm import launch
+
+        usual = launch._options
+        launch._options = lambda *given: [*usual(*given), "-XX:TieredStopAtLevel=1"]
+
+
+def pytest_collection_finish():
+    """JPype collects Python's garbage whenever Java collects its own. Spare it the modules."""
+    gc.freeze()
 
 
 @dataclass
