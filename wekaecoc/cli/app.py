@@ -78,3 +78,5 @@ for command in (
 ):
     has_no_scheme = command in (weka.package, replicate.replicate, about.datasets, about.about)
     app.command(cls=_Command)(spread(command, imports=not has_no_scheme))
+
+commands = typer.main.get_command(app)

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import typer
 
-from wekaecoc.cli.app import app
+from wekaecoc.cli.app import commands
 from wekaecoc.cli.spelling import as_flag
 from wekaecoc.errors import DataWarning, EcocError, InputError, arguments_spelt
 from wekaecoc.imports import line_at_fault
@@ -90,7 +90,7 @@ def run(arguments: Sequence[str]) -> int:
         warnings.showwarning = lambda message, *where, **more: _say("warning", message)
         try:
             own = [word for word in own if word != "--debug"]
-            return app(own, "wekaecoc", standalone_mode=False, obj=learner_options) or 0
+            return commands.main(own, "wekaecoc", standalone_mode=False, obj=learner_options) or 0
         except Exception as error:
             if debug:
                 raise
