@@ -107,6 +107,7 @@ def test_chunks_do_not_change_a_result(monkeypatch):
     assert model.predict("glass").to_frame().equals(whole)
 
 
+@pytest.mark.slow
 def test_a_thread_can_start_the_jvm_and_the_process_still_ends():
     program = (
         "import threading, wekaecoc\n"

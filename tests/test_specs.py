@@ -57,6 +57,7 @@ def test_an_argument_after_a_default_is_named():
     assert str(Mine(2, 0.1)) == "Mine:2,0.1"
 
 
+@pytest.mark.slow
 def test_a_decoder_that_needs_java_is_found_whatever_was_imported():
     program = "import wekaecoc as w; print(w.decode([[.9, .9, .1]], w.make_code('ovo', 3),"
     assert spawn(sys.executable, "-c", program + "'weka-coupling').classes)").stdout == "[1]\n"

@@ -199,6 +199,7 @@ def test_the_folds_are_wekas():
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("starter", ["wrapper", "jpype", "wekaecoc"])
 def test_columns_equal_the_wrappers_own_j48_whoever_starts_the_jvm(starter):
     ran = spawn(sys.executable, ROOT / "tests" / "beside_the_wrapper.py", starter)

@@ -161,6 +161,7 @@ def test_only_formulas_are_defused(text, kept):
     assert csv_cell(text) == (text if kept else f"'{text}")
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_reports(cli, awkward):
     assert cli("compare", awkward, "--scheme", "J48", "--scheme", "--code ovo").status == 0
     assert cli("curve", awkward).status == 0
@@ -202,6 +203,7 @@ def test_about_and_datasets(cli):
     assert all(f"\n{name} " in listed for name in wekaecoc.datasets())
 
 
+@pytest.mark.slow
 def test_the_jvm_starts_quietly_and_json_stands_alone(tmp_path):
     learner = ["-W", "Logistic", "--", "-output-debug-info"]
     quiet = spawn(*COMMAND, "evaluate", CLEAN, "--code", "ovo", "-W", "Logistic")
@@ -219,6 +221,7 @@ def test_a_long_run_logs_its_progress_apart_from_its_result(cli, monkeypatch):
     assert not ran.messages
 
 
+@pytest.mark.slow
 def test_a_full_heap_prints_no_trace_from_threads_that_hold_no_result():
     program = (
         "import wekaecoc; from wekaecoc.jvm.bridge import java\n"

@@ -14,6 +14,7 @@ def redirected(redirection, *words, cwd):
     return spawn("sh", "-c", f'exec "$@" {redirection}', "sh", *COMMAND, *words, cwd=cwd)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "file"),
     [

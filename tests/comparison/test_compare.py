@@ -39,6 +39,7 @@ reject = "external:99"
 """
 
 
+@pytest.mark.slow
 def test_the_default_schemes_and_their_twins(cli):
     tables = cli("compare", "zoo", "-x", 3, "--runs", 2, "--json").json["tables"]
     assert len(tables["results"]) == 12

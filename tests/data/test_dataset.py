@@ -34,6 +34,7 @@ def test_weka_gets_what_its_own_reader_gives(tmp_path, monkeypatch, kind, block)
         assert bytes(digest(ours)) == bytes(digest(theirs))
 
 
+@pytest.mark.slow
 def test_it_is_made_and_pickled_with_no_java():
     program = (
         "import pickle, sys, wekaecoc\n"

@@ -235,6 +235,7 @@ def test_the_preset_takes_half_as_many_columns_as_classes_and_beats_a_random_cod
     assert preset.accuracy > drawn.accuracy + 0.15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["curve", "diagnose"])
 def test_a_preset_keeps_its_decoder(cli, command):
     ran = cli(command, "zoo", "--preset", "many-classes", "--code", "ova", "-x", 2, "--json")

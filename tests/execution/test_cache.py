@@ -95,6 +95,7 @@ def test_a_newer_format_is_refused(tmp_path):
         run(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_leaves_the_cache_usable(tmp_path):
     program = (
         "import resource; from wekaecoc.cli import main\n"

@@ -31,6 +31,7 @@ def test_the_first_format_still_loads_whole():
     assert model.predict(CLEAN, decoder="loss-weighted", reject="none").correct == 45
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scheme",
     [

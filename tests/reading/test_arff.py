@@ -120,6 +120,7 @@ def test_one_class_is_refused(cli, tmp_path):
     cli("evaluate", saved(tmp_path, HEAD + "2,a\n" * 20)).refused("only one class")
 
 
+@pytest.mark.slow
 def test_labels_survive_an_ascii_locale(tmp_path):
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     path = saved(tmp_path, (INPUTS / "utf8_labels.arff").read_text("utf-8"), "${é}.arff")
@@ -168,6 +169,7 @@ def test_what_liac_arff_writes_reads_back(names, drawn):
     np.testing.assert_array_equal(values(data), expected)
 
 
+@pytest.mark.slow
 def test_a_cut_or_corrupted_file_is_refused_or_read_as_weka_reads_it(tmp_path):
     rng, whole, outcomes = np.random.default_rng(0), CLEAN.read_bytes()[:330], []
     variants = [whole[:end] for end in range(len(whole))]

@@ -78,6 +78,7 @@ TITLES = ["", "Trees\n", "The trees of the lower wood, by O'Neil\n\n", "Trees{pa
 TITLES += ["# Survey\nExported{separator}2020-01-01\n"]
 
 
+@pytest.mark.slow
 def test_one_table_saved_in_many_ways(tmp_path):
     ways = itertools.product(
         [",", ", ", ";", "\t", "|", " "],

@@ -24,6 +24,7 @@ def is_inside(png):
     return min(grey[[0, -1]].min(), grey[:, [0, -1]].min()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PANELS)
 def test_long_names_are_neither_clipped_nor_cut_short(kind):
     figure = Figure("f", "", NAMES[1], NAMES[2], [PANELS[kind]])

@@ -67,6 +67,7 @@ def test_categories_and_an_unseen_label():
     assert model.predict(frame[:3].replace("a", "new")).tolist()[1:] == ["y", "z"]
 
 
+@pytest.mark.slow
 def test_an_estimator_starts_no_java_even_in_inner_folds():
     program = (
         "import jpype; from sklearn.datasets import load_iris; from sklearn.svm import SVC\n"

@@ -117,6 +117,7 @@ def test_groups_stay_whole_in_inner_folds(learner):
     assert len(seen) == 4 and set(np.ravel(seen)) == {0, 15}
 
 
+@pytest.mark.slow
 def test_fitting_pickling_and_predicting_start_no_java():
     program = (
         "import jpype, pickle; from sklearn.datasets import load_iris\n"

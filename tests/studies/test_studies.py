@@ -19,6 +19,7 @@ def test_every_published_value_has_a_cell():
     assert not np.isnan([_slides(cell)[1] for cell in beside]).any()
 
 
+@pytest.mark.slow
 def test_quickecoc_on_one_set(cli):
     ran = cli(
         "replicate", "quickecoc", "--only", "zoo", "--table", "ternary", "--table", "sparsity"

@@ -26,6 +26,7 @@ class Spy(Coder):
         return np.roll(2 * np.eye(training.classes) - 1, len(self.seen), axis=1)
 
 
+@pytest.mark.slow
 def test_it_learns_and_starts_no_java():
     program = (
         "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"

@@ -52,6 +52,7 @@ def test_it_passes_wekas_check_classifier():
     assert {"options...yes", "serialVersionUID...yes"} <= set(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("java"), reason="no java command")
 def test_wekas_command_line_runs_it_to_the_same_count(tmp_path):
     path = saved(tmp_path, random_arff(1, classes=3))

@@ -130,6 +130,7 @@ def test_bundled_sets(name):
         assert assert_same_trees(data, code, options)
 
 
+@pytest.mark.slow
 def test_many_distinct_values():
     rng = np.random.default_rng(0)
     y = rng.integers(3, size=9000)
