@@ -35,6 +35,15 @@ TWINS = {
 }
 
 
+def sweep(cases, quick=1):
+    """Cases for `parametrize`. The first few run with `make test`, and the rest are slow."""
+    cases = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [
+        pytest.param(*case, marks=[pytest.mark.slow] * (place >= quick))
+        for place, case in enumerate(cases)
+    ]
+
+
 def assert_holds(new, old, where="the result"):
     """All that was there still is. A mapping may have gained keys."""
     if isinstance(old, dict):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy_learner import blobs, fitted_on
-from support import decision_of, random_chances, random_code, random_training
+from support import decision_of, random_chances, random_code, random_training, sweep
 
 import wekaecoc.jvm
 from wekaecoc import Coder, Decoder, InputError, Scheme, make_code
@@ -44,6 +44,7 @@ def spec(member):
 
 CODES = [spec(coder) for name, coder in Coder.members.items() if name != "file"]
 STRATEGIES = [spec(strategy) for strategy in Strategy.members.values()]
+STOPPING = ["quick", *(s for s in STRATEGIES if s != "quick" and Strategy.parse(s).stops_early)]
 DECODERS = [d() for d in [*Decoder.members.values(), SoftEuclidean, Plateaus] if d.stops_early]
 NOT_KNOWN_TO_RISE = {"SoftEuclidean", "Plateaus"}
 
@@ -79,7 +80,7 @@ def test_a_code_is_valid_repeatable_and_as_long_as_it_says(name):
     assert (five_class_code(code.spec, seed=3).matrix == code.matrix).all()
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", sweep(dict.fromkeys(["quick", "batch", *STRATEGIES]), 2))
 @pytest.mark.parametrize("decoder", DECODERS, ids=str)
 @settings(max_examples=12)
 @given(st.integers(0, 2**32), st.integers(2, 8), st.integers(4, 30), st.sampled_from([0, 0.3, 0.7]))
@@ -135,7 +136,7 @@ def test_sample_rejects_the_rows_that_full_decoding_rejects_where_it_samples(zer
 
 
 @pytest.mark.parametrize("name", CODES)
-@pytest.mark.parametrize("strategy", [s for s in STRATEGIES if Strategy.parse(s).stops_early])
+@pytest.mark.parametrize("strategy", sweep(STOPPING))
 def test_every_code_works_with_every_decoder_and_saves_evaluations(name, strategy):
     rng, code = np.random.default_rng(0), five_class_code(name)
     training, answers = random_training(rng, code), both_sides(random_chances(rng, code, 60))

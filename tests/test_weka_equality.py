@@ -13,6 +13,7 @@ from support import (
     read_csv,
     saved,
     spawn,
+    sweep,
     weka_classifier,
     weka_cross_validates,
     weka_reads,
@@ -24,15 +25,13 @@ from wekaecoc.jvm.bridge import java
 
 MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
 TERNARY, BY_WEKA = read_csv(DATA / "ternary.csv"), read_csv(DATA / "weka-multiclass.csv")
-QUICK_SETS = ("vehicle", "glass", "zoo")
 
 
-def by_set(rows):
-    names = dict.fromkeys(row["dataset"] for row in rows)
-    return [n if n in QUICK_SETS else pytest.param(n, marks=pytest.mark.slow) for n in names]
+def by_set(rows, *quick):
+    return sweep(dict.fromkeys([*quick, *(row["dataset"] for row in rows)]), len(quick))
 
 
-@pytest.mark.parametrize("name", by_set(TERNARY))
+@pytest.mark.parametrize("name", by_set(TERNARY, "vehicle"))
 def test_ternary_codes_give_the_reference_counts(name):
     rows = [row for row in TERNARY if row["dataset"] == name]
     schemes = [
@@ -48,7 +47,7 @@ def test_ternary_codes_give_the_reference_counts(name):
     assert len(rows) == 1 or np.mean(saved_by_batch) < 0.95
 
 
-@pytest.mark.parametrize("name", by_set(BY_WEKA))
+@pytest.mark.parametrize("name", by_set(BY_WEKA, "vehicle", "glass", "zoo"))
 def test_twins_give_wekas_stored_counts(name):
     rows = [row for row in BY_WEKA if row["dataset"] == name]
     results = evaluate_all(name, [Scheme(*TWINS[row["options"]]) for row in rows])
@@ -92,14 +91,16 @@ KINDS = {
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    "learner", ["trees.J48", "trees.RandomTree", "rules.JRip", "lazy.IBk -K 3", "rules.OneR"]
+    "learner", sweep(["trees.J48", "trees.RandomTree", "rules.JRip", "lazy.IBk -K 3", "rules.OneR"])
 )
 def test_twins_equal_weka_on_every_row(tmp_path, learner, kind):
     seed = len(learner) + len(kind)
     assert_twins(saved(tmp_path, random_arff(seed, **KINDS[kind])), learner, seed)
 
 
-@pytest.mark.parametrize("learner", ["functions.SMO", "functions.Logistic", "bayes.NaiveBayes"])
+@pytest.mark.parametrize(
+    "learner", sweep(["functions.Logistic", "functions.SMO", "bayes.NaiveBayes"])
+)
 def test_twins_equal_weka_with_numeric_learners(tmp_path, learner):
     text = random_arff(3, weights=True).replace("date yyyy-MM-dd", "numeric")
     text = re.sub(r"2020-0(.)-", r"\1.", text)
@@ -110,7 +111,7 @@ REMEMBERING = ["lazy.IBk -K 3 -X", "lazy.LWL", "meta.Bagging -I 2 -W weka.classi
 REMEMBERING += ["meta.Vote -R MAJ -B weka.classifiers.trees.J48 -B weka.classifiers.rules.OneR"]
 
 
-@pytest.mark.parametrize("learner", REMEMBERING)
+@pytest.mark.parametrize("learner", sweep(REMEMBERING))
 def test_twins_equal_weka_with_learners_that_remember_test_rows(tmp_path, learner):
     assert_twins(saved(tmp_path, random_arff(6)), learner, 1, methods=["-M 2", "-M 3"])
 
@@ -136,7 +137,7 @@ def test_what_a_learner_remembers_never_changes_a_result(tmp_path, learner):
     assert (early.mean_evaluations < 6) == (learner not in REMEMBERING)
 
 
-@pytest.mark.parametrize("seed", [2, -7])
+@pytest.mark.parametrize("seed", sweep([2, -7]))
 def test_twins_equal_weka_on_glass(seed):
     assert_twins(ROOT / "arff" / "glass.arff", "trees.J48", seed, folds=4)
 

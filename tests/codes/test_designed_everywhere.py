@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from support import random_arff, saved
+from support import random_arff, saved, sweep
 
 import wekaecoc
 from wekaecoc import Coder, Decoder, Runner, Scheme, design_code, evaluate, evaluate_all
@@ -52,7 +52,7 @@ class Spy(Coder):
     [({}, 1), ({"reject": "cost:0.3"}, 4), ({"calibrate": True}, 4), ({"reject": "risk:0.2"}, 1)],
     ids=str,
 )
-@pytest.mark.parametrize("cached", [False, True])
+@pytest.mark.parametrize("cached", sweep([False, True]))
 def test_no_design_sees_a_test_row_in_outer_or_inner_folds(inner, designs, cached, tmp_path):
     rng, spy = np.random.default_rng(0), Spy()
     frame = pd.DataFrame({"number": np.arange(90.0), "noise": rng.random(90)})
@@ -72,7 +72,7 @@ def test_no_design_sees_a_test_row_in_outer_or_inner_folds(inner, designs, cache
     assert max(spy.tried) < 0.7  # IBk gets every row right that it was trained on.
 
 
-@pytest.mark.parametrize("code", DESIGNED)
+@pytest.mark.parametrize("code", sweep(DESIGNED))
 def test_every_decoder_and_strategy(code, awkward):
     decoders = [name for name in Decoder.built_in if name not in ("weka-coupling", "drcw")]
     pairs = list(itertools.product(decoders, ["full", "quick"]))

@@ -7,7 +7,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import CLEAN, COMMAND, DATA, INPUTS, ROOT, random_arff, saved, spawn
+from support import CLEAN, COMMAND, DATA, INPUTS, ROOT, random_arff, saved, spawn, sweep
 
 from wekaecoc import DataWarning, InputError, Runner, Scheme, curve, evaluate
 from wekaecoc.jvm.launch import JAR
@@ -22,7 +22,7 @@ def run(folder, data=CLEAN, scheme=None, **options):
     return result.to_frame(), counts["tuned"] + counts["stock"]
 
 
-@pytest.mark.parametrize("learner", ["J48", "NaiveBayes"])
+@pytest.mark.parametrize("learner", sweep(["J48", "NaiveBayes"]))
 def test_other_decoders_and_rules_train_nothing_and_count_the_same(tmp_path, learner):
     assert run(tmp_path, "glass", Scheme(learner=learner))[1] == 3 * 63
     for change in ({"decoder": "loss-weighted"}, {"strategy": "batch"}, {"reject": "external:9"}):
@@ -168,7 +168,7 @@ def assert_retrains(folder, data, scheme):
     return frame
 
 
-@pytest.mark.parametrize("nesting", ["", "Bagging -I 2 -W {} --"])
+@pytest.mark.parametrize("nesting", sweep(["", "Bagging -I 2 -W {} --"]))
 def test_the_cost_file_that_a_folder_and_a_relation_pick(tmp_path, nesting):
     name = "CostSensitiveClassifier"
     learner = [*(nesting or "{}").format(name).split(), "-N", tmp_path, "-W", "NaiveBayes"]

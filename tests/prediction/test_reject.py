@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy_learner import NearestCentre, blobs, fitted_on
 from scipy import stats
-from support import CLEAN, random_arff, random_chances, random_code, read_csv, saved
+from support import CLEAN, random_arff, random_chances, random_code, read_csv, saved, sweep
 
 from wekaecoc import Scheme, curve, decode, evaluate, evaluate_all, load, make_code
 from wekaecoc.data.rows import Split
@@ -106,14 +106,16 @@ def test_hull_and_area():
 
 @pytest.mark.parametrize(
     ("scheme", "rules"),
-    [
-        (Scheme(), "external internal cascade hull margin confidence"),
-        (
-            Scheme("ternary:3", learner="ModestAdaBoost -I 3"),
-            "external internal cascade hull margin confidence",
-        ),
-        (Scheme("ovo", "bradley-terry", calibrate=True), "margin confidence"),
-    ],
+    sweep(
+        [
+            (Scheme(), "external internal cascade hull margin confidence"),
+            (
+                Scheme("ternary:3", learner="ModestAdaBoost -I 3"),
+                "external internal cascade hull margin confidence",
+            ),
+            (Scheme("ovo", "bradley-terry", calibrate=True), "margin confidence"),
+        ]
+    ),
     ids=["J48", "boosted", "calibrated"],
 )
 def test_curve_points_equal_evaluate(tmp_path, scheme, rules):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from j48_cases import OPTIONS, awkward_frame
 from scipy import sparse
-from support import random_training
+from support import random_training, sweep
 
 from wekaecoc import Decoder, Runner, Scheme, load, make_code, train
 from wekaecoc.decoding import CellCosts
@@ -57,7 +57,7 @@ def assert_same_answers(data, code, options, test):
         assert live.calls - calls == in_python[1].sum()
 
 
-@pytest.mark.parametrize("options", [*OPTIONS, "-B", "-B -A -M 1", "-L"])
+@pytest.mark.parametrize("options", sweep(["-B", *OPTIONS, "-B -A -M 1", "-L"], 4))
 def test_awkward_data(options):
     rng, code = np.random.default_rng(list(options.encode())), make_code("ovo", 5)
     for gaps in (0, 0.1, 0.1):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from j48_cases import OPTIONS, awkward_frame
-from support import COMMAND, INPUTS, saved, spawn
+from support import COMMAND, INPUTS, saved, spawn, sweep
 
 import wekaecoc
 from wekaecoc import Runner, Scheme, evaluate, load, make_code, train
@@ -40,7 +40,7 @@ def assert_same_trees(data, code, options, test=None):
     return sources[0]["tuned"]
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize("block", sweep(range(4)))
 def test_awkward_data(block):
     rng, code, trees = np.random.default_rng(block), make_code("sampled:20", 5, seed=block), 0
     for round_ in range(72):
@@ -64,9 +64,7 @@ def awkward_weights(rng, n):
     return np.append(1, kinds[rng.integers(len(kinds))][1:])
 
 
-@pytest.mark.parametrize(
-    "block", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))]
-)
+@pytest.mark.parametrize("block", sweep(range(4)))
 def test_missing_values_and_weights(block):
     rng, code, trees = np.random.default_rng(block), make_code("sampled:20", 5, seed=block), 0
     for round_ in range(60):
@@ -122,7 +120,7 @@ def test_rows_of_equal_rank_end_in_the_order_of_wekas_sort():
                 assert np.array_equal(np.array(keys) & 0xFFFFFFFF, expected)
 
 
-@pytest.mark.parametrize("name", wekaecoc.datasets())
+@pytest.mark.parametrize("name", sweep(wekaecoc.datasets(), 4))
 def test_bundled_sets(name):
     data = load(name)
     code = make_code("random:6,zeros=0.7", data.labels)
