@@ -93,6 +93,7 @@ def test_the_examples_in_the_help_run(cli):
         assert output_of(example, cli)
 
 
+@pytest.mark.slow
 @pages_with("pycon")
 def test_python_examples(page, desk):
     text = "\n".join(text for language, _, text in blocks(page) if language == "pycon")

@@ -80,7 +80,7 @@ def test_a_code_is_valid_repeatable_and_as_long_as_it_says(name):
     assert (five_class_code(code.spec, seed=3).matrix == code.matrix).all()
 
 
-@pytest.mark.parametrize("strategy", sweep(dict.fromkeys(["quick", "batch", *STRATEGIES]), 2))
+@pytest.mark.parametrize("strategy", sweep(["full", *STOPPING], 2))
 @pytest.mark.parametrize("decoder", DECODERS, ids=str)
 @settings(max_examples=12)
 @given(st.integers(0, 2**32), st.integers(2, 8), st.integers(4, 30), st.sampled_from([0, 0.3, 0.7]))

@@ -116,7 +116,7 @@ def test_twins_equal_weka_with_learners_that_remember_test_rows(tmp_path, learne
     assert_twins(saved(tmp_path, random_arff(6)), learner, 1, methods=["-M 2", "-M 3"])
 
 
-@pytest.mark.parametrize("learner", ["lazy.IBk -K 3 -I", *REMEMBERING])
+@pytest.mark.parametrize("learner", sweep(["lazy.IBk -K 3 -I", *REMEMBERING], 2))
 def test_what_a_learner_remembers_never_changes_a_result(tmp_path, learner):
     data, test = (
         load(saved(tmp_path, random_arff(seed, rows=40), f"{seed}.arff")) for seed in (1, 2)
@@ -137,7 +137,8 @@ def test_what_a_learner_remembers_never_changes_a_result(tmp_path, learner):
     assert (early.mean_evaluations < 6) == (learner not in REMEMBERING)
 
 
-@pytest.mark.parametrize("seed", sweep([2, -7]))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [2, -7])
 def test_twins_equal_weka_on_glass(seed):
     assert_twins(ROOT / "arff" / "glass.arff", "trees.J48", seed, folds=4)
 

@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 from scipy.optimize import linprog
 from sklearn.linear_model import Ridge
+from support import sweep
 from test_designed import Training, clouds, designed
 
 from wekaecoc import Coder, DataWarning, InputError
@@ -43,7 +44,7 @@ def test_zeros_are_spread_over_the_classes_even_if_some_lie_near_the_centre(spec
 
 
 @pytest.mark.parametrize("name", BOTH)
-@pytest.mark.parametrize("zeros", [0, 0.5, 0.99])
+@pytest.mark.parametrize("zeros", sweep([0.5, 0, 0.99]))
 @pytest.mark.parametrize(("classes", "columns"), [(2, 1), (3, 2), (3, 9), (64, 6), (33, 20)])
 @pytest.mark.parametrize("means", ["apart", "equal", "in pairs", "on a line"])
 def test_no_two_classes_share_a_codeword(name, zeros, classes, columns, means):

@@ -119,7 +119,7 @@ def test_the_cache_and_compare_agree_with_evaluate_and_give_the_mean_length(tmp_
     assert row["accuracy"] == pytest.approx(100 * plain.accuracy, abs=0.2)
 
 
-@pytest.mark.parametrize("code", DESIGNED)
+@pytest.mark.parametrize("code", sweep(DESIGNED))
 def test_a_saved_model_keeps_its_code_and_the_class_that_it_leaves_out(code, awkward, tmp_path):
     model = wekaecoc.train(awkward, Scheme(code, "attenuated-hamming"))
     assert (model.code.matrix == design_code(awkward, code).matrix).all()

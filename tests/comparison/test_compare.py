@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.model_selection import KFold, ShuffleSplit
-from support import CLEAN, ROOT, random_arff, read_csv, saved, sweep, weka_classifier, weka_reads
+from support import CLEAN, ROOT, random_arff, read_csv, saved, weka_classifier, weka_reads
 
 from wekaecoc import (
     DataWarning,
@@ -55,7 +55,8 @@ def test_a_twin_needs_the_same_learner():
     assert twins["twin"].tolist() == ["ovo weka-coupling J48 -M 5"]
 
 
-@pytest.mark.parametrize("baseline", sweep([3, 1]))
+@pytest.mark.slow
+@pytest.mark.parametrize("baseline", [1, 3])
 def test_wekas_own_tester_gives_our_marks(tmp_path, baseline):
     schemes = {"J48": "J48", "it's {zero}, 100%": "ZeroR", "{ours}": Scheme(), "same": Scheme()}
     schemes |= {"stump": "DecisionStump", "?": Scheme("ova", reject="external:1")}

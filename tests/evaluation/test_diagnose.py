@@ -131,6 +131,7 @@ def test_the_first_finding_names_a_limit_that_was_planted():
     assert "the decoding" in limit(chain, np.zeros((400, 5), bool))
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_usual_files(cli, tmp_path):
     ran = cli("diagnose", CLEAN, "--code", "decoc", "--decoder", "laplacian", "--split", 66)
     assert ran.out.index("limit") < ran.out.index("Columns, the hardest first")

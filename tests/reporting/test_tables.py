@@ -96,6 +96,7 @@ def test_a_bar_joins_each_widest_group_that_does_not_differ():
     assert RankDiagram(ranks, 2.0, math.inf).groups() == [(1.0, 6.0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sets", "widest"), [(1, 3.5), (9, 6.5)])
 def test_a_figure_fits_a_column_or_a_page_and_names_each_scheme(sets, widest):
     points = {f"scheme ${n}$": (70.0 + n, 2.0, n % 2) for n in range(12)}

@@ -36,6 +36,7 @@ def test_quickecoc_on_one_set(cli):
     assert "data:image/png;base64" in Path("results/quickecoc.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_time_by_the_number_of_classes(tmp_path, monkeypatch):
     monkeypatch.setattr(quickecoc_time, "CLASS_COUNTS", (4, 9))
     report = replicate("quickecoc", tables="time", out=tmp_path)
