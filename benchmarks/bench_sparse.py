@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from benchmarks.bench_weka import Measure
 from benchmarks.data import Files
 from benchmarks.measure import COST, WEKAECOC, must_agree, once, thrice
 from wekaecoc.reporting.table import Cell, Column, Table
@@ -10,11 +9,11 @@ from wekaecoc.reporting.table import Cell, Column, Table
 _COLUMNS = [Column("run"), *COST, Column("ratio", ".2f")]
 
 
-def training(files: Files, rows: int, measure: Measure) -> Table:
+def training(files: Files, rows: int) -> Table:
     """`train` beside a 2-fold `evaluate`, which trains on as many rows in all."""
     data = [files.text(rows, 10_000, 20), "-W", "NaiveBayesMultinomial"]
-    peer = measure(*WEKAECOC, "evaluate", *data, "-x", 2)
-    ours = measure(*WEKAECOC, "train", *data, "-o", files.scratch / "text.ecoc")
+    peer = thrice(*WEKAECOC, "evaluate", *data, "-x", 2)
+    ours = thrice(*WEKAECOC, "train", *data, "-o", files.scratch / "text.ecoc")
     cells: list[list[Cell]] = [
         ["evaluate -x 2", *peer.cost, 1.0],
         ["train", *ours.cost, ours.seconds / peer.seconds],
@@ -24,19 +23,14 @@ def training(files: Files, rows: int, measure: Measure) -> Table:
 
 
 def heap(files: Files, rows: int, size: str) -> Table:
-    """The tuned J48 beside the stock one, both within one size of heap."""
+    """The tuned J48 within one size of heap. The stock one takes over nine minutes on this file."""
     path = files.text(rows, 20_000, 2, giveaway=True)
-    command = [*WEKAECOC, "evaluate", path, "--split", 99, "--heap", size, "--json"]
-    stock, tuned = once(*command, "--stock-j48"), once(*command)
-    must_agree((tuned.json["j48"], tuned.json["correct"]), ("tuned", stock.json["correct"]), "J48")
-    cells: list[list[Cell]] = [
-        ["stock", *stock.cost, 1.0],
-        ["tuned", *tuned.cost, tuned.seconds / stock.seconds],
-    ]
+    ran = once(*WEKAECOC, "evaluate", path, "--split", 99, "--heap", size, "--json")
+    must_agree(ran.json["j48"], "tuned", "J48")
     title = f"One shallow J48 tree on {rows:,} rows by 20,000 words, in a heap of {size}"
-    return Table("sparse-heap", title, _COLUMNS, cells, "Each runs once.")
+    return Table("sparse-heap", title, COST, [[*ran.cost]])
 
 
 def run(files: Files) -> Iterator[Table]:
-    yield training(files, 6000, thrice)
+    yield training(files, 6000)
     yield heap(files, 20_000, "600m")

@@ -95,8 +95,7 @@ class Files:
         rows, words, classes : int
             The size. Each class draws a tenth of a row's words from a hundred of its own.
         giveaway : bool, default False
-            Whether the first words name the class. A tree then needs so few nodes that the stock
-            J48 can grow it in a minute.
+            Whether the first words name the class. A tree then needs very few nodes.
 
         Returns
         -------
