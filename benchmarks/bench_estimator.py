@@ -8,12 +8,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-import wekaecoc
 from benchmarks.data import Files, blobs
-from benchmarks.measure import must_agree
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.sklearn import ECOCClassifier
 
@@ -69,22 +66,6 @@ def _fitting() -> Table:
     return Table("fitting", title, [Column("estimator"), *numbers], lines)
 
 
-def _stopping(files: Files) -> Table:
-    data = wekaecoc.load(files.named("letter"))
-    X = np.column_stack([data.column(i) for i in range(len(data.attributes) - 1)])
-    y, seconds, predicted = data.true_classes, {}, {}
-    for strategy in ("full", "quick", "batch"):
-        model = ECOCClassifier("ovo", strategy=strategy, learner=SVC()).fit(X[:16_000], y[:16_000])
-        start = time.perf_counter()
-        predicted[strategy] = model.predict(X[16_000:]).tolist()
-        seconds[strategy] = time.perf_counter() - start
-        must_agree(predicted[strategy], predicted["full"], f"SVC, {strategy}")
-    lines: list[list[Cell]] = [[s, took, took / seconds["full"]] for s, took in seconds.items()]
-    columns = [Column("strategy"), Column("seconds", ".2f"), Column("ratio", ".2f")]
-    return Table("svc", "Predicting 4,000 rows of 26 classes with ovo over SVC", columns, lines)
-
-
 def run(files: Files) -> Iterator[Table]:
     yield predicting(200_000)
     yield _fitting()
-    yield _stopping(files)

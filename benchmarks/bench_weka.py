@@ -1,11 +1,11 @@
 """Against WEKA's own command line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.data import Files
-from benchmarks.measure import COST, WEKAECOC, Measured, must_agree, once, thrice
+from benchmarks.measure import COST, WEKAECOC, must_agree, once, thrice
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _TWINS = {2: "--code exhaustive --decoder weka-sum", 3: "--code ovo --decoder weka-vote"}
@@ -17,12 +17,9 @@ _JOBS = [
     ("glass", 2, [_QUICK]),
 ]
 COLUMNS = [Column("data"), Column("run"), Column("correct", ",.0f"), *COST, Column("ratio", ".2f")]
-Measure = Callable[..., Measured]
 
 
-def against_weka(
-    path: Path, method: int, variants: list[str], peer: Measure = once, twin: Measure = thrice
-) -> Iterator[list[Cell]]:
+def against_weka(path: Path, method: int, variants: list[str]) -> Iterator[list[Cell]]:
     """Time MultiClassClassifier over J48, and then its twin, under 10-fold cross-validation.
 
     Parameters
@@ -33,8 +30,6 @@ def against_weka(
         WEKA's ``-M``: the exhaustive code, or one-vs-one.
     variants : list of str
         The further flags of each run of the twin.
-    peer, twin : callable
-        How WEKA and the twin are measured: by default `once`, and `thrice`.
 
     Yields
     ------
@@ -43,11 +38,13 @@ def against_weka(
     """
     jars = once(*WEKAECOC, "about", "--classpath").output.strip()
     multiclass = ["java", "-cp", jars, "weka.classifiers.meta.MultiClassClassifier", "-v", "-o"]
-    weka = peer(*multiclass, "-t", path, "-M", method, "-W", "weka.classifiers.trees.J48")
+    weka = once(*multiclass, "-t", path, "-M", method, "-W", "weka.classifiers.trees.J48")
     correct = float(re.findall(r"Correctly Classified Instances +([\d.]+)", weka.output)[-1])
     yield [path.stem, f"WEKA -M {method}", correct, *weka.cost, 1.0]
     for flags in variants:
-        ours = twin(*WEKAECOC, "evaluate", "--json", path, *_TWINS[method].split(), *flags.split())
+        ours = thrice(
+            *WEKAECOC, "evaluate", "--json", path, *_TWINS[method].split(), *flags.split()
+        )
         # WEKA prints a weighted count to four places.
         must_agree(round(ours.json["correct"], 4), correct, f"{path.stem} {flags}")
         label = flags.removeprefix("--strategy ")
