@@ -1,60 +1,31 @@
 """Crossing into the JVM: its classes, arrays, exceptions and background jobs."""
 
 import csv
-import os
 import re
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import jpype
-import jpype.config
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.errors import EcocError, LearnerError, argument
+from wekaecoc.jvm import forks
 from wekaecoc.jvm.launch import JAR, STOPPED, heap_setting, launch, weka_jars
 
 Java = Any
 """A Java object, which has no static type."""
 
-_FORKED = (
-    "Java cannot run in a process that was forked after Java started; start processes with "
-    "spawn, as in multiprocessing.get_context('spawn')"
-)
-_starting = threading.Lock()
 _kept: list[Java] = []
 """Empty until the JVM is ready."""
-_forked = False
-
-
-def _after_fork() -> None:
-    """A forked child has the JVM's memory but none of its threads, and would wait for them."""
-    global _forked
-    if jpype.isJVMStarted() or _starting.locked():
-        _forked = True
-        jpype.config.onexit = False  # Shutting the JVM down would wait too.
-
-
-def _lacks_java_threads() -> bool:
-    """Whether Linux lists no thread in this process but Python's own."""
-    threads = list(Path("/proc/self/task").glob("*"))
-    return 0 < len(threads) <= threading.active_count()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_after_fork)
-if jpype.isJVMStarted() and _lacks_java_threads():  # The fork came before this import.
-    _after_fork()
 
 
 def is_usable() -> bool:
     """Whether Java can be called, or started: not after a fork, nor once it has been stopped."""
-    return not _forked and (not _kept or bool(jpype.isJVMStarted()))
+    return not forks.has_forked and (not _kept or bool(jpype.isJVMStarted()))
 
 
 def check_usable() -> None:
@@ -66,11 +37,11 @@ def check_usable() -> None:
         In a process that was forked after the JVM started, or once the JVM has been stopped.
     """
     if not is_usable():
-        raise EcocError(_FORKED if _forked else STOPPED)
+        raise EcocError(forks.FORKED if forks.has_forked else STOPPED)
 
 
 def _start() -> None:
-    with _starting:
+    with forks.starting:
         if _kept:
             return
         if not JAR.exists():
