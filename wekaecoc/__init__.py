@@ -4,6 +4,11 @@ The names in `__all__`, and `wekaecoc.sklearn.ECOCClassifier`, are the public in
 listed in `__init__.pyi`, and each is imported on first use, so the command line starts at once.
 """
 
+import sys as _sys
+
+if "jpype" in _sys.modules:  # This may be a forked child, where any other import could hang.
+    from wekaecoc.jvm import forks as _forks  # noqa: F401
+
 import lazy_loader
 
 from wekaecoc.past import modules as _old_modules

@@ -16,6 +16,9 @@ except wekaecoc.EcocError as error:
     print(error)
 """
 
+# Collecting now leaves JPype's hook nothing to do before the child's first line.
+BEGUN_BY_JPYPE = "import gc, jpype; jpype.startJVM(); gc.collect()"
+
 USES = f"""
 import multiprocessing, os, pickle, sys, wekaecoc
 
@@ -65,9 +68,36 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_fork_before_our_import_is_seen():
-    program = f"import jpype, os\njpype.startJVM()\nif os.fork() == 0: exec({ABOUT!r})\n"
+    program = f"import os\n{BEGUN_BY_JPYPE}\nif os.fork() == 0: exec({ABOUT!r})\n"
     (said,) = python(program + "else: os.wait()")
     assert "spawn" in said
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("import wekaecoc; wekaecoc.about()", ""),
+        pytest.param(
+            BEGUN_BY_JPYPE,
+            "import wekaecoc",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
+        ),
+    ],
+    ids=["after our import", "before our import"],
+)
+def test_a_forked_child_may_use_memory(before, after):
+    """JPype answers Python's growth by having Java collect its garbage."""
+    program = f"""
+import gc, os, signal
+{before}
+if os.fork() == 0:
+    signal.alarm(20)
+    {after}
+    held = [([bytearray(10_000) for _ in range(5000)], gc.collect()) for _ in range(6)]
+    os._exit(0)
+print(os.wait()[1])
+"""
+    assert python(program) == ["0"]
 
 
 def test_a_child_that_was_forked_before_java_started_works():

@@ -1,5 +1,6 @@
 """Noticing a fork after Java has started. The child has the JVM's memory, but not its threads."""
 
+import gc
 import os
 import threading
 from pathlib import Path
@@ -22,6 +23,10 @@ def _after_fork() -> None:
     if jpype.isJVMStarted() or starting.locked():
         has_forked = True
         jpype.config.onexit = False  # Shutting the JVM down would wait too.
+        # So would JPype's hook, which has Java collect its garbage whenever Python has grown.
+        gc.callbacks[:] = [
+            hook for hook in gc.callbacks if getattr(hook, "__module__", "") != "_jpype"
+        ]
 
 
 def _lacks_java_threads() -> bool:
