@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import DATA, INPUTS, random_arff, saved, spawn, weka_reads
 
-from wekaecoc import EcocError, load
+from wekaecoc import EcocError, InputError, compare, evaluate, load, train
 from wekaecoc.jvm import instances
 from wekaecoc.jvm.bridge import java
 from wekaecoc.jvm.instances import java_instances
@@ -66,6 +66,27 @@ def test_it_cannot_be_changed_behind_wekas_back():
     data = load(X, [0, 1, 0, 1], weights=weights)
     X[0, 0] = weights[0] = 5
     assert data.X[0, 0] == data.weights[0] == 1
-    for array in (data.X, data.weights, data.true_classes):
-        with pytest.raises(ValueError, match="read-only"):
-            array[0] = 1
+    with pytest.raises(ValueError, match="read-only"):
+        data.X[0, 0] = 5
+
+
+@pytest.mark.parametrize("pickled", [False, True])
+@pytest.mark.parametrize("name", ["weights", "true_classes"])
+def test_changed_classes_or_weights_serve_a_new_data_set_and_spoil_the_old(name, pickled):
+    data = load(np.arange(8.0)[:, None], [0, 1] * 4)
+    data = pickle.loads(pickle.dumps(data)) if pickled else data
+    model = train(data)
+    getattr(data, name)[1] = 0
+    new = load(data.X, data.true_classes, weights=data.weights)
+    assert getattr(new, name)[1] == 0 and model.predict(new).instances == new.weights.sum()
+    for use in (
+        load,
+        train,
+        evaluate,
+        model.predict,
+        lambda test: model.predict(test, unknown_classes=True),
+        lambda test: evaluate(new, test=test),
+        lambda data: compare(data, ["ZeroR"]),
+    ):
+        with pytest.raises(InputError, match="changed in place"):
+            use(data)

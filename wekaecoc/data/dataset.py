@@ -9,7 +9,7 @@ import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix, dense
 from wekaecoc.data.header import Attribute, Header
-from wekaecoc.errors import EcocError
+from wekaecoc.errors import EcocError, require
 from wekaecoc.pickles import Lasting
 
 if TYPE_CHECKING:
@@ -41,7 +41,8 @@ class Dataset(Lasting):
     """Rows and their header. Make one with `wekaecoc.load`; `len` gives the number of rows.
 
     It holds NumPy and SciPy arrays alone, so it can be pickled, and used where no Java runs.
-    They are read-only: give other classes or weights to `load`.
+    `X` is read-only. Give changed classes or weights to `load`, with `X`: a data set whose own
+    were changed in place is refused.
 
     Attributes
     ----------
@@ -86,7 +87,7 @@ class Dataset(Lasting):
         # WEKA's copy of the rows is made once, and would not follow a change.
         if self.given is None:
             (self.X.data if self.is_sparse else self.X).setflags(write=False)
-        self.weights.setflags(write=False)
+        vars(self)["_first_weights"] = self.weights.copy()
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -114,9 +115,7 @@ class Dataset(Lasting):
     @cached_property
     def true_classes(self) -> Ints:
         """Each row's class by number, or -1 where it is missing."""
-        classes = np.nan_to_num(self.class_values, nan=-1).astype(np.intp)
-        classes.setflags(write=False)
-        return classes
+        return _numbered(self.class_values)
 
     @property
     def is_sparse(self) -> bool:
@@ -184,3 +183,19 @@ class Dataset(Lasting):
         for array in arrays if self.dense_rows is None else [*arrays, self.dense_rows]:
             sha.update(np.ascontiguousarray(array, "<f8").data)
         return sha.digest()
+
+
+def _numbered(class_values: Floats) -> Ints:
+    return np.nan_to_num(class_values, nan=-1).astype(np.intp)
+
+
+def unchanged(data: Dataset) -> Dataset:
+    """A user's data set, unless it would be scored by other classes or weights than WEKA has."""
+    first_weights = vars(data).setdefault("_first_weights", data.weights.copy())  # If unpickled.
+    require(
+        np.array_equal(data.weights, first_weights, equal_nan=True)
+        and np.array_equal(data.true_classes, _numbered(data.class_values)),
+        f"the classes or weights of {data.name} were changed in place; make a new data set, "
+        "as in load(data.X, y, weights=weights), and change only copies",
+    )
+    return data

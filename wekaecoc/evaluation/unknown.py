@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaecoc.arrays import Flags, Floats
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Dataset, unchanged
 from wekaecoc.data.editing import with_labels
 from wekaecoc.data.rows import Rows
 from wekaecoc.metrics.areas import areas
@@ -32,7 +32,7 @@ def has_label(labels: Labels) -> Flags:
 
 def under_header(source: object, like: Dataset) -> tuple[Dataset, Labels]:
     """Test rows, with no class where the training header lacks theirs; and each one's own label."""
-    data = source if isinstance(source, Dataset) else None
+    data = unchanged(source) if isinstance(source, Dataset) else None
     fits = data is not None and has_features_of(data, like)
     if data is None or not fits or data.labels[: len(like.labels)] != like.labels:
         data = load(source, like=like, unknown_classes=True)

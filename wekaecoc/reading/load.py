@@ -12,7 +12,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Dataset, unchanged
 from wekaecoc.errors import argument, require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
@@ -48,7 +48,7 @@ def _declared_in(source: Any) -> Dataset | None:
     """A data set itself, a copy of python-weka-wrapper3's Instances, or else None."""
     if hasattr(type(source), "num_instances") and hasattr(source, "jobject"):
         return from_java(source.jobject)
-    return source if isinstance(source, Dataset) else None
+    return unchanged(source) if isinstance(source, Dataset) else None
 
 
 def _missing_words(data: Dataset | None) -> Sequence[str]:
@@ -328,6 +328,7 @@ def as_dataset(source: object, like: Dataset | None = None) -> Dataset:
     """Loads with the defaults, unless the source is already a data set that fits."""
     if not isinstance(source, Dataset):
         return load(source, like=like)
+    source = unchanged(source)
     if like is None:
         return source
     same_header = (source.attributes, source.class_index) == (like.attributes, like.class_index)
