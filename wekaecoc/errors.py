@@ -1,9 +1,11 @@
 """The errors and warnings that the package raises. Each message is one line for the user."""
 
 import numbers
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 
 class EcocError(Exception):
@@ -99,3 +101,8 @@ def whole_number(value: object, name: str) -> int:
     if not isinstance(value, numbers.Integral):
         raise InputError(f"{argument(name)} must be a whole number, not {value!r}")
     return int(value)
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """An argument as a path, with ~ as in a shell. `Path.expanduser` fails on `~$book.xlsx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.output import check_file, check_report, code_file, show_report
 from wekaecoc.cli.schemes import learner_words, scheme_from, scheme_in
-from wekaecoc.errors import InputError, argument, require
+from wekaecoc.errors import InputError, argument, require, user_path
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
@@ -170,7 +170,7 @@ def _experiment(
     defaults = (Schemes(), flags.Reading(), flags.MAX_COLUMNS)
     if len(data) > 1 or options or (schemes, reading, max_columns) != defaults:
         raise InputError("an experiment file names its own data and schemes; give it alone")
-    return Experiment.read(Path(data[0]))
+    return Experiment.read(user_path(data[0]))
 
 
 def _with_flags(experiment: "Experiment", testing: Testing, design: Design) -> "Experiment":

@@ -16,7 +16,7 @@ from typer import Argument, Option
 import wekaecoc
 from wekaecoc.cli.progress import progress_bar
 from wekaecoc.cli.schemes import scheme_from
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, user_path
 
 if TYPE_CHECKING:
     from wekaecoc import Choice, Dataset, Runner, Scheme
@@ -92,7 +92,7 @@ def _import_each(paths: list[Path] | None) -> None:
     from wekaecoc.imports import import_file
 
     for path in paths or ():
-        import_file(path.expanduser())
+        import_file(user_path(path))
 
 
 Imports = Annotated[
@@ -309,6 +309,13 @@ def given(group: object) -> dict[str, Any]:
     return {name: value for name, value in vars(group).items() if value is not None}
 
 
+def _expanded(value: Any) -> Any:
+    """A flag's value, with ~ expanded in its paths. Shells leave it alone in `--out=~/results`."""
+    if isinstance(value, list):
+        return [_expanded(one) for one in value]
+    return user_path(value) if isinstance(value, Path) else value
+
+
 def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None]:
     """Shows Typer a command's dataclass parameters as their fields, and gathers them again.
 
@@ -332,6 +339,7 @@ def spread(command: Callable[..., None], *, imports: bool) -> Callable[..., None
     def call(context: typer.Context, imports: object = None, **values: Any) -> None:
         if context.obj and not takes_options:
             raise InputError(f"{command.__name__} takes no learner options after --")
+        values = {name: _expanded(value) for name, value in values.items()}
         for name, group in groups.items():
             values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
         command(**values, **dict.fromkeys(takes_options, context.obj))

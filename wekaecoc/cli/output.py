@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wekaecoc.cli.options import Results
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, user_path
 
 if TYPE_CHECKING:
     from wekaecoc import Choice, Evaluation, Report, Scheme
@@ -31,7 +31,7 @@ def code_files(scheme: "Scheme | Choice") -> list[str | None]:
 def _input_files(inputs: Inputs) -> list[Path]:
     from wekaecoc.reading.bundled import bundled
 
-    paths = [Path(name).expanduser() for name in inputs if name]
+    paths = [user_path(name) for name in inputs if name]
     return [path for path in [*paths, *bundled().values()] if path.is_file()]
 
 

@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import Code, checked
 from wekaecoc.codes.coder import Coder
-from wekaecoc.errors import InputError, require
+from wekaecoc.errors import InputError, require, user_path
 
 _FLAGS = ("binary", "constant", "labelled", "unlabelled", "own-column")
 
@@ -96,7 +95,7 @@ class File(Coder):
     def _rows(self) -> dict[int, list[str]]:
         """The rows that hold anything, by line number."""
         try:
-            with Path(self.path).expanduser().open(encoding="utf-8-sig", newline="") as file:
+            with user_path(self.path).open(encoding="utf-8-sig", newline="") as file:
                 reader = csv.reader(file, skipinitialspace=True)
                 rows = {n: [cell.strip() for cell in row] for n, row in enumerate(reader, 1)}
         except OSError as error:

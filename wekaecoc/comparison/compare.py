@@ -25,7 +25,7 @@ from wekaecoc.comparison.sweeps.points import Over, Point, checked_over, every_e
 from wekaecoc.comparison.sweeps.report import Measured, prediction_rows, sweep_report
 from wekaecoc.comparison.tasks import Task, make_tasks
 from wekaecoc.comparison.trials import Asked, Trials
-from wekaecoc.errors import EcocError, argument, require, whole_number
+from wekaecoc.errors import EcocError, argument, require, user_path, whole_number
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing
@@ -277,8 +277,8 @@ class _Files:
     @classmethod
     def of(cls, out: Any, predictions: Any) -> "_Files":
         """Refuses, before any work, a place that cannot be written."""
-        folder = None if out is None else Path(out)
-        path = Path(predictions) if isinstance(predictions, str | os.PathLike) else None
+        folder = None if out is None else user_path(out)
+        path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
         if folder:
             nearest = next(one for one in [folder, *folder.absolute().parents] if one.exists())
             check_folder(nearest, folder)

@@ -11,7 +11,7 @@ from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.compare import compare
 from wekaecoc.comparison.schemes import Given, baseline_for, distinct_names, name_of
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, require
+from wekaecoc.errors import InputError, require, user_path
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import import_file
@@ -86,7 +86,7 @@ def _checked(table: object, kinds: _Kinds, where: str) -> dict[str, Any]:
 def _source(name: str, folder: Path) -> str | Path:
     """A bundled set, or a path that is relative to the experiment's file."""
     is_bundled = name in bundled() and not (folder / name).is_file()
-    return name if is_bundled else folder / Path(name).expanduser()
+    return name if is_bundled else folder / user_path(name)
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class DataFiles:
         require("path" in options, "a table in data needs a path")
         source = _source(options.pop("path"), folder)
         test, groups, costs = (options.pop(key, top.get(key)) for key in _PER_DATA)
-        costs = costs and folder / Path(costs).expanduser()
+        costs = costs and folder / user_path(costs)
         return cls(source, options, test and _source(test, folder), groups, costs)
 
     def load_test(self, like: Dataset, unknown_classes: bool) -> Dataset | None:
@@ -125,7 +125,7 @@ class DataFiles:
 
 def _scheme(options: dict[str, Any], folder: Path, max_columns: int) -> Scheme:
     if options.get("code", "").startswith("file:"):
-        options["code"] = f"file:{folder / options['code'].removeprefix('file:')}"
+        options["code"] = f"file:{folder / user_path(options['code'].removeprefix('file:'))}"
     return Scheme(**preset_arguments(options.pop("preset", None), options), max_columns=max_columns)
 
 
@@ -171,7 +171,7 @@ class Experiment:
             require(top.get("data"), 'it names no data; write data = ["glass"], for one')
             files = top.get("import", [])
             for name in [files] if isinstance(files, str) else files:
-                import_file(path.parent / Path(str(name)).expanduser())
+                import_file(path.parent / user_path(str(name)))
             limit = top.get("max_columns", MAX_COLUMNS)
             named = [_entry(item, path.parent, limit) for item in top.get("scheme", [])]
             names = distinct_names(name for name, _ in named)
@@ -250,4 +250,4 @@ def run_experiment(
     >>> report.to_frame()[["scheme", "mark"]].to_numpy().tolist()
     [['ZeroR', ''], ['ours', 'v']]
     """
-    return Experiment.read(Path(path)).run(runner, out)
+    return Experiment.read(user_path(path)).run(runner, out)

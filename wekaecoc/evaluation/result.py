@@ -20,7 +20,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import DataWarning, InputError, argument
+from wekaecoc.errors import DataWarning, InputError, argument, user_path
 from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.evaluation.unknown import (
@@ -257,7 +257,7 @@ class Evaluation(Lasting):
 
     def write_predictions(self, path: "str | os.PathLike[str]") -> None:
         """The same as CSV, with ? for a missing or rejected class."""
-        _write_columns(Path(path), self._columns("?"))
+        _write_columns(user_path(path), self._columns("?"))
 
     def write_outputs(self, path: "str | os.PathLike[str]") -> None:
         """Writes `outputs` as CSV: `row`, `fold`, `actual`, and then `column_1` and so on."""
@@ -266,7 +266,7 @@ class Evaluation(Lasting):
         known = self._columns("?")
         columns = {name: known[name] for name in ("row", "fold", "actual")}
         columns |= {f"column_{n}": values for n, values in enumerate(self.outputs.T, 1)}
-        _write_columns(Path(path), columns)
+        _write_columns(user_path(path), columns)
 
     @cached_property
     def _probability_measures(self) -> tuple[dict[str, float], dict[str, Floats]]:

@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Self
 
-from wekaecoc.errors import argument, require, whole_number
+from wekaecoc.errors import argument, require, user_path, whole_number
 from wekaecoc.execution.cache import Cache
 from wekaecoc.execution.executor import Executor
 
@@ -83,7 +82,7 @@ class Runner:
         cache = cluster = None
         with ExitStack() as opened:
             if self.cache is not None:
-                cache = Cache(Path(self.cache).expanduser())
+                cache = Cache(user_path(self.cache))
                 opened.callback(cache.close)
             if self.scheduler is not None:
                 from wekaecoc.execution.cluster import Cluster

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from wekaecoc.codes import Code
@@ -14,7 +13,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.strategies.fastest import EXACT
-from wekaecoc.errors import DataWarning, EcocError, require
+from wekaecoc.errors import DataWarning, EcocError, require, user_path
 from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
@@ -197,7 +196,7 @@ class Model(Lasting):
         content, fitted = archive.pack(self._contents), self._contents.fitted
         users = archive.UsersParts(rule=fitted.policy.rule, chosen_by=fitted.chosen_by)
         archive.unpack(content, str(path), _ALL, users)  # One that would not load is refused now.
-        write_whole(Path(path).expanduser(), content)
+        write_whole(user_path(path), content)
         if learns(decoder := fitted.policy.decoder) and origin_of(decoder) == "object":
             warnings.warn(
                 f"{path} cannot hold what decoder '{decoder}' learned; give its class a name, and "
@@ -243,7 +242,7 @@ class Model(Lasting):
         ...     model.export_to_weka(f"{folder}/zoo.model", reject="none")
         """
         policy = overridden(self._contents, decoder, strategy, reject, None, None)
-        export(self._contents, policy, Path(path).expanduser(), probabilities=probabilities)
+        export(self._contents, policy, user_path(path), probabilities=probabilities)
 
     def __getstate__(self) -> dict[str, Any]:
         fitted = self._contents.fitted
@@ -339,4 +338,4 @@ def load_model(path: "str | os.PathLike[str]", *, trust: str | Iterable[str] = (
     ...     load_model(f"{folder}/zoo.ecoc").code.columns
     7
     """
-    return Model(archive.read(Path(path).expanduser(), trusted_patterns(trust)))
+    return Model(archive.read(user_path(path), trusted_patterns(trust)))

@@ -4,9 +4,8 @@ import io
 import os
 import zipfile
 from importlib.metadata import version
-from pathlib import Path
 
-from wekaecoc.errors import require
+from wekaecoc.errors import require, user_path
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.reporting.files import check_writable, write_whole
 
@@ -53,7 +52,7 @@ def write_weka_package(path: "str | os.PathLike[str]") -> None:
     ...         package.namelist()
     ['Description.props', 'PluginManager.props', 'wekaecoc.jar']
     """
-    path = Path(path).expanduser()
+    path = user_path(path)
     check_writable(path)
     require(
         path.suffix.lower() == ".zip",

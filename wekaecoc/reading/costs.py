@@ -5,14 +5,13 @@ import math
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, argument, require
+from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading.options import listed, short
 from wekaecoc.reading.order import warn_of_bare_matrix
 from wekaecoc.reading.text import read_text
@@ -130,7 +129,7 @@ def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
         return None, []
     labels, other_way = data.labels, "write the costs as a CSV file with the labels"
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        path = user_path(source)
         text = read_text(path, "utf-8")
         is_wekas = re.match(r"(\s*%.*\n)*\s*\d+[ \t]+\d+[ \t]*(%.*)?(\n|$)", text)
         if not is_wekas:

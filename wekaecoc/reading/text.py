@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wekaecoc.errors import InputError, argument, require
+from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading.bundled import bundled
 
 MAX_EXPANDED_BYTES = 512 << 20
@@ -34,7 +34,7 @@ _OTHER_FORMATS = {
 
 def locate(source: str | Path) -> Path:
     """The file that DATA names: a path if there is one, else a bundled set."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if path.exists() and not path.is_dir():
         return path
     if isinstance(source, str) and source in bundled():

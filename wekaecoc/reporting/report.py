@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, user_path
 from wekaecoc.reporting.figure import Figure
 from wekaecoc.reporting.files import warn_of_leftovers, write_whole
 from wekaecoc.reporting.table import Table, wrapped
@@ -173,13 +173,14 @@ class Report:
         for figure, picture in zip(self.figures, pictures, strict=True):
             files |= {f"-{figure.name}.png": picture, f"-{figure.name}.pdf": figure.render("pdf")}
         files |= {f"-{name}": content for name, content in self.attachments.items()}
+        folder = user_path(folder)
         try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot write {folder}: {error.strerror}") from None
-        paths = [Path(folder, self.name + ending) for ending in files]
+        paths = [folder / (self.name + ending) for ending in files]
         for path, content in zip(paths, files.values(), strict=True):
             write_whole(path, content)
         if warn:
-            warn_of_leftovers(Path(folder), self.name, paths)
+            warn_of_leftovers(folder, self.name, paths)
         return paths

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
-from wekaecoc.errors import require, whole_number
+from wekaecoc.errors import require, user_path, whole_number
 from wekaecoc.execution.runner import Runner
 from wekaecoc.reporting.files import warn_of_leftovers
 from wekaecoc.reporting.report import Report
@@ -63,12 +62,11 @@ def replicate(
     require(study in _STUDIES, f"unknown study '{study}'; choose from {', '.join(_STUDIES)}")
     only, tables = ([names] if isinstance(names, str) else list(names) for names in (only, tables))
     with runner or Runner() as opened:
-        setup = Setup(
-            None if data is None else Path(data), only, tables, whole_number(seed, "seed"), opened
-        )
+        folder = None if data is None else user_path(data)
+        setup = Setup(folder, only, tables, whole_number(seed, "seed"), opened)
         for report in _STUDIES[study](setup):
             if out is not None:
                 paths = report.write(out, warn=False)
     if out is not None:
-        warn_of_leftovers(Path(out), report.name, paths)
+        warn_of_leftovers(user_path(out), report.name, paths)
     return report
