@@ -148,11 +148,13 @@ def test_the_command_line_names_its_own_flag():
     assert (ran.returncode, ran.stderr.startswith("wekaecoc: error: --heap must")) == (2, True)
 
 
-def test_a_full_heap_names_the_variable_in_python():
+def test_a_heap_that_stays_full_to_the_last_byte_names_the_variable_in_python():
     program = (
         "from wekaecoc import EcocError; from wekaecoc.jvm.bridge import java, java_errors\n"
-        "try:\n    with java_errors(): java('java.util.ArrayList')(10**8)\n"
+        "kept = java('java.util.concurrent.LinkedBlockingQueue')()\n"
+        "too_many = java('java.util.Collections').nCopies(10**8, 'x')\n"
+        "try:\n    with java_errors(): kept.addAll(too_many)\n"
         "except EcocError as error: print(error)"
     )
-    (said,) = python(program, WEKAECOC_HEAP="48m")
+    (said,) = python(program, WEKAECOC_HEAP="32m")
     assert said.endswith("WEKAECOC_HEAP=1g")

@@ -55,6 +55,10 @@ def _start() -> None:
         # WEKA's matrix library warns that it has no native code. Java holds loggers weakly.
         logger = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
         logger.setLevel(jpype.JClass("java.util.logging.Level").OFF)
+        # JPype needs room in the heap to wrap a class, and ends the process if it cannot wrap an
+        # exception's. So the classes that report a full heap are wrapped while there is room.
+        jpype.JClass("java.lang.OutOfMemoryError")
+        jpype.JClass("java.lang.Runtime")
         _kept.append(logger)
 
 

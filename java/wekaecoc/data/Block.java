@@ -92,7 +92,7 @@ public final class Block {
         data.add(row.apply(r));
       }
     } catch (OutOfMemoryError full) {
-      while (!data.isEmpty()) { // The bridge needs some room to report it, or ends the process.
+      while (!data.isEmpty()) { // Or Python's traceback would keep the heap full.
         data.delete(data.size() - 1);
       }
       throw full;
