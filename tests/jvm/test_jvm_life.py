@@ -1,10 +1,11 @@
 """Starting the JVM among the user's own options, and using it after a fork or a stop."""
 
 import json
+import shutil
 import sys
 
 import pytest
-from support import CLEAN, COMMAND, spawn
+from support import CLEAN, COMMAND, DATA, spawn
 
 pytestmark = pytest.mark.slow
 
@@ -148,13 +149,29 @@ def test_the_command_line_names_its_own_flag():
     assert (ran.returncode, ran.stderr.startswith("wekaecoc: error: --heap must")) == (2, True)
 
 
-def test_a_heap_that_stays_full_to_the_last_byte_names_the_variable_in_python():
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs javac")
+def test_a_heap_that_stays_full_names_the_variable_in_python(tmp_path):
+    assert spawn("javac", "-d", tmp_path, DATA / "FullHeap.java").returncode == 0
     program = (
         "from wekaecoc import EcocError; from wekaecoc.jvm.bridge import java, java_errors\n"
-        "kept = java('java.util.concurrent.LinkedBlockingQueue')()\n"
-        "too_many = java('java.util.Collections').nCopies(10**8, 'x')\n"
-        "try:\n    with java_errors(): kept.addAll(too_many)\n"
-        "except EcocError as error: print(error)"
+        "try:\n    with java_errors(): java('FullHeap').fill()\n"
+        "except EcocError as error: print(error)\n"
+        "java('FullHeap').chain = None"  # Shutting the JVM down takes room too.
     )
-    (said,) = python(program, WEKAECOC_HEAP="32m")
+    exact = {"JAVA_TOOL_OPTIONS": "-XX:+UseSerialGC"}  # The others give up early, by chance.
+    (said,) = python(program, WEKAECOC_HEAP="32m", CLASSPATH=str(tmp_path), **exact)
     assert said.endswith("WEKAECOC_HEAP=1g")
+
+
+def test_rows_are_refused_while_there_is_still_room_to_say_so():
+    program = f"""
+import jpype, wekaecoc
+from wekaecoc.jvm.instances import java_instances
+data = wekaecoc.load({str(CLEAN)!r})
+kept = [jpype.JByte[2**16 - 64] for _ in range(16 * 182)]  # 182 of the 200 MB
+for step in lambda: wekaecoc.load({str(CLEAN)!r}), lambda: java_instances(data):
+    try: step()
+    except wekaecoc.EcocError as error: print(error)
+"""
+    said = python(program, WEKAECOC_HEAP="200m", JAVA_TOOL_OPTIONS="-XX:+UseG1GC")
+    assert [line.startswith("Java ran out of its 200 MB") for line in said] == [True, True]

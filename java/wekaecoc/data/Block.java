@@ -9,6 +9,7 @@ import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SparseInstance;
+import wekaecoc.bridge.Heap;
 
 /** Some rows on their way to or from Python, as a compressed sparse row matrix. */
 public final class Block {
@@ -91,6 +92,7 @@ public final class Block {
       for (int r = 0; r < count; r++) {
         data.add(row.apply(r));
       }
+      Heap.requireRoom();
     } catch (OutOfMemoryError full) {
       while (!data.isEmpty()) { // Or Python's traceback would keep the heap full.
         data.delete(data.size() - 1);

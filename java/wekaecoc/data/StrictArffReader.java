@@ -12,6 +12,7 @@ import java.util.List;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.converters.ArffLoader;
+import wekaecoc.bridge.Heap;
 
 /**
  * WEKA's ARFF reader, made to refuse what it would drop in silence and to say exactly where it
@@ -67,6 +68,7 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
     } catch (IOException | RuntimeException unforeseen) {
       throw refusal(unforeseen);
     }
+    Heap.requireRoom(); // The header keeps the rows' texts.
     return rows.isEmpty() ? null : new Block(rows);
   }
 
