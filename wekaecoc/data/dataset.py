@@ -191,9 +191,10 @@ def _numbered(class_values: Floats) -> Ints:
 
 def unchanged(data: Dataset) -> Dataset:
     """A user's data set, unless it would be scored by other classes or weights than WEKA has."""
-    first_weights = vars(data).setdefault("_first_weights", data.weights.copy())  # If unpickled.
+    if "_first_weights" not in vars(data):  # A pickle holds the fields alone.
+        vars(data)["_first_weights"] = data.weights.copy()
     require(
-        np.array_equal(data.weights, first_weights, equal_nan=True)
+        np.array_equal(data.weights, vars(data)["_first_weights"], equal_nan=True)
         and np.array_equal(data.true_classes, _numbered(data.class_values)),
         f"the classes or weights of {data.name} were changed in place; make a new data set, "
         "as in load(data.X, y, weights=weights), and change only copies",
