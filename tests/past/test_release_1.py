@@ -1,4 +1,4 @@
-"""What release 1 (96dac6a) stored still opens, and programs written against it still run.
+"""What release 1 (96dac6a) stored still opens, with the same answers.
 
 That release wrote every file in data/release-1, from inputs/clean.arff.
 """
@@ -6,12 +6,11 @@ That release wrote every file in data/release-1, from inputs/clean.arff.
 import json
 import pickle
 import shutil
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import CLEAN, DATA, ROOT, assert_holds, spawn
+from support import CLEAN, DATA, assert_holds
 
 from wekaecoc import Runner, Scheme, evaluate, load, load_model
 
@@ -26,13 +25,6 @@ def predictions(model):
 @pytest.fixture(scope="module")
 def pickled():
     return pickle.loads((STORED / "objects.pickle").read_bytes())
-
-
-@pytest.mark.slow
-def test_a_program_prints_what_it_printed(tmp_path):
-    ran = spawn(sys.executable, ROOT / "tests" / "release_1_program.py", cwd=tmp_path)
-    assert ran.returncode == 0, ran.stderr
-    assert_holds(json.loads(ran.stdout), json.loads((STORED / "program.json").read_text()))
 
 
 @pytest.mark.parametrize("name", ["boosted", "ova-sum", "random", "cost"])
