@@ -5,7 +5,7 @@ from typing import Any
 _FIRST = "--preset --code --decoder -W -c -T -x -o --predictions"
 """The few flags that a first run needs. They are listed ahead of the sections."""
 _SECTIONS = {
-    "Data": """-t --data -c --labels --ignore --nominal --string --missing --unseen
+    "Data": """-t --data -c --labels --ignore --feature --nominal --string --missing --unseen
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
         --decimal --encoding""",
     "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter

@@ -177,6 +177,10 @@ class Reading(Text):
     string: Annotated[
         list[str] | None, _text("--string", "COLUMNS", "Read these columns as text.")
     ] = None
+    feature: Annotated[
+        list[str] | None,
+        _text("--feature", "COLUMNS", "Use these, though they seem to give the class away."),
+    ] = None
     drop_empty_classes: Annotated[
         bool, Option("--drop-empty-classes", help="Remove class labels that have no rows.")
     ] = False

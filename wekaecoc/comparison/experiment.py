@@ -43,7 +43,7 @@ _RUN: _Kinds = {
 _TOP: _Kinds = {"data": (list,), "scheme": (list,), "import": (list, str), **_RUN, **_PER_DATA}
 _DATA: _Kinds = {
     **dict.fromkeys(["path", "encoding", "separator", "decimal", "unseen", "sheet"], (str,)),
-    **dict.fromkeys(["ignore", "nominal", "string"], (list, str, int)),
+    **dict.fromkeys(["ignore", "feature", "nominal", "string"], (list, str, int)),
     "missing": (list, str, int, float),
     **dict.fromkeys(["skip_lines", "skip_after_header"], (int,)),
     "labels": (list, str),

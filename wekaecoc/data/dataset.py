@@ -34,6 +34,10 @@ class Origin(Lasting):
     """Whether the user or the file chose the class, which is otherwise just the last attribute."""
     bundled: bool = False
     """Whether it ships with the package. Remarks on such a set are notes, and never warnings."""
+    is_table: bool = False
+    """Whether it is from a table or a frame, where nobody has declared what is an attribute."""
+    meant: frozenset[str] = frozenset()
+    """The attributes that the user says are features, though they may give the class away."""
 
 
 @dataclass(frozen=True, eq=False)

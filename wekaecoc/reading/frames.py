@@ -331,7 +331,7 @@ def read(
     nominal, strings = options.nominal_and_string(names, found.source)
     check_names(names, set(ignored), found)
     frame = frame.iloc[:, sorted(set(range(len(names))) - set(ignored))]
-    found.labelled = {names[i] for i in nominal.difference(ignored)}
+    found.columns, found.labelled = names, {names[i] for i in nominal.difference(ignored)}
     for name, kind in frame.dtypes.items():
         is_nested = kind.kind in "OV" and any(map(is_list_like, frame[name].dropna().head(1)))
         if is_nested or (kind.kind in "mMc" and name not in found.labelled):

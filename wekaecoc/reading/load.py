@@ -19,7 +19,7 @@ from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import doubts, headers, keel
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.labels import in_order, label_of, whole_form
-from wekaecoc.reading.options import CARRIED, Choice, Findings, Options
+from wekaecoc.reading.options import CARRIED, Choice, Findings, Options, find_all
 from wekaecoc.reading.text import (
     BINARY,
     TABLES,
@@ -65,6 +65,7 @@ def _declared(data: Dataset, options: Options, like: Dataset | None, found: Find
         return headers.match(data, options, like, found)
     if data.class_index >= 0 and not data.origin.settings:
         data = editing.with_origin(data, class_named=True)
+    found.columns = [attribute.name for attribute in data.attributes]
     return headers.choose_class(data, options, found.source)
 
 
@@ -162,6 +163,7 @@ def load(
     labels: str | Iterable[object] | None = None,
     sheet: str | None = None,
     unknown_classes: bool = False,
+    feature: Choice | Sequence[Choice] = (),
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -217,6 +219,9 @@ def load(
     unknown_classes : bool
         With `like`, whether a class that training never saw is added after its labels. Otherwise
         it is an error. Such rows are for the argument of this name in `evaluate` and `predict`.
+    feature : str, int or a list of them
+        Columns of a table or a frame that are meant as features. Training otherwise refuses one
+        that gives the class away: by the order of the rows, as its copy, or by marking groups.
 
     Returns
     -------
@@ -251,6 +256,7 @@ def load(
         target=target,
         ignore=_several(ignore),
         nominal=_several(nominal),
+        feature=_several(feature),
         encoding=encoding,
         separator=separator,
         decimal=None if decimal is _POINT else decimal,
@@ -299,6 +305,14 @@ def load(
         if order is not None:
             data, found.settings["ordered"] = in_order(data, order, found.source), True
         data = _without_empty_classes(data) if drop_empty_classes else data
+        names = found.columns or [attribute.name for attribute in data.attributes]
+        meant = {names[i] for i in find_all(options.feature, names, found.source, "feature")}
+        is_table = found.settings.get("format") in (*TABLES, "parquet") or hasattr(
+            source, "columns"
+        )
+        data = editing.with_origin(
+            data, is_table=data.origin.is_table or is_table, meant=data.origin.meant | meant
+        )
         if path is not None or declared is not None or hasattr(source, "columns"):
             doubts.note_misleading_columns(data, found)
             doubts.note_misleading_class(data, found, is_chosen=class_named)

@@ -26,6 +26,7 @@ class Options:
     target: Choice | None
     ignore: Sequence[Choice]
     nominal: Sequence[Choice]
+    feature: Sequence[Choice]
     encoding: str
     separator: str | None
     decimal: str | None
@@ -77,6 +78,8 @@ class Findings:
     """What the reader found in place of an option, such as the separator."""
     labelled: set[str] = field(default_factory=set)
     """The columns that the user asked to have as labels."""
+    columns: Sequence[str] = ()
+    """The names of a training source's columns, those that are left out included."""
     unseen: Counter[str] = field(default_factory=Counter)
     """For each attribute, how many values were read as missing since training never saw them."""
     unknown_classes: list[str] = field(default_factory=list)

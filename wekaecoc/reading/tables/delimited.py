@@ -85,7 +85,7 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
     marks.record_mark(table, with_numbers, options, found)
     if like is not None:
         return frames.fill(editing.without_rows(like, name_of(path)), frame, options, found)
-    found.labelled = {names[place] for place in nominal}
+    found.columns, found.labelled = names, {names[place] for place in nominal}
     data = frames.header(frame, name_of(path), names[target], {names[p] for p in strings}, ())
     data = frames.fill(data, frame, options, found)
     return editing.with_origin(data, ignored=tuple(names[place] for place in ignored))
