@@ -10,7 +10,7 @@ class Ordinal(Coder):
     """For ordered classes: does the class come after the j-th?
 
     The order is the one that the data declares, or that `load` was given as `labels`. Failing
-    that, labels that are all numbers stand in numeric order, and any others get a warning.
+    that, labels that are all numbers stand in numeric order, and any others are refused.
 
     Examples
     --------

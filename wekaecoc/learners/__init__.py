@@ -72,8 +72,7 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     strategy = paced(plan.policy.strategy, *words, data, has_views=plan.viewer is not None)
     plan = replace(plan, policy=replace(plan.policy, decoder=decoder, strategy=strategy))
     if plan.code is not None:
-        code, notes = in_class_order(plan.code, plan.coder, data)
-        plan = replace(plan, code=code, notes=tuple(notes))
+        plan = replace(plan, code=in_class_order(plan.code, plan.coder, data))
     if plan.filters:  # The learner is then checked against what they give, on each fold.
         return replace(plan, filters=filters.checked(plan.filters))
     plan.learner.check(data)

@@ -13,7 +13,7 @@ from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading.options import listed, short
-from wekaecoc.reading.order import warn_of_bare_matrix
+from wekaecoc.reading.order import check_cost_order
 from wekaecoc.reading.text import read_text
 
 Lines = dict[int, list[str]]
@@ -127,7 +127,7 @@ def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
     """
     if source is None:
         return None, []
-    labels, other_way = data.labels, "write the costs as a CSV file with the labels"
+    labels = data.labels
     if isinstance(source, str | os.PathLike):
         path = user_path(source)
         text = read_text(path, "utf-8")
@@ -135,7 +135,8 @@ def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
         if not is_wekas:
             return _labelled_table(text, labels, str(path)), []
         matrix = _weka_format(text, labels, str(path))
-        return matrix, warn_of_bare_matrix(data, str(path), other_way)
+        check_cost_order(matrix, data, str(path))
+        return matrix, []
     name, cells = argument("costs"), np.asarray(source, object)
     require(cells.ndim == 2, f"{name} takes a path, or a matrix with a row for each true class")
     matrix = np.array([[_cost(cell, name) for cell in row] for row in cells]).reshape(cells.shape)
@@ -143,4 +144,5 @@ def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
         rows, columns = (list(map(str, names)) for names in (source.index, source.columns))
         return _by_label(matrix, rows, columns, labels, name), []
     _check_size(matrix.shape, labels, name)
-    return matrix, warn_of_bare_matrix(data, "the cost matrix", other_way)
+    check_cost_order(matrix, data, "the cost matrix")
+    return matrix, []
