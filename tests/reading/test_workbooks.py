@@ -99,8 +99,9 @@ def test_several_sheets_need_a_name(tmp_path):
     path = workbook(tmp_path, about=[["Trees"]], rows=ROWS)
     with pytest.raises(InputError, match="name one of about, rows, as in sheet='rows'"):
         load(path)
-    with pytest.warns(DataWarning, match="the test rows are those of training"):
-        assert len(load(path, sheet="rows", like=load(path, sheet="rows"))) == 2
+    for same in (path, f"{path.parent}/../{path.parent.name}/{path.name}"):
+        with pytest.raises(InputError, match="those of training, the sheet rows"):
+            load(same, sheet="rows", like=load(path, sheet="rows"))
 
 
 def test_the_limit_on_expanded_size_holds(tmp_path, monkeypatch):

@@ -9,9 +9,9 @@ import zipfile
 import pandas as pd
 
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, argument, require
+from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading import text
-from wekaecoc.reading.options import Findings, listed
+from wekaecoc.reading.options import Findings, listed, shares_flags
 
 _MERGED_DOWN = re.compile(rb"mergeCell ref=.([A-Z]+(\d+):[A-Z]+(?!\2\b)\d+)")
 
@@ -66,10 +66,12 @@ def as_text(
         if sheet is not None:
             found.note(f"it has no sheet '{sheet}', so its only one is read, {filled[0]}")
         sheet = filled[0]
-    if len(filled) > 1 and (trained.get("data"), trained.get("sheet")) == (found.source, sheet):
-        found.note(
-            f"the test rows are those of training, the sheet {sheet}; to test on another, "
-            "save it as a file of its own"
+    if len(filled) > 1 and trained.get("sheet") == sheet and shares_flags(like, found):
+        book = user_path(trained["data"])
+        require(
+            not (book.is_file() and book.samefile(found.source)),
+            f"{found.source}: the test rows would be those of training, the sheet {sheet}; "
+            "save the test sheet as a file of its own",
         )
     if sheet in merged:
         found.note(
