@@ -6,7 +6,8 @@ from typing import Any
 
 from wekaecoc.errors import require
 
-VERSION = 1
+VERSION = 2
+_VERSION_KEY = "pickle_version"
 
 _HOMES = {
     "Attribute": "data.header",
@@ -21,7 +22,7 @@ _HOMES = {
     "Model": "models.model",
     "Origin": "data.dataset",
     "Scheme": "training.scheme",
-    "Signs": "prediction.signs",
+    "Signs": "past.pickles",
 }
 """The module that has each lasting name today."""
 
@@ -41,11 +42,21 @@ class Lasting:
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         kind = type(self)
-        if kind.__module__ != f"wekaecoc.{_HOMES.get(kind.__name__)}":  # A user's own subclass.
-            return super().__reduce_ex__(protocol)
         state: Any = self.__getstate__()
+        if kind.__module__ != f"wekaecoc.{_HOMES.get(kind.__name__)}":  # A user's own subclass.
+            return object.__new__, (kind,), state | {_VERSION_KEY: VERSION}
         if dataclasses.is_dataclass(kind):
             state = {
                 one.name: state[one.name] for one in dataclasses.fields(kind) if one.name in state
             }
-        return new, (kind.__name__, VERSION), state
+        return new, (kind.__name__, VERSION), state | {_VERSION_KEY: VERSION}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        if state.pop(_VERSION_KEY, None) != VERSION:
+            state = importlib.import_module("wekaecoc.past.pickles").upgraded(type(self), state)
+        self._restore(state)
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        """Takes on a state of today's version."""
+        vars(self).update(state)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,11 +65,6 @@ class Code(Lasting):
     own_column: bool = False
     left_out: tuple[int, ...] = ()
     view_columns: int = 0
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Opens a pickle from before `own_column`, when the spec `ova` stood for it."""
-        own_column = state["spec"] == "ova" and len(state["matrix"]) > 2
-        vars(self).update({"own_column": own_column} | state)
 
     @property
     def class_count(self) -> int:

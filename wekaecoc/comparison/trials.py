@@ -20,7 +20,7 @@ from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import EcocError, InputError
 from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
-from wekaecoc.evaluation.result import FoldResult, outcome_of
+from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
 from wekaecoc.execution.executor import Executor
@@ -29,7 +29,6 @@ from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
-from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.training.choice import ChoicePlan, Chosen
@@ -166,14 +165,11 @@ class Trials:
                 self._decided,
                 every_output=self.asked.probabilities,
             )
-        outcomes = []
         for (name, plan), result in zip(plans.items(), results, strict=True):
             if isinstance(result, EcocError):
                 self.by_scheme[name].error = str(result)
             else:
                 self._add_ours(self.by_scheme[name], plan, result)
-                outcomes.append(outcome_of(result))
-        warn_of_doubts(outcomes, stacklevel=3, counts=False)  # The same words in every run.
 
     def _noted(self, run: int, number: int, split: Split) -> Fold:
         fold = Fold.of(run, number, split, self.hardship)

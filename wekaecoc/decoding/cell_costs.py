@@ -120,12 +120,6 @@ class CellCosts:
         """k: the most that the outputs can add to each class's floor."""
         return self.cells.summed(self.cells.ranges)
 
-    @cached_property
-    def two_sided(self) -> Flags:
-        """n: whether each column had training rows on both sides. Others give a fixed answer."""
-        cells = self.code.matrix[self.training.class_weights > 0]
-        return np.asarray((cells.max(axis=0) > 0) & (cells.min(axis=0) < 0))
-
     def _costs_by_kind(self, answers: Floats) -> Floats:
         costs = np.zeros((4, *answers.shape[:-1]))
         costs[0], costs[1], costs[2] = self.decoder.cell_costs(answers)
@@ -227,11 +221,6 @@ class CellCosts:
         least = distances.min(axis=1, keepdims=True)
         tied = (self.least_distances(totals) <= least) | (distances == least)
         return np.asarray(tied.argmax(axis=1))
-
-    def is_level(self, totals: Floats, winners: Ints) -> Flags:
-        """Rows by k: the classes that are no further than each row's winner, itself included."""
-        own = self.distances(totals)[np.arange(len(winners)), winners, None]
-        return np.asarray(self.least_distances(totals) <= own)
 
     def decide(self, answers: Floats) -> tuple[Ints, Floats]:
         """Decodes rows in full.

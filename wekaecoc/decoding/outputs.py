@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wekaecoc.arrays import Flags, Floats, Ints
+from wekaecoc.arrays import Floats, Ints
 
 Outputs = Callable[[Ints, Ints], Floats]
 """Answers pairs of row and column with the probabilities of -1 and of +1, in an m by 2 array.
@@ -64,8 +64,3 @@ def positive_chance(answers: Floats) -> Floats:
 def hard(chance: Floats) -> Floats:
     """The hard outputs: +1 where the probability of +1 is above a half, else -1."""
     return np.where(chance > 0.5, 1.0, -1.0)
-
-
-def is_graded(answers: Floats) -> Flags:
-    """Whether each answer gives both sides some probability."""
-    return np.asarray((answers[..., 0] > 0) & (answers[..., 1] > 0))

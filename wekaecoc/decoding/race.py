@@ -11,7 +11,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS, CellCosts
 from wekaecoc.decoding.layouts import Layout
-from wekaecoc.decoding.outputs import Outputs, is_graded
+from wekaecoc.decoding.outputs import Outputs
 
 _COSTS_AT_ONCE = 1 << 15
 
@@ -21,10 +21,6 @@ class RaceResult(NamedTuple):
 
     classes: Ints
     evaluations: Ints
-    tied: Flags
-    """Whether the row is known to have got its class by a tie."""
-    graded: Flags
-    """Whether a two-sided column gave it an output that is neither 0 nor 1."""
 
     @classmethod
     def joined(
@@ -65,7 +61,6 @@ class Race:
         """Rows by n: the columns not yet evaluated."""
         self.running = np.ones(count, bool)
         self.predicted_classes = np.full(count, NO_CLASS)
-        self._graded, self._all_graded = np.zeros(count, bool), False
         self._answers = np.empty((count, columns, 2) if costs.by_distribution else 0)
 
     @property
@@ -77,9 +72,6 @@ class Race:
         """Evaluates m open pairs of row and column, sorted by row. Returns m by 2 answers."""
         answers = self._outputs(self._rows[rows], columns)
         self.open[rows, columns] = False
-        if not self._all_graded:
-            self._graded[rows[is_graded(answers) & self.costs.two_sided.take(columns)]] = True
-            self._all_graded = bool(self._graded.all())
         if self.costs.by_distribution:
             self._answers[rows, columns] = answers
         step = max(1, _COSTS_AT_ONCE // self.costs.code.class_count)
@@ -160,15 +152,3 @@ class Race:
         else:
             winners = self.costs.nearest(self.lower[rows])
         self.finish(rows, winners, np.ones(len(rows), bool))
-
-    def result(self, proves_ties: bool) -> RaceResult:
-        """How the rows ended, once none is running. See `Strategy.proves_ties`."""
-        winners = self.predicted_classes
-        level = self.costs.is_level(self.lower, winners)
-        level[np.arange(len(winners)), winners] = False
-        tied = level.any(axis=1) & (winners != NO_CLASS)
-        if not proves_ties and len(rows := np.flatnonzero(tied)):
-            # The winner cannot fall behind, or the row would not have ended. Can the rival?
-            rivals = level[rows].argmax(axis=1)
-            tied[rows] = self.layout.swing(self.open, rows, rivals, winners[rows]) == 0
-        return RaceResult(winners, self.evaluations, tied, self._graded)

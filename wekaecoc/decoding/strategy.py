@@ -31,8 +31,6 @@ class Strategy(Named):
     example: ClassVar[str] = ""
     """Arguments under which it agrees with full decoding, for the generic tests."""
     stops_early: ClassVar[bool] = True
-    proves_ties: ClassVar[bool] = False
-    """Whether it stops only on a strict lead, so that a rival that ends level is truly tied."""
 
     def run(self, race: Race, rng: np.random.Generator) -> None:
         """Evaluates columns until no row of the race is running.
@@ -72,4 +70,4 @@ class Strategy(Named):
         """Races some rows to their end. The arguments are those of a `Race`."""
         race = Race(costs, outputs, rows, ceiling)
         self.run(race, rng)
-        return race.result(self.proves_ties)
+        return RaceResult(race.predicted_classes, race.evaluations)

@@ -6,13 +6,12 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
 from wekaecoc.evaluation.groups import Groups, grouped_rows
-from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
+from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
-from wekaecoc.prediction.doubts import warn_of_doubts
 from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -81,7 +80,7 @@ def evaluate_all(
 
     with executing(runner) as executor:
         results = cross_validate(plans, splits, executor, decided)
-    evaluations, outcomes = [], []
+    evaluations = []
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, EcocError):
             raise result
@@ -90,8 +89,6 @@ def evaluate_all(
         remarks = [*notes, *doubts, *plan.notes]
         versions = about() | learner_versions(plan)
         evaluations.append(pooled(result, settings, versions, remarks, own_labels))
-        outcomes.append(outcome_of(result))
-    warn_of_doubts(outcomes, stacklevel=2)
     return evaluations
 
 
@@ -119,7 +116,7 @@ def evaluate(
     ----------
     data : Dataset, or anything that `load` takes
     scheme : Scheme or Choice, optional
-        By default, the default code over J48, with Hamming decoding.
+        By default, the default code over J48, with `likelihood`.
     test : Dataset, or anything that `load` takes, optional
         Train on all of `data`, and test on these rows, with no folds.
     folds : int, array-like of shape (rows,) or splitter, default 10

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from statistics import mode
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +18,6 @@ from numpy.typing import NDArray
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
-from wekaecoc.decoding import Decoder
 from wekaecoc.errors import DataWarning, InputError, argument, user_path
 from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
@@ -37,12 +35,9 @@ from wekaecoc.metrics.predictions import Predictions, finite, plain
 from wekaecoc.metrics.probabilities import Brier, LogLoss
 from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
-from wekaecoc.prediction.decision import Decision, certainty_of, signs_of
-from wekaecoc.prediction.doubts import Outcome
+from wekaecoc.prediction.decision import Decision, certainty_of
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.prediction.reject.hamming import is_hamming
-from wekaecoc.prediction.signs import Signs
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
@@ -332,7 +327,6 @@ class Evaluation(Lasting):
     def _facts(self) -> dict[str, Any]:
         """`to_dict` without its two tables, which take long for many classes."""
         overall, by_class = self._probability_measures
-        signs = signs_of(self.decision)
         return {
             "instances": self.instances,
             "correct": self.correct,
@@ -351,7 +345,7 @@ class Evaluation(Lasting):
             **(self._learned or {}),
             "rows": len(self._actual),
             "rows_rejected": int(np.count_nonzero(self.decision.predicted_classes < 0)),
-            "rows_tied": signs.tied if signs.rows and signs.all_ties_seen else None,
+            "rows_tied": self.decision._rows_tied,
             "without_class": plain(self._weights[(self._actual < 0) & ~self._is_unknown].sum()),
             "columns": self._mean_over_codes(lambda code: code.columns),
             "columns_vary": len({code.columns for code in self.codes}) > 1,
@@ -397,15 +391,6 @@ class Evaluation(Lasting):
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
-
-
-def outcome_of(folds: Sequence[FoldResult]) -> Outcome:
-    """A scheme's folds together, for `warn_of_doubts`. Of a choice, those of its favourite."""
-    favourite = mode(fold.chosen and fold.chosen.name for fold in folds)
-    folds = [fold for fold in folds if not fold.chosen or fold.chosen.name == favourite]
-    first, signs = folds[0], sum((signs_of(fold.decision) for fold in folds), Signs())
-    table = first.rows.data
-    return Outcome(signs, first.policy.decoder, first.code.spec, table.labels, table.name)
 
 
 def pooled(
@@ -462,19 +447,9 @@ def pooled(
         _costs=first.policy.costs,
         _learned=_learned(first.chosen_by, [fold.policy for fold in folds])
         | chosen_facts([fold.chosen for fold in folds if fold.chosen]),
-        _notes=[*notes, *_uneven_codewords(first.code, first.policy.decoder)],
+        _notes=list(notes),
         _unknown=unknown,
     )
-
-
-def _uneven_codewords(code: Code, decoder: Decoder) -> Iterator[str]:
-    """A note where zero cells, which cost Hamming decoding a half each, handicap some classes."""
-    sizes = np.delete(np.count_nonzero(code.matrix, axis=1), code.left_out)
-    if is_hamming(decoder) and sizes.max() >= max(2 * sizes.min(), sizes.min() + 2):
-        yield (
-            f"codewords have {sizes.min()} to {sizes.max()} non-zero cells, and hamming favours "
-            f"those with more; try {argument('decoder', 'bradley-terry')}"
-        )
 
 
 def _learned(asked: Rule | None, fitted: Sequence[Policy]) -> dict[str, Any]:

@@ -10,15 +10,14 @@ import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import CellCosts, Outputs
-from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.cells import NEGATIVE, POSITIVE, UNCOUNTED, ZERO
-from wekaecoc.decoding.outputs import both_sides, every_output, is_graded
+from wekaecoc.decoding.outputs import every_output
 from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.jvm.bridge import Java, doubles, finish, int_rows, ints, ints_from, java, java_errors
 
-HARD_ANSWERS = both_sides(np.array([0, 1, 0.25, 0.75]))
-"""They stand for all answers: 1 is added for favouring +1, and 2 for being graded."""
+HARD_ANSWERS = np.eye(2)
+"""For a decoder of hard outputs, these two stand for all answers."""
 
 _TIED = -2
 """Java's Race.TIED."""
@@ -100,19 +99,15 @@ def race(
     unit, columns = _unit(costs), costs.code.columns
     prices = costs.excess_by_kind(answers)[[NEGATIVE, POSITIVE]].T / unit  # m by 2
     with java_errors():
-        start = java("wekaecoc.quick.RaceBlock")
-        marks = ints(is_graded(answers)), ints(costs.two_sided)
-        block = start(
-            _layout(costs), doubles(prices), ceiling / unit, source, rows, *marks, threads
+        block = java("wekaecoc.quick.RaceBlock")(
+            _layout(costs), doubles(prices), ceiling / unit, source, rows, columns, threads
         )
         finish(block.job, lambda task: "early stopping failed")
-        classes, tied = ints_from(block.classes), ints_from(block.wonByTie) > 0
-        if (left := classes == _TIED).any():
+        classes = ints_from(block.classes)
+        if (tied := classes == _TIED).any():
             every_answer = answers[ints_from(block.answersOfTiedRows()).reshape(-1, columns)]
-            classes[left] = winners = costs.decide(every_answer)[0]
-            level = costs.is_level(costs.totals(every_answer), winners)
-            tied[left] = (level.sum(axis=1) > 1) & (winners != NO_CLASS)
-        return RaceResult(classes, ints_from(block.evaluations), tied, ints_from(block.marked) > 0)
+            classes[tied] = costs.decide(every_answer)[0]
+        return RaceResult(classes, ints_from(block.evaluations))
 
 
 class StoredOutputs(RacingOutputs):
@@ -145,7 +140,7 @@ class StoredOutputs(RacingOutputs):
             part = rows[start : start + step]
             answers = every_output(self._outputs, part, columns).reshape(-1, 2)
             if reads_sides(costs):
-                numbers, answers = (answers[:, 1] > 0.5) + 2 * is_graded(answers), HARD_ANSWERS
+                numbers, answers = (answers[:, 1] > 0.5).astype(int), HARD_ANSWERS
             else:
                 numbers = np.arange(len(answers))
             source = java("wekaecoc.quick.Answers").stored(ints(numbers), columns)

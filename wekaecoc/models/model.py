@@ -12,9 +12,8 @@ from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.decoder import learns
-from wekaecoc.decoding.strategies.fastest import EXACT
 from wekaecoc.errors import DataWarning, EcocError, require, user_path
-from wekaecoc.evaluation.result import Evaluation, FoldResult, outcome_of, pooled
+from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner, local_executor
@@ -28,8 +27,7 @@ from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
 from wekaecoc.models.own_parts import origin_of
 from wekaecoc.pickles import Lasting
-from wekaecoc.prediction.decision import Decision, signs_of
-from wekaecoc.prediction.doubts import Outcome, warn_of_doubts
+from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
@@ -181,7 +179,6 @@ class Model(Lasting):
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
         settings |= {"calibrate": policy.temperature is not None}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
-        warn_of_doubts([outcome_of([result])], stacklevel=2)
         notes = [*dataset.origin.notes, *doubts]
         return pooled([result], settings, about() | own.ensemble.versions(), notes, own_labels)
 
@@ -231,8 +228,8 @@ class Model(Lasting):
         Raises
         ------
         InputError
-            If WEKA could not decide as the model does: under a decoder other than `hamming`, a
-            reject rule, the strategy `sample`, a calibrated temperature or least cost.
+            If WEKA could not decide as the model does: under a decoder other than `likelihood` or
+            `hamming`, a reject rule, the strategy `sample`, a calibrated temperature or least cost.
 
         Examples
         --------
@@ -252,7 +249,7 @@ class Model(Lasting):
         archive.opened(entries, _ALL, archive.UsersParts(*users))  # As `save` does.
         return {"entries": entries, "users": users}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _restore(self, state: dict[str, Any]) -> None:
         """Where Java cannot run, as after a fork, its first use raises the bridge's error.
 
         Raising during unpickling would instead leave a `multiprocessing.Pool` waiting for ever.
@@ -288,24 +285,18 @@ class Model(Lasting):
         return fields(shown | {"Made with": archive.made_with(own.versions)})
 
 
-def decide_quickly(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decision:
-    """The model's own decision on rows under its header, where nobody counts evaluations."""
+def decide(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decision:
+    """The model's own decision on rows under its header."""
     own = model._contents
-    is_exact = type(own.fitted.policy.strategy) in EXACT
-    policy = overridden(own, None, "fastest" if is_exact else None, None, None, None)
-    fitted = own.fitted.under(policy, jobs)
+    fitted = own.fitted.under(overridden(own, None, None, None, None, None), jobs)
     rows = WekaRows.whole(data, data.name)
-    decision = fitted.decide(fitted.outputs(rows), rows, kept)
-    if kept == Kept():  # Scores and probabilities show their own ties.
-        outcome = Outcome(signs_of(decision), policy.decoder, fitted.code.spec, data.labels)
-        warn_of_doubts([outcome], stacklevel=4)
-    return decision
+    return fitted.decide(fitted.outputs(rows), rows, kept)
 
 
 def _unpickled(content: bytes, decoder: Decoder | None) -> Model:
     """The pickles of the first two releases call this very function."""
     model = Model.__new__(Model)
-    model.__setstate__({"file": content, "decoder": decoder})
+    model._restore({"file": content, "decoder": decoder})
     return model
 
 

@@ -11,9 +11,9 @@ _MOVED = {
     "evaluation.scheme": {"Scheme": "training.scheme.Scheme"},
     "jvm.dataset": {"Attribute": "data.header.Attribute"},
     "jvm.learners.classifier": {"WekaClassifier": "learners.weka.classifier.WekaClassifier"},
-    "prediction.decider": {"Decider": "past.estimators.Stored"},
-    "sklearn.backends": {"EstimatorModel": "past.estimators.Stored"},
-    "sklearn.learner": {"FittedEstimators": "past.estimators.Stored"},
+    "prediction.decider": {"Decider": "past.pickles.Stored"},
+    "sklearn.backends": {"EstimatorModel": "past.pickles.Stored"},
+    "sklearn.learner": {"FittedEstimators": "past.pickles.Stored"},
     "reject": {"Decision": "prediction.decision.Decision"},
     "reject.decision": {"Decision": "prediction.decision.Decision"},
 }

@@ -13,7 +13,6 @@ from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import Scorer
-from wekaecoc.prediction.signs import signs_in_full, signs_of_race
 
 _CELLS_AT_ONCE = 1 << 21
 """Rows are decided in chunks of about this many outputs, so memory does not grow with them."""
@@ -90,8 +89,7 @@ def _stopping_early(
     result = strategy.decode(scorer.cell_costs, outputs, rows, _ceiling(policy), rng)
     classes = scorer.class_numbers(result.classes)
     why = policy.rule.name if policy.rule else _NO_ANSWER
-    signs = signs_of_race(scorer, result, strategy.proves_ties)
-    return Decision.of(classes, result.evaluations, why, None, _signs=signs)
+    return Decision.of(classes, result.evaluations, why, None)
 
 
 def _in_full(
@@ -109,7 +107,7 @@ def _in_full(
         unrejected=unrejected,
         probabilities=scored.probabilities if kept.probabilities else None,
         outputs=positive_chance(answers) if kept.outputs else None,
-        _signs=signs_in_full(scored, classes),
+        _rows_tied=scored.count_ties(classes),
         top=scored.ranked(classes, kept.top) if kept.top else None,
         _certainty=(policy.rule or Rule()).certainty(scored) if kept.certainty else None,
     )

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.pickles import Lasting
-from wekaecoc.prediction.signs import Signs
 
 _NUMBERED_REASONS = np.array(["", "external", "internal", "learner"], object)
 
@@ -57,9 +54,10 @@ class Decision(Lasting):
     unrejected: Ints | None = None
     probabilities: Floats | None = None
     outputs: Floats | None = None
-    _signs: Signs = field(default=Signs(), repr=False)
     top: Ints | None = None
     _certainty: Floats | None = field(default=None, repr=False)
+    _rows_tied: int | None = field(default=None, repr=False)
+    """How many rows got their class by a tie, where every column was evaluated."""
 
     @property
     def predicted_classes(self) -> Ints:
@@ -91,17 +89,13 @@ class Decision(Lasting):
     @classmethod
     def joined(cls, parts: Sequence["Decision"], order: Ints | slice = slice(None)) -> "Decision":
         """The rows of several decisions, end to end, and then taken in this order."""
-        joined: dict[str, Any] = {"_signs": reduce(add, map(signs_of, parts))}
+        ties: list[Any] = [part._rows_tied for part in parts]
+        joined: dict[str, Any] = {"_rows_tied": None if None in ties else sum(ties)}
         for name in {one.name for one in fields(cls)} - set(joined):
             arrays = [getattr(part, name) for part in parts]
             if all(array is not None for array in arrays):
                 joined[name] = np.concatenate(_widened(arrays))[order]
         return cls(**joined)
-
-
-def signs_of(decision: Decision) -> Signs:
-    """What was noticed as its rows were decided."""
-    return decision._signs
 
 
 def certainty_of(decision: Decision) -> Floats | None:

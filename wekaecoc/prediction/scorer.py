@@ -23,7 +23,6 @@ from wekaecoc.prediction.probabilities import (
     with_on_top,
 )
 
-_UNFAIR_SHARE = 0.4
 _MOST_LEADS = 250
 """The mean lead is taken over at most this many classes' codewords, evenly spaced."""
 
@@ -79,39 +78,13 @@ class Scorer:
         return np.asarray(shares / np.where(totals > 0, totals, 1))
 
     @cached_property
-    def unopposed(self) -> dict[int, tuple[int, ...]]:
-        """The classes that weights by accuracy favour unduly, each with its rivals that never win.
+    def mean_lead(self) -> float:
+        """How far a class leads a rival, on average, if the outputs are its codeword."""
+        spaced = np.unique(np.arange(_MOST_LEADS) * len(self.candidates) // _MOST_LEADS)
+        return self.lead_of(self.candidates[spaced])
 
-        A column that got no row of its other side right always favours a class. That is an unfair
-        start where such columns hold much more of its weight than of some other class's.
-        """
-        present, matrix = self.training.class_weights > 0, self.code.matrix
-        if not self.decoder.needs_accuracy:
-            return {}
-        ever_right = present[:, None] & (self.training.accuracy > 0)
-        positive, negative = ((ever_right & (matrix == side)).any(axis=0) for side in (1, -1))
-        weights = np.zeros(matrix.shape)
-        costs = self.cell_costs
-        weights[self.candidates] = self.decoder.weights(costs.code, costs.training)
-        free = weights * (((matrix > 0) & ~negative) | ((matrix < 0) & ~positive))
-        shares = free.sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-300)
-        found = {}
-        for number in np.flatnonzero(present & (shares >= shares[present].min() + _UNFAIR_SHARE)):
-            opposed = (matrix == -matrix[number])[:, free[number] > 0].any(axis=1)
-            found[int(number)] = tuple(np.flatnonzero(opposed).tolist())
-        return found
-
-    @cached_property
-    def _scale(self) -> float:
-        """The logits in a unit of distance."""
-        count = len(self.candidates)
-        if self._one_scale:
-            return logits_per_lead(FEW_CLASSES) / self._mean_lead(self.candidates)
-        spaced = np.unique(np.arange(_MOST_LEADS) * count // _MOST_LEADS)
-        return logits_per_lead(count) / self._mean_lead(self.candidates[spaced])
-
-    def _mean_lead(self, leaders: Ints) -> float:
-        """How far one of these classes leads a rival, on average, if its codeword is answered."""
+    def lead_of(self, leaders: Ints) -> float:
+        """The mean lead of these classes."""
         leads = []
         for own in leaders:
             codeword = both_sides((self.code.matrix[[own]] + 1) / 2)  # A zero cell answers a half.
@@ -167,6 +140,14 @@ class ScoredRows:
         places = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
         classes = self.scorer.class_numbers(places)
         return read_only(np.where(self.winners == NO_CLASS, NO_CLASS, classes))
+
+    def count_ties(self, classes: Ints) -> int:
+        """How many rows got these classes as the first of several with the best score."""
+        tolerance = 0 if self.scorer.gives_distribution else self.scorer.cell_costs.tolerance
+        best = self.scores[np.arange(len(self.scores)), self.winners, None]
+        # A product is faster than a sum along short rows.
+        level = (self.scores >= best - tolerance) @ np.ones(self.scores.shape[1], np.float32)
+        return int(np.count_nonzero((level > 1) & (classes == self.winners) & (classes >= 0)))
 
     def ranked(self, classes: Ints, count: int) -> Ints:
         """Rows by `count`: the class that each row was given, and then the next best ones.

@@ -23,18 +23,16 @@ from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import grouped_rows, groups_setting
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners import plan_for
-from wekaecoc.learners.estimator import EstimatorLearner
 from wekaecoc.learners.estimator.inputs import input_tag, pipeline_in
-from wekaecoc.models.model import Model, decide_quickly
+from wekaecoc.models.model import Model, decide
 from wekaecoc.models.training import fitted_to_keep, model_of
-from wekaecoc.past import estimators as past
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.sklearn import given
 from wekaecoc.training.presets import preset_arguments
-from wekaecoc.training.scheme import Plan, Scheme, is_estimator
+from wekaecoc.training.scheme import Scheme, is_estimator
 from wekaecoc.views.viewer import named_viewer
 
 _SET_WHOLE = {
@@ -185,17 +183,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         """
         return cls(**preset_arguments(name, changes))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(past.ADDED_LATER | state)
-        if isinstance(state.get("model_"), past.Stored):
-            fitted, labels = past.fitted_scheme(self.model_), list(map(str, self.classes_))
-            X = np.empty((0, self.n_features_in_))
-            if hasattr(self, "feature_names_in_"):
-                X = pd.DataFrame(X, columns=self.feature_names_in_)
-            scheme = Scheme(fitted.code, calibrate=fitted.policy.temperature is not None)
-            plan = Plan.of(scheme, labels, fitted.seed, EstimatorLearner(self.learner))
-            header = given.as_it_came(X, np.empty(0, int), labels, np.empty(0))
-            self.model_, self._as_it_came = model_of(plan, fitted, header, None), True
+    def _restore(self, state: dict[str, Any]) -> None:
+        BaseEstimator.__setstate__(self, state)
         if "model_" in state:
             self.code_book_ = self.model_.code.matrix
 
@@ -350,9 +339,9 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "model_")
         X, header = self._checked(X, reset=False), self.model_.header
         if not self._as_it_came:
-            return decide_quickly(self.model_, given.loaded_like(X, header), kept, self.n_jobs)
+            return decide(self.model_, given.loaded_like(X, header), kept, self.n_jobs)
         with _own_errors():
-            return decide_quickly(self.model_, given.asked_as_it_came(X, header), kept, self.n_jobs)
+            return decide(self.model_, given.asked_as_it_came(X, header), kept, self.n_jobs)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's class, or `reject_label` where it is rejected.

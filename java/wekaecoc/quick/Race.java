@@ -105,13 +105,6 @@ public abstract class Race {
     return result;
   }
 
-  /** Whether a rival's bound is level with that of the class that has won. */
-  final boolean wonByTie() {
-    int place =
-        ranking.classAt(0) == result ? 0 : ranking.placeOfLowestClassWithin(costs.tolerance);
-    return result >= 0 && ranking.totalAt(1) - costs.tolerance <= ranking.totalAt(place);
-  }
-
   /** How many columns the row has evaluated. */
   final int evaluations() {
     return evaluations;

@@ -20,31 +20,19 @@ public final class RaceBlock {
   public final int[] classes;
 
   public final int[] evaluations;
-  /** 1 for a row that {@link Race#wonByTie}, and else 0. */
-  public final int[] wonByTie;
-  /** 1 for a row that got a marked answer from a marked column, and else 0. */
-  public final int[] marked;
-
   public final Job job;
-  private final int[] markedAnswers;
-  private final int[] markedColumns;
   private final int[][] answersIfTied;
   private final AtomicInteger nextRow = new AtomicInteger();
 
   /**
    * Starts to race so many rows. The prices and the ceiling are those of {@link Layout#newRaces}.
-   * The marks are 1 or 0, for each answer and for each column.
    */
   public RaceBlock(Layout layout, double[] prices, double ceiling, Supplier<Answers> answers,
-      int rows, int[] markedAnswers, int[] markedColumns, int threads) {
-    this.markedAnswers = markedAnswers;
-    this.markedColumns = markedColumns;
-    wonByTie = new int[rows];
-    marked = new int[rows];
+      int rows, int columns, int threads) {
     classes = new int[rows];
     evaluations = new int[rows];
     answersIfTied = new int[rows][];
-    long worthWaking = Math.min(rows, (long) rows * markedColumns.length / OUTPUTS_PER_THREAD);
+    long worthWaking = Math.min(rows, (long) rows * columns / OUTPUTS_PER_THREAD);
     int workers = worthWaking < 2 ? 0 : (int) Math.min(threads, worthWaking);
     int tasks = Math.max(1, workers);
     job = new Job(tasks, workers, task -> {
@@ -58,7 +46,6 @@ public final class RaceBlock {
     int[] rows = new int[races.length];
     int[] columns = new int[races.length];
     int[] answers = new int[races.length];
-    int[] marks = new int[races.length];
     int busy = 0;
     while (busy < races.length && (rows[busy] = startNextRow(races[busy])) >= 0) {
       busy++;
@@ -69,15 +56,11 @@ public final class RaceBlock {
       }
       source.ask(rows, columns, busy, answers);
       for (int lane = busy - 1; lane >= 0; lane--) {
-        marks[lane] |= markedAnswers[answers[lane]] & markedColumns[columns[lane]];
         if (!races[lane].advance(answers[lane])) {
-          marked[rows[lane]] = marks[lane];
-          marks[lane] = 0;
           keep(races[lane], rows[lane]);
           if ((rows[lane] = startNextRow(races[lane])) < 0) { // The last lane takes its place.
             races[lane] = races[--busy];
             rows[lane] = rows[busy];
-            marks[lane] = marks[busy];
           }
         }
       }
@@ -97,7 +80,6 @@ public final class RaceBlock {
   private void keep(Race race, int row) {
     classes[row] = race.result();
     evaluations[row] = race.evaluations();
-    wonByTie[row] = race.wonByTie() ? 1 : 0;
     answersIfTied[row] = race.result() == Race.TIED ? race.everyAnswer() : null;
   }
 

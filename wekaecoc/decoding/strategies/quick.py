@@ -120,7 +120,6 @@ class Quick(Strategy):
     """
 
     name = "quick"
-    proves_ties = True
 
     def run(self, race: Race, rng: np.random.Generator) -> None:
         """Ends every running row. See `Strategy.run`."""

@@ -12,7 +12,7 @@ import weka.core.Instance;
  *
  * <p>A node is the bits of a double, and then a link: an attribute above a place. A split on a
  * number has its split point, and the place of its first son plus 1. Every other node links to its
- * own place, which is even. A leaf has four times the number of its answer, plus its {@link
+ * own place, which is even. A leaf has twice the number of its answer, plus its {@link
  * #hardAnswer}. A split on labels has -1.
  */
 public final class Forest {
@@ -44,7 +44,7 @@ public final class Forest {
         } else if (tree.kind[node] < FlatTree.THRESHOLD) {
           tree.answerAt(node, answer, 0);
           int number = numbers.computeIfAbsent(List.of(answer[0], answer[1]), a -> numbers.size());
-          value = 4 * number + hardAnswer(answer);
+          value = 2 * number + hardAnswer(answer);
         }
         nodes[at] = Double.doubleToRawLongBits(value);
         nodes[at + 1] = (long) tree.attribute[node] << 32 | place;
@@ -89,12 +89,12 @@ public final class Forest {
 
   /**
    * What a tree says of a row that has reached a place: 1 if it gives label 1 more than a half,
-   * plus 2 if it gives each label more than nothing.
+   * and else 0.
    */
   public int hardAnswer(int tree, int place, Instance row) {
     int leaf = leaf(tree, place, row);
     if (leaf >= 0) {
-      return leaf & 3;
+      return leaf & 1;
     }
     double[] answer = new double[2];
     trees[tree].answer(row, answer, 0);
@@ -102,13 +102,12 @@ public final class Forest {
   }
 
   private static int hardAnswer(double[] probabilities) {
-    return (probabilities[1] > 0.5 ? 1 : 0)
-        + (probabilities[0] > 0 && probabilities[1] > 0 ? 2 : 0);
+    return probabilities[1] > 0.5 ? 1 : 0;
   }
 
   /** Which of the {@link #leafAnswers} a tree gives to a complete row that has reached a place. */
   int answerNumber(int tree, int place, Instance row) {
-    return leaf(tree, place, row) >> 2;
+    return leaf(tree, place, row) >> 1;
   }
 
   /** What the row's leaf holds, or -1 if a missing value shares the row out among several. */
