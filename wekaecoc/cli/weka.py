@@ -34,7 +34,7 @@ def package(
 def export(
     model: ModelFile,
     out: Annotated[Path, Option("-o", "--out", metavar="FILE", help="The .model file to write.")],
-    decoder: Annotated[str | None, _instead("--decoder", "NAME", "hamming")] = None,
+    decoder: Annotated[str | None, _instead("--decoder", "NAME", "likelihood or hamming")] = None,
     strategy: Annotated[str | None, _instead("--strategy", "SPEC", "quick or full")] = None,
     reject: Annotated[str | None, _instead("--reject", "SPEC", "none")] = None,
     probabilities: Annotated[
@@ -45,7 +45,7 @@ def export(
     """Turn a saved model into one that WEKA opens.
 
     WEKA needs the package that `wekaecoc package` writes. Any code, learner and filter carry over,
-    under Hamming decoding with no reject rule.
+    under the decoder likelihood or hamming, with no reject rule.
 
     \b
     Example:

@@ -121,6 +121,11 @@ class Decoder(Named):
         if gives_shares(cls):
             cls.stops_early = False
 
+    @property
+    def skips_empty_classes(self) -> bool:
+        """Whether a class with no training rows is left out, and never wins. In WEKA it is not."""
+        return False
+
     def cost(self, cell: int, p: Floats) -> Floats:
         """What one kind of cell costs, for each output.
 

@@ -27,7 +27,7 @@ from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import outputs_on
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
-from wekaecoc.past import first_format
+from wekaecoc.past import first_format, third_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.options import CARRIED
@@ -37,7 +37,7 @@ from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.learner import Dichotomizers
 
-FORMAT = 3
+FORMAT = 4
 MAX_BYTES = 2**31 - 16
 """What one Java array holds."""
 
@@ -77,7 +77,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "reject_origin": fitted.policy.rule and origin_of(fitted.policy.rule),
         "chosen_by_origin": fitted.chosen_by and origin_of(fitted.chosen_by),
         "temperature": fitted.policy.temperature,
-        "one_scale": fitted.policy.one_scale,
+        "scale": fitted.policy.scale or fitted.scorer.scale,
         "class_weights": fitted.class_weights.tolist(),
     }
     training = {name: values.tolist() for name, values in vars(fitted.training()).items()}
@@ -154,7 +154,7 @@ def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersPar
         temperature=manifest["temperature"],
         costs=None if costs is None else np.array(costs, float),
         least_cost=settings.get("least_cost", False),
-        one_scale=manifest.get("one_scale", True),
+        scale=manifest["scale"],
     )
 
 
@@ -180,6 +180,8 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
     matrix = np.array([line.split(",") for line in parts["code.csv"].decode().split()], np.int8)
     if manifest["format"] == 1:
         manifest = first_format.upgraded(manifest, training)
+    if manifest["format"] < 4:
+        manifest = third_format.upgraded(manifest, matrix, training)
     header, settings, left_out = _header(parts, manifest), manifest["scheme"], manifest["left_out"]
     code = Code(
         matrix,

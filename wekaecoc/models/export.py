@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
+from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.strategies.fastest import EXACT
 from wekaecoc.errors import DataWarning, InputError, argument, require
 from wekaecoc.learners.weka import weka_model
@@ -20,8 +21,8 @@ _OTHER_FORMATS = (".gz", ".koml", ".xml")
 def _not_carried(policy: Policy) -> dict[str, str]:
     """Each part that QuickECOC lacks, with how to do without it."""
     parts = {}
-    if type(policy.decoder) is not Hamming:
-        parts[f"the decoder {policy.decoder}"] = f"give {argument('decoder', 'hamming')}"
+    if type(policy.decoder) not in (Likelihood, Hamming):
+        parts[f"the decoder {policy.decoder}"] = f"give {argument('decoder', 'likelihood')}"
     if type(policy.strategy) not in EXACT:
         parts[f"the strategy {policy.strategy}"] = f"give {argument('strategy', 'quick')}"
     if policy.rule:
@@ -57,7 +58,8 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         message = f"training read {listed(words)} as missing, and WEKA will not; write ? there"
         warnings.warn(message, DataWarning, stacklevel=3)
     full = probabilities or not policy.strategy.stops_early
+    scorer = model.fitted.under(policy, None).scorer
     content = weka_model.serialized(
-        model.header, ensemble.code, ensemble, model.filter, full=full, one_scale=policy.one_scale
+        model.header, ensemble.code, ensemble, model.filter, scorer, full=full
     )
     write_whole(path, content)

@@ -17,7 +17,7 @@ Category=Classification, Ensemble learning
 Author=The wekaecoc developers
 Maintainer=The wekaecoc developers
 License=GPL 3.0 or later
-Description=Error-correcting output codes with Hamming decoding that stops early \\
+Description=Error-correcting output codes with decoding that stops early \\
   (weka.classifiers.meta.QuickECOC), and Modest AdaBoost for two classes \\
   (wekaecoc.ModestAdaBoost). It needs Java 11 or later.
 Depends=weka (>=3.8.6)

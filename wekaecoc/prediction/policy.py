@@ -22,8 +22,8 @@ class Policy:
     """True classes by predicted ones: what each outcome costs."""
     least_cost: bool = False
     """Whether a row gets the class of least expected cost, in place of the decoder's."""
-    one_scale: bool = False
-    """Whether logits are scaled alike for any number of classes, as in the first two releases."""
+    scale: float | None = None
+    """What turns distances into probabilities, where a stored model has fixed it."""
 
     def __post_init__(self) -> None:
         require(

@@ -2,7 +2,7 @@
 
 Scores become logits z, and the probabilities are softmax(z / T). From distances, z = -L d / g,
 where g is the mean lead of a class over a rival when the outputs are exactly its codeword, and L is
-`logits_per_lead`. That puts all codes and decoders on one scale, so that T = 1 is a fair default,
+the `scale`. That puts all codes and decoders on one scale, so that T = 1 is a fair default,
 and a T that was fitted on one fold's code carries over to another's. From a distribution q,
 z = log(q + 0.001).
 """
@@ -14,19 +14,20 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
 
-FEW_CLASSES = 40
 LEAST_PROBABILITY = 0.001
 """Log loss takes a probability as at least this, so that one row cannot make it infinite."""
 _TEMPERATURES = np.geomspace(1 / 64, 64, 49)
 
 
-def logits_per_lead(classes: int) -> float:
+def default_scale(classes: int) -> float:
     """The log of how much more probable than a rival a class is, if its codeword is matched.
 
-    Among many classes the rivals' shares add up, and the columns are right less often. There the
-    class is about e^12 times as probable as all its rivals together.
+    With two classes the odds are 99 to 1, so `likelihood` gives back the learner's own
+    probabilities. With more, the rivals' probabilities add up and the columns are right less often,
+    so the odds must grow. The curve follows the scales that had the least log loss on sets of 4 to
+    150 classes.
     """
-    return 6.0 if classes <= FEW_CLASSES else 12 + float(np.log(classes))
+    return float(np.log(99) + 0.6 * np.log(max(1, classes - 1)) ** 2)
 
 
 def softmax(logits: Floats) -> Floats:

@@ -14,11 +14,10 @@ from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.decoding.outputs import both_sides, positive_chance
 from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
-    FEW_CLASSES,
     LEAST_PROBABILITY,
     cheapest,
+    default_scale,
     expected_costs,
-    logits_per_lead,
     softmax,
     with_on_top,
 )
@@ -27,18 +26,28 @@ _MOST_LEADS = 250
 """The mean lead is taken over at most this many classes' codewords, evenly spaced."""
 
 
+def _without_empty_classes(code: Code, training: TrainingSummary) -> Code:
+    left_out = {*code.left_out, *np.flatnonzero(training.class_weights == 0).tolist()}
+    if len(left_out) in (len(code.left_out), code.class_count):
+        return code
+    return replace(code, left_out=tuple(sorted(left_out)))
+
+
 class Scorer:
     """Decodes among the classes that the code does not leave out, and answers for all of them."""
 
     def __init__(
-        self, decoder: Decoder, code: Code, training: TrainingSummary, *, one_scale: bool = False
+        self, decoder: Decoder, code: Code, training: TrainingSummary, scale: float | None = None
     ) -> None:
-        self._one_scale = one_scale
+        """`scale` is that of the probabilities. By default it follows the number of classes."""
+        if decoder.skips_empty_classes:
+            code = _without_empty_classes(code, training)
         self.decoder, self.code, self.training = decoder, code, training
         self._by_shares = gives_shares(type(decoder))
         self.gives_distribution = self._by_shares or isinstance(decoder, ScoringDecoder)
         """Whether its scores are probabilities, and no negated distances."""
         self.candidates: Ints = np.delete(np.arange(code.class_count), code.left_out)
+        self.scale = scale or default_scale(len(self.candidates))
         if code.left_out:
             code = Code(code.matrix[self.candidates], code.spec)
             training = replace(
@@ -96,7 +105,7 @@ class Scorer:
     def logits(self, scores: Floats) -> Floats:
         """Rows by classes, whose softmax gives the probabilities. See `probabilities.py`."""
         if not self.gives_distribution:
-            return scores * self._scale
+            return scores * (self.scale / self.mean_lead)
         logits = np.log(scores + LEAST_PROBABILITY)
         logits[:, list(self.code.left_out)] = -np.inf
         return np.asarray(logits)

@@ -44,9 +44,7 @@ class FittedScheme:
     @cached_property
     def scorer(self) -> Scorer:
         """The policy's decoder, made ready for the code."""
-        return Scorer(
-            self.policy.decoder, self.code, self.training(), one_scale=self.policy.one_scale
-        )
+        return Scorer(self.policy.decoder, self.code, self.training(), self.policy.scale)
 
     def under(self, policy: Policy, jobs: Jobs) -> "FittedScheme":
         """The same dichotomizers under another policy. With the same decoder, that costs little."""

@@ -5,7 +5,6 @@ import weka.classifiers.Classifier;
 import weka.classifiers.lazy.IBk;
 import weka.core.Instance;
 import weka.core.Instances;
-import wekaecoc.j48.flat.Forest;
 
 /**
  * An ensemble facing rows that arrive one at a time, as they do in WEKA's own tools. Each member
@@ -14,10 +13,9 @@ import wekaecoc.j48.flat.Forest;
 public final class RowPredictor {
   private final Dichotomizer[] members;
   private final PredictionState state;
-  /** The members, if all are trees. Otherwise null. */
-  private final Forest forest;
-  /** Each member's answer for the current row, or null while it has not been asked. */
-  private final Boolean[] positive;
+  private final boolean allTrees;
+  /** Each member's answer for the current row, or NaN while it has not been asked. */
+  private final double[] outputs;
 
   /** Whether some values live in a row's own header, as those of string attributes do. */
   private final boolean valuesInHeader;
@@ -28,13 +26,13 @@ public final class RowPredictor {
   public RowPredictor(Classifier[] models, Instances[] headers, PredictionState state)
       throws Exception {
     this.state = state;
-    positive = new Boolean[models.length];
+    outputs = new double[models.length];
     Ensemble ensemble = new Ensemble(models.length);
     members = ensemble.members;
     for (int m = 0; m < members.length; m++) {
       members[m] = new Dichotomizer(models[m], headers[m]);
     }
-    forest = ensemble.allTrees() ? ensemble.forest() : null;
+    allTrees = ensemble.allTrees();
     valuesInHeader = members[0].facing(headers[0]) != members[0];
   }
 
@@ -57,16 +55,13 @@ public final class RowPredictor {
   /** Moves on to a row, and shows it to the members that remember rows, or might. */
   public void begin(Instance row) throws Exception {
     this.row = row;
-    if (forest != null) {
-      return;
-    }
-    Arrays.fill(positive, null);
+    Arrays.fill(outputs, Double.NaN);
     if (state == PredictionState.NONE) {
       return;
     }
     for (int m = 0; m < members.length; m++) {
       if (state != PredictionState.RANGES) {
-        hardOutput(m);
+        output(m);
       } else if (members[m].model != null) { // The ranges widen without a search.
         ((IBk) members[m].model)
             .getNearestNeighbourSearchAlgorithm()
@@ -75,15 +70,18 @@ public final class RowPredictor {
     }
   }
 
-  /** 1 if a member gives the current row more than a half for its positive label, and else 0. */
-  public int hardOutput(int member) throws Exception {
-    if (forest != null) {
-      return forest.hardAnswer(member, forest.root(member), row) & 1;
+  /** A member's probability of its positive label, for the current row. Neither side is a half. */
+  public double output(int member) throws Exception {
+    if (Double.isNaN(outputs[member])) {
+      double[] both = new double[2];
+      if (allTrees) {
+        members[member].tree.answer(row, both, 0);
+      } else {
+        both = facingRow(member).distribution(row);
+      }
+      outputs[member] = both[0] + both[1] > 0 ? Math.min(both[1], 1) : 0.5;
     }
-    if (positive[member] == null) {
-      positive[member] = facingRow(member).distribution(row)[1] > 0.5;
-    }
-    return positive[member] ? 1 : 0;
+    return outputs[member];
   }
 
   private Dichotomizer facingRow(int member) throws Exception {

@@ -9,6 +9,7 @@ from wekaecoc.jvm.bridge import ints, java, java_errors, octets
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import java_instances
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.prediction.scorer import Scorer
 
 SIGNATURE = b"\xac\xed\x00\x05"
 """How every serialized Java object begins, and so every WEKA model."""
@@ -19,9 +20,9 @@ def serialized(
     code: Code,
     ensemble: WekaEnsemble,
     fitted: FittedFilter | None,
+    scorer: Scorer,
     *,
     full: bool,
-    one_scale: bool,
 ) -> bytes:
     """The content of a `.model` file: the classifier, and then the training header.
 
@@ -38,10 +39,10 @@ def serialized(
         The code's trained dichotomizers.
     fitted : FittedFilter or None
         What rows pass through first.
+    scorer : Scorer
+        A decoder that QuickECOC has, ready for the code.
     full : bool
         Whether to evaluate every column, and give probabilities.
-    one_scale : bool
-        Whether those keep the scale of the first two releases.
 
     Returns
     -------
@@ -50,18 +51,18 @@ def serialized(
     by_name = bool(header.origin.ignored or header.origin.dropped)
     instances = java_instances(header)
     columns = [octets(column.tobytes()) for column in code.matrix.T.astype(np.int8)]
-    candidates = np.delete(np.arange(code.class_count), code.left_out)
     learner = ensemble.classifier.create()
     with java_errors(lambda why: EcocError(f"the learner's models cannot be saved: {why}")):
         classifier = java("weka.classifiers.meta.QuickECOC")()
         classifier.setClassifier(learner)
         classifier.setCode(code.spec)
+        classifier.setDecoder(str(scorer.decoder))
         classifier.setFull(full)
         in_java = java("weka.classifiers.meta.quickecoc.Code")(code.spec, columns, code.own_labels)
         classifier.adopt(
-            instances, in_java, ints(candidates), ints(code.distinct[1]), ensemble.in_java()
+            instances, in_java, ints(scorer.candidates), ints(code.distinct[1]), ensemble.in_java()
         )
-        classifier.scaleByClasses(not one_scale)
+        classifier.adoptScale(scorer.scale)
         classifier.prepareRows(by_name, fitted.in_java.copy() if fitted else None)
         written = java("java.io.ByteArrayOutputStream")()
         parts = [classifier] if by_name else [classifier, instances]

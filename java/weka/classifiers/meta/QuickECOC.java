@@ -1,5 +1,7 @@
 package weka.classifiers.meta;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,7 +16,7 @@ import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableSingleClassifierEnhancer;
 import weka.classifiers.meta.quickecoc.ByName;
 import weka.classifiers.meta.quickecoc.Code;
-import weka.classifiers.meta.quickecoc.HammingDecoder;
+import weka.classifiers.meta.quickecoc.Decoder;
 import weka.classifiers.trees.J48;
 import weka.core.AdditionalMeasureProducer;
 import weka.core.Capabilities;
@@ -32,7 +34,7 @@ import wekaecoc.ensemble.RowPredictor;
 import wekaecoc.ensemble.Trainer;
 
 /**
- * Error-correcting output codes with Hamming decoding that stops early, for WEKA's own tools. The
+ * Error-correcting output codes with decoding that stops early, for WEKA's own tools. The
  * Python package is the home of the method, and this class gives its class and its count of
  * evaluations on every row.
  */
@@ -42,6 +44,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
   private static final int MAX_COLUMNS_SHOWN = 127;
 
   private String spec = "default";
+  private String decoder = "hamming";
   private boolean full;
   private int slots = 1;
 
@@ -59,11 +62,15 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
   private boolean matchByName;
   /** An exported model's fitted filter, which hands each row on to be decoded. Otherwise null. */
   private FilteredClassifier filter;
-  /** Whether probabilities are sharper among many classes. An older model reads as false. */
+  /** What turns distances into probabilities. See {@link Decoder}. */
+  private double scale;
+  /** How many classes the mean lead is measured on. */
+  private int leaders;
+  /** Only {@link #readObject} reads it, from a model that has no scale. */
   private boolean scalesByClasses;
 
   private transient RowPredictor predictor;
-  private transient HammingDecoder decoder;
+  private transient Decoder decoding;
   private transient long rowsPredicted;
   private transient long evaluations;
 
@@ -78,7 +85,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
 
   public String globalInfo() {
     return "Error-correcting output codes: one two-class model for each column of a code, and the "
-        + "class whose codeword is nearest in Hamming distance. It asks only as many models as it "
+        + "class whose codeword is nearest to their outputs. It asks only as many models as it "
         + "takes to be sure of that class, and then gives it probability 1. Decode in full for "
         + "graded probabilities, which ROC areas and error measures need.\n\n"
         + "See Sang-Hyeun Park and Johannes Fuernkranz: Efficient Decoding of Ternary "
@@ -96,6 +103,19 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
 
   public void setCode(String spec) {
     this.spec = spec;
+  }
+
+  @OptionMetadata(displayName = "decoder",
+      description = "hamming (the default), or likelihood[:FLOOR], which reads probabilities.",
+      commandLineParamName = "decoder", commandLineParamSynopsis = "-decoder <spec>",
+      displayOrder = 4)
+  public String
+  getDecoder() {
+    return decoder;
+  }
+
+  public void setDecoder(String decoder) {
+    this.decoder = decoder;
   }
 
   @OptionMetadata(displayName = "full",
@@ -127,6 +147,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
   @Override
   public void setOptions(String[] options) throws Exception {
     spec = "default";
+    decoder = "hamming";
     full = false;
     slots = 1;
     super.setOptions(options);
@@ -146,6 +167,11 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
   public void buildClassifier(Instances data) throws Exception {
     getCapabilities().testWithFail(data);
     Code made = Code.of(spec, data.classAttribute());
+    double[] classWeights = data.attributeStats(data.classIndex()).nominalWeights;
+    // Under likelihood decoding, a class with no training rows never wins.
+    boolean all = Decoder.floorOf(decoder) == 0 || Utils.sum(classWeights) == 0;
+    int[] canWin =
+        IntStream.range(0, data.numClasses()).filter(c -> all || classWeights[c] > 0).toArray();
     Map<ByteBuffer, Integer> distinct = new LinkedHashMap<>();
     int[] members =
         Arrays.stream(made.columns)
@@ -159,7 +185,7 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     // With no threads, a job runs on this one, whose time is what the Experimenter measures.
     int threads = slots == 1 ? 0 : slots > 1 ? slots : Runtime.getRuntime().availableProcessors();
     finish(trainerFor(data).keep(endToEnd.array(), made.ownLabels, ensemble, threads));
-    adopt(data, made, IntStream.range(0, data.numClasses()).toArray(), members, ensemble);
+    adopt(data, made, canWin, members, ensemble);
   }
 
   /** As in MultiClassClassifier, a learner that cannot take unequal weights gets a sample. */
@@ -198,7 +224,8 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     this.memberOf = memberOf;
     matchByName = false;
     filter = null;
-    scalesByClasses = true;
+    scale = Decoder.defaultScale(candidates.length);
+    leaders = Decoder.MOST_LEADS;
     models = RowPredictor.modelsOf(ensemble);
     modelHeaders = RowPredictor.headersOf(ensemble);
     predictor = null;
@@ -217,9 +244,20 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     }
   }
 
-  /** Lets a model that is exported from an older file keep its probabilities. */
-  public synchronized void scaleByClasses(boolean scalesByClasses) {
-    this.scalesByClasses = scalesByClasses;
+  /** Gives an exported model the scale of the probabilities that it had in Python. */
+  public synchronized void adoptScale(double scale) {
+    this.scale = scale;
+  }
+
+  /** A model from version 0.1.0 names no decoder and no scale, and gets those that it had. */
+  private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
+    stream.defaultReadObject();
+    if (decoder == null) {
+      decoder = "hamming";
+      boolean many = scalesByClasses && candidates != null && candidates.length > 40;
+      scale = many ? 12 + Math.log(candidates.length) : 6;
+      leaders = many ? Decoder.MOST_LEADS : Integer.MAX_VALUE;
+    }
   }
 
   private final class AfterFilter extends AbstractClassifier {
@@ -250,24 +288,23 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
 
   private double[] decode(Instance row) throws Exception {
     if (predictor == null) {
-      decoder = new HammingDecoder(code, candidates, scalesByClasses);
+      decoding = new Decoder(code, candidates, Decoder.floorOf(decoder), scale, leaders);
       predictor =
           new RowPredictor(models, modelHeaders, new ClassifierFactory(m_Classifier).state());
     }
     predictor.begin(row);
     rowsPredicted++;
-    HammingDecoder.Outputs outputs = column -> {
+    Decoder.Outputs outputs = column -> {
       evaluations++;
-      return predictor.hardOutput(memberOf[column]);
+      return predictor.output(memberOf[column]);
     };
     if (full) {
-      return decoder.inFull(outputs);
+      return decoding.inFull(outputs);
     }
     double[] certain = new double[header.numClasses()];
-    boolean everyColumn =
-        predictor.needsEveryRow() || memberOf.length == 1 || candidates.length == 1;
+    boolean everyColumn = predictor.needsEveryRow() || !decoding.canStopEarly();
     int nearest =
-        everyColumn ? Utils.maxIndex(decoder.inFull(outputs)) : decoder.stoppingEarly(outputs);
+        everyColumn ? Utils.maxIndex(decoding.inFull(outputs)) : decoding.stoppingEarly(outputs);
     certain[nearest] = 1;
     return certain;
   }
@@ -305,7 +342,8 @@ public class QuickECOC extends RandomizableSingleClassifierEnhancer
     }
     StringBuilder text = new StringBuilder("QuickECOC\n\n");
     text.append("Code:     " + code.spec + ", " + memberOf.length + " columns\n");
-    text.append("Decoding: Hamming, " + (full ? "in full" : "stopping early") + "\n");
+    text.append("Decoding: " + decoder.replace("hamming", "Hamming") + ", "
+        + (full ? "in full" : "stopping early") + "\n");
     text.append("Learner:  " + getClassifierSpec() + "\n");
     if (filter != null) {
       text.append("Filter:   " + Utils.toCommandLine(filter.getFilter()) + "\n");
