@@ -15,7 +15,7 @@ endif
 .PHONY: demo test test-slow lint docs figures dist bench
 
 demo: $(READY)
-	$(BIN)/wekaecoc evaluate glass
+	$(BIN)/wekaecoc evaluate glass --preset quickecoc
 
 test: $(READY)
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m "not slow"

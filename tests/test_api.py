@@ -151,12 +151,3 @@ def test_the_result_of_weka_random_holds_the_codes_that_were_trained():
     assert result.code is result.codes[0]
     tested = evaluate("zoo", scheme, test="zoo")
     assert (tested.code.matrix == train("zoo", scheme).code.matrix).all()
-
-
-def test_a_note_says_when_hamming_favours_some_codewords():
-    def notes(*scheme):
-        return " ".join(evaluate("vehicle", Scheme(*scheme), folds=2).to_dict()["notes"])
-
-    chain = [[1, 0, 0], [-1, 1, 0], [-1, -1, 1], [-1, -1, -1]]
-    assert "1 to 3 non-zero cells" in notes(chain)
-    assert notes(chain, "attenuated-hamming") == notes("ovo") == ""

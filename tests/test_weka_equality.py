@@ -35,7 +35,7 @@ def by_set(rows, *quick):
 def test_ternary_codes_give_the_reference_counts(name):
     rows = [row for row in TERNARY if row["dataset"] == name]
     schemes = [
-        Scheme(f"ternary:{row['l']}", strategy=s) for s in ("quick", "batch") for row in rows
+        Scheme(f"ternary:{row['l']}", "hamming", s) for s in ("quick", "batch") for row in rows
     ]
     results = evaluate_all(name, schemes)
     saved_by_batch = []

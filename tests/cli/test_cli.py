@@ -49,7 +49,7 @@ def test_help_lists_every_registered_member(cli, monkeypatch):
 
 
 def test_the_code_that_compare_calls_default_can_be_named(cli):
-    assert cli("evaluate", "glass", "--code", "default", "--json").json["correct"] == 154
+    assert cli("evaluate", "glass", "--code", "default", "--json").json["correct"] == 161
     assert cli("code", "default", "-k", 9, "--json").json["columns"] == 63
 
 
@@ -58,7 +58,8 @@ def test_help_states_the_real_limit():
 
 
 def test_json_and_predictions(cli):
-    result = cli("evaluate", "-t", "glass", "--json", "--predictions", "p.csv").json
+    study = "--preset", "quickecoc"
+    result = cli("evaluate", "-t", "glass", *study, "--json", "--predictions", "p.csv").json
     rows = read_csv("p.csv")
     assert (result["instances"], result["correct"], result["columns"]) == (214, 154, 63)
     assert result["accuracy"] == 154 / 214
@@ -66,7 +67,7 @@ def test_json_and_predictions(cli):
     assert {int(row["fold"]) for row in rows} == set(range(1, 11))
     assert sum(row["actual"] == row["predicted"] for row in rows) == 154
     assert sum(int(row["evaluations"]) for row in rows) / 214 == result["mean_evaluations"] < 40
-    assert cli("evaluate", "glass", "--json").json["mean_evaluations"] == result["mean_evaluations"]
+    assert round(result["mean_evaluations"], 2) == 37.48
 
 
 def test_scores_evaluate_every_column_and_say_so(cli):
@@ -214,7 +215,7 @@ def test_the_jvm_starts_quietly_and_json_stands_alone(tmp_path):
 def test_a_long_run_logs_its_progress_apart_from_its_result(cli, monkeypatch):
     monkeypatch.setattr("wekaecoc.cli.progress._LOG_SECONDS", -1)
     ran = cli("evaluate", "glass", "--json")
-    assert ran.json["correct"] == 154
+    assert ran.json["correct"] == 161
     first, *_, last = ran.err.splitlines()
     assert first.startswith("wekaecoc: glass, fold 1 (")
     assert last == "wekaecoc: glass, fold 10 (100%)"

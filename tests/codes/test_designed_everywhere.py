@@ -88,8 +88,8 @@ def test_every_decoder_and_strategy(code, awkward):
 
 @pytest.mark.parametrize("code", ["forest:2", "ecoc-one"])
 def test_every_reject_rule_and_probabilities(code, awkward):
-    schemes = [Scheme(code), Scheme(code, calibrate=True)]
-    schemes += [Scheme(code, reject=rule) for rule in specs(Rule)]
+    schemes = [Scheme(code, "hamming"), Scheme(code, "hamming", calibrate=True)]
+    schemes += [Scheme(code, "hamming", reject=rule) for rule in specs(Rule)]
     plain, *others = evaluate_all(awkward, schemes, split=66, probabilities=True)
     for scheme, result in zip(schemes[1:], others, strict=True):
         classes, chances = result.decision.predicted_classes, result.decision.probabilities

@@ -86,7 +86,7 @@ def test_faulty_flags_are_refused(flags, message):
 def test_the_commands_choose(cli, tmp_path):
     flags = ["zoo", "--code", "ovo", "--choose", "-W ZeroR", "--choose", "-- -U"]
     result = json.loads(cli("evaluate", *flags, "-x", "2", "--json").out)
-    assert result["chosen"] == ["ovo hamming J48 -U"] * 2
+    assert result["chosen"] == ["ovo likelihood J48 -U"] * 2
     assert "J48 -U" in cli("train", *flags, "-o", str(tmp_path / "model")).out
 
 

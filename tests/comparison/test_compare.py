@@ -269,7 +269,7 @@ def test_the_t_test_has_the_real_sizes_and_counts_a_split_once(way, count, ratio
 
 def test_probabilities_change_no_other_result_and_twins_share_them():
     schemes = ["MultiClassClassifier -M 2 -W " + J48, Scheme("exhaustive", "weka-sum")]
-    schemes += [Scheme("ovo"), Scheme("random:60", strategy="sample:0.3")]
+    schemes += [Scheme("ovo", strategy="quick"), Scheme("random:60", strategy="sample:0.3")]
     plain, more = (compare("zoo", schemes, folds=2, probabilities=p) for p in (False, True))
     before, after = plain.to_frame("folds"), more.to_frame("folds")
     assert before.equals(after.drop(columns=["roc-area", "log-loss", "brier", "mauc"]))

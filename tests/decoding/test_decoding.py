@@ -35,14 +35,16 @@ FORMULAS = {
     "quadratic-loss": lambda m, f, **_: np.sum((1 - m * f) ** 2),
     "laplacian": lambda c, e, **_: (c + e + 2) / (c + 1),
     "beta-density": lambda c, e, **_: beta_density(c, e),
-    "loss-weighted": lambda m, f, w, **_: np.sum(w / w.sum() * np.exp(-m * f)),
+    "loss-weighted:0": lambda m, f, w, **_: np.sum(w / w.sum() * np.exp(-m * f)),
+    "loss-weighted": lambda m, f, a, **_: np.average(np.exp(-m * f), weights=abs(m) * a.clip(0.5)),
+    "likelihood": lambda m, f, **_: -np.sum(abs(m) * np.log(0.01 + 0.98 * (1 + m * f) / 2)),
 }
 
 
 def distance(name, m, chance, accuracy):
     f, p = 2 * chance - 1, np.where(chance > 0.5, 1, -1)
     w = accuracy * abs(m) if (accuracy * abs(m)).any() else abs(m)
-    return FORMULAS[name](m=m, p=p, f=f, w=w, c=np.sum(m == p), e=np.sum(m == -p))
+    return FORMULAS[name](m=m, p=p, f=f, w=w, a=accuracy, c=np.sum(m == p), e=np.sum(m == -p))
 
 
 @pytest.mark.parametrize("name", FORMULAS)
@@ -103,7 +105,7 @@ def test_quick_counts_as_a_row_by_row_version_does(seed):
     code = random_code(rng, 3 + seed, 25, seed % 3 * 0.3)
     chances = random_chances(rng, code, 30)
     expected = [quick_one_row(code.matrix, np.where(row > 0.5, 1, -1)) for row in chances]
-    assert decode(chances, code).evaluations.tolist() == expected
+    assert decode(chances, code, "hamming", strategy="quick").evaluations.tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -113,7 +115,7 @@ def test_quick_counts_as_a_row_by_row_version_does_with_many_classes(spec, class
     code = make_code(spec, classes)
     chances = random_chances(np.random.default_rng(classes), code, 4)
     expected = [quick_one_row(code.matrix, np.where(row > 0.5, 1, -1)) for row in chances]
-    assert decode(chances, code).evaluations.tolist() == expected
+    assert decode(chances, code, "hamming", strategy="quick").evaluations.tolist() == expected
 
 
 @pytest.mark.parametrize("strategy", ["quick", "batch"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wekaecoc import DataWarning, Decoder, InputError, Scheme, decode, evaluate, make_code
+from wekaecoc import Decoder, InputError, Scheme, decode, evaluate, make_code
 
 CODE = make_code("ternary:3", 5)
 OUTPUTS = np.random.default_rng(0).random((60, CODE.columns))
@@ -81,14 +81,13 @@ def test_one_that_never_stops_early_may_have_any_finish():
     assert (decode(OUTPUTS, CODE, Farthest()).classes == farthest).all()
 
 
-def test_rows_in_which_no_class_has_a_share_are_told_of():
+def test_rows_in_which_no_class_has_a_share_are_unclassified():
     class Weakest(Decoder):
         def class_shares(self, code, p, X):
             return (0.5 + code.matrix * (p[:, None] - 0.5)).min(axis=2)
 
-    with pytest.warns(DataWarning, match="no class got any share") as told:
-        result = evaluate("glass", Scheme("ova", Weakest()), folds=2)
-    assert any(f"of {result.rejected} of 214 rows" in str(one.message) for one in told)
+    result = evaluate("glass", Scheme("ova", Weakest()), folds=2)
+    assert result.rejected == result.to_frame()["rejected_by"].tolist().count("learner") > 0
 
 
 def test_slips_in_naming_one_are_explained(monkeypatch):

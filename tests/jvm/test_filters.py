@@ -240,7 +240,7 @@ def test_refused_filters(spec, message):
 def test_a_scheme_with_filters_is_a_value():
     scheme = Scheme("ova", filters=[["Remove", "-R", "1"], DISCRETIZE])
     assert {scheme} == {Scheme("ova", filters=("Remove -R 1", DISCRETIZE))}
-    assert str(scheme) == "ova hamming after Remove -R 1, Discretize"
+    assert str(scheme) == "ova likelihood after Remove -R 1, Discretize"
 
 
 def test_a_supervised_filter_is_spared_the_rows_with_no_class(tmp_path):

@@ -33,11 +33,11 @@ def clouds(classes, rows=10):
         (Scheme(), 26, "full"),
         (Scheme("ternary:3"), 12, "full"),
         (Scheme("ovo", learner="IBk"), 26, "quick"),
-        (Scheme(learner="IBk"), 26, "batch"),
+        (Scheme("default", learner="IBk"), 26, "batch"),
         (Scheme("ovo", learner="SMO"), 26, "quick"),
-        (Scheme(learner="SMO"), 26, "full"),
+        (Scheme("default", learner="SMO"), 26, "full"),
         (Scheme("ovo", learner=SVC()), 26, "quick"),
-        (Scheme(learner=make_pipeline(StandardScaler(), SVC())), 26, "batch"),
+        (Scheme("default", learner=make_pipeline(StandardScaler(), SVC())), 26, "batch"),
         (Scheme("ovo", learner=LinearSVC()), 26, "full"),
         (Scheme("ova", learner=LinearSVC()), 150, "full"),
     ],
@@ -73,19 +73,28 @@ def test_the_counts_are_the_same_live_cached_and_saved(tmp_path, code, learner, 
 
 def test_stored_outputs_are_raced_in_java(monkeypatch):
     monkeypatch.setattr(Quick, "run", None)
-    results = wekaecoc.evaluate_all("zoo", [Scheme("ovo"), Scheme("ovo", "linear-loss")], folds=2)
+    results = wekaecoc.evaluate_all(
+        "zoo", [Scheme("ovo", name, "quick") for name in ("hamming", "linear-loss")], folds=2
+    )
     assert all(result.mean_evaluations < 21 for result in results)
 
 
-@pytest.mark.parametrize("strategy", ["full", "quick", "batch"])
-def test_the_estimator_takes_it_for_any_exact_strategy(strategy):
+@pytest.mark.parametrize(
+    ("code", "named", "stops_early"),
+    [
+        ("ovo", {}, True),
+        ("bch:15", {}, False),
+        ("ovo", {"strategy": "full"}, False),
+        ("bch:15", {"strategy": "quick"}, True),
+    ],
+)
+def test_the_estimator_takes_it_unless_a_strategy_is_named(code, named, stops_early):
     X, y = clouds(9)
-    for code, stops_early in (("ovo", True), ("bch:15", False)):
-        model = ECOCClassifier(code, strategy=strategy).fit(X, y)
-        ensemble = model.model_._contents.ensemble
-        before = ensemble.calls
-        model.predict(X)
-        assert (ensemble.calls - before < len(X) * model.code_book_.shape[1]) == stops_early
+    model = ECOCClassifier(code, **named).fit(X, y)
+    ensemble = model.model_._contents.ensemble
+    before = ensemble.calls
+    model.predict(X)
+    assert (ensemble.calls - before < len(X) * model.code_book_.shape[1]) == stops_early
 
 
 def test_the_estimator_keeps_a_strategy_that_is_not_exact(monkeypatch):

@@ -22,7 +22,8 @@ def assert_same_in_weka(folder, scheme, train=TRAIN, test=TEST, full=False, **re
     wekaecoc.train(wekaecoc.load(saved(folder, train), **reading), scheme).save(folder / "m.ecoc")
     model = wekaecoc.load_model(folder / "m.ecoc")
     model.export_to_weka(folder / "m.model", probabilities=full)
-    ours = model.predict(saved(folder, test, "test.arff"), probabilities=full)
+    strategy = "quick" if scheme.strategy == "fastest" else None
+    ours = model.predict(saved(folder, test, "test.arff"), probabilities=full, strategy=strategy)
     objects, rows = opened(folder / "m.model"), weka_reads(test)
     distributions, evaluations = predictions(objects[0], rows)
     labels = [str(rows.classAttribute().value(c)) for c in range(rows.numClasses())]
@@ -124,7 +125,7 @@ def test_text_through_a_filter(tmp_path, ignore):
 @pytest.mark.parametrize(
     ("training", "named", "way_out"),
     [
-        ("--decoder linear-loss", "decoder linear-loss", "--decoder hamming"),
+        ("--decoder linear-loss", "decoder linear-loss", "--decoder likelihood"),
         ("--reject external:2", "reject rule external:2", "--reject none"),
         ("--strategy sample:0.05", "strategy sample:0.05", "--strategy quick"),
         ("--calibrate", "temperature", None),
@@ -142,7 +143,8 @@ def test_what_cannot_be_carried_is_refused_by_name(cli, tmp_path, training, name
         distributions, _ = predictions(
             opened(tmp_path / "m.model")[0], weka_reads(data.read_text())
         )
-        plain = wekaecoc.train(data).predict(data).decision
+        decoder = "hamming" if "external" in training else None
+        plain = wekaecoc.train(data).predict(data, decoder=decoder).decision
         assert distributions.argmax(axis=1).tolist() == plain.predicted_classes.tolist()
 
 

@@ -155,8 +155,8 @@ def test_a_cut_or_damaged_file_is_refused_or_unharmed(tmp_path):
 
 
 def test_a_newer_format_is_named(cli, tmp_path):
-    path = altered(tmp_path, "manifest.json", lambda old: json.dumps({"format": 4}))
-    cli("show", path).refused("format 4", "upgrade")
+    path = altered(tmp_path, "manifest.json", lambda old: json.dumps({"format": 99}))
+    cli("show", path).refused("format 99", "upgrade")
 
 
 def test_the_check_notices_other_predictions(cli, tmp_path):

@@ -43,10 +43,13 @@ def test_every_decoder_gives_a_distribution_with_its_class_on_top(name):
     assert (found.argmax(axis=1) == plain.predicted_classes).all()
 
 
-def test_the_fixed_temperature_is_a_sixth_of_the_mean_lead():
-    # Under ova, a codeword leads each rival by 2, so the temperature is a third.
-    found = decode([[1, 1, 0]], make_code("ova", 3), class_probabilities=True).probabilities
-    assert found[0] == pytest.approx(softmax(-3 * np.array([1, 1, 3])))
+def test_the_fixed_temperature_is_the_mean_lead_over_the_scale():
+    # Under ova, a codeword leads each rival by 2.
+    found = decode(
+        [[1, 1, 0]], make_code("ova", 3), "hamming", class_probabilities=True
+    ).probabilities
+    scale = np.log(99) + 0.6 * np.log(2) ** 2
+    assert found[0] == pytest.approx(softmax(-scale / 2 * np.array([1, 1, 3])))
 
 
 def test_calibration_finds_a_known_temperature():

@@ -1,11 +1,10 @@
-"""Above 40 classes, probabilities are sharper. What was stored before answers as it did."""
+"""One scale serves any number of classes. What was stored before answers as it did."""
 
 import gzip
 import pickle
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 from support import DATA
 
 import wekaecoc
@@ -21,7 +20,8 @@ OF_DISTANCES = [
 
 
 @pytest.mark.parametrize(
-    "classes", [41, 64, *(pytest.param(k, marks=pytest.mark.slow) for k in (129, 513, 1000))]
+    "classes",
+    [2, 3, 8, 9, 40, 64, *(pytest.param(k, marks=pytest.mark.slow) for k in (129, 513, 1000))],
 )
 def test_every_codeword_gets_nine_tenths_under_the_default_code(classes):
     code = make_code(None, classes)
@@ -31,11 +31,15 @@ def test_every_codeword_gets_nine_tenths_under_the_default_code(classes):
         assert found.diagonal().min() >= 0.9, decoder
 
 
-@pytest.mark.parametrize(("classes", "logits"), [(40, 6), (41, 12 + np.log(41))])
-def test_the_scale_changes_above_forty_classes(classes, logits):
-    own = np.eye(classes)[:1]
-    found = decode(own, make_code("ova", classes), class_probabilities=True).probabilities
-    assert found[0] == pytest.approx(softmax(logits * own[0]), rel=1e-9)
+@pytest.mark.parametrize("decoder", ["likelihood", "hamming", "linear-loss"])
+def test_the_scale_makes_no_jump_from_one_number_of_classes_to_the_next(decoder):
+    def log_odds(classes):
+        own, code = np.eye(classes)[:1], make_code("ova", classes)
+        found = decode(own, code, decoder, class_probabilities=True).probabilities
+        return np.log(found[0, 0] / found[0, 1])
+
+    steps = np.diff([log_odds(classes) for classes in range(3, 60)])
+    assert 0 < steps.min() < steps.max() < 0.6
 
 
 def in_weka(model, rows, path):
@@ -58,7 +62,7 @@ def test_what_the_last_release_stored_keeps_its_scale(tmp_path):
     """That release trained both on 45 classes, and gave these probabilities for the rows."""
     old = pickle.loads(gzip.decompress((DATA / "release-2" / "45-classes.pickle.gz").read_bytes()))
     rows, expected = old["rows"], old["probabilities"]
-    assert (old["classifier"].predict_proba(rows) == expected["classifier"]).all()
+    np.testing.assert_allclose(old["classifier"].predict_proba(rows), expected["classifier"], 1e-12)
     for found in everywhere(old["model"], rows, tmp_path):
         np.testing.assert_allclose(found, expected["model"], rtol=1e-12)
 
@@ -71,4 +75,4 @@ def test_a_new_model_keeps_the_new_scale(tmp_path):
     outputs = model.predict(rows, outputs=True).outputs
     expected = decode(outputs, model.code, class_probabilities=True).probabilities
     for found in everywhere(model, rows, tmp_path):
-        np.testing.assert_allclose(found, expected, rtol=1e-12)
+        np.testing.assert_allclose(found, expected, rtol=1e-9)

@@ -91,7 +91,7 @@ def test_a_zero_cell_costs_a_half_even_when_erased():
 def test_external_reject_stops_early_on_both_sides():
     code = make_code("exhaustive", 7)
     chances = [(code.matrix[0] + 1) / 2, np.random.default_rng(0).random(63)]
-    low, high = (decode(chances, code, reject=f"external:{te}") for te in (2, 40))
+    low, high = (decode(chances, code, strategy="quick", reject=f"external:{te}") for te in (2, 40))
     assert low.classes[1] == -1
     assert low.evaluations[1] < 30
     assert high.evaluations[0] < 40
@@ -158,7 +158,7 @@ def test_cost_reports_its_thresholds_and_both_costs(cli):
     cost, rows = result["cost"], read_csv("p.csv")
     assert len(cost["thresholds"]) == 10
     assert cost["per_row"] == pytest.approx((result["incorrect"] + 0.2 * result["rejected"]) / 214)
-    assert cost["per_row"] < cost["per_row_without_reject"] == pytest.approx(60 / 214)
+    assert cost["per_row"] < cost["per_row_without_reject"] == pytest.approx(53 / 214)
     assert sum(row["predicted"] == "?" for row in rows) == result["rejected"]
     assert all((row["predicted"] == "?") == bool(row["rejected_by"]) for row in rows)
 

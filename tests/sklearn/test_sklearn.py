@@ -105,8 +105,8 @@ def test_early_stopping_asks_about_fewer_rows_for_the_same_classes():
         Counting.rows = 0
         classes = model.model_.predict(X[300:400]).decision.classes.tolist()
         found[strategy] = classes, Counting.rows
-        assert model.predict(X[300:400]).tolist() == classes  # It takes `fastest`, which is `full`.
-        assert Counting.rows - found[strategy][1] == 4500
+        assert model.predict(X[300:400]).tolist() == classes
+        assert Counting.rows == 2 * found[strategy][1]
     assert found["full"][0] == found["quick"][0] == found["batch"][0]
     assert found["full"][1] == 4500 > 2 * max(found["quick"][1], found["batch"][1])
 

@@ -66,7 +66,9 @@ def test_each_fold_answers_as_the_scheme_that_it_chose():
 def test_the_inner_figure_is_a_cross_validation_of_the_training_rows():
     result = wekaecoc.evaluate("glass", Choice([POOR, GOOD], folds=10), test="glass").to_dict()
     assert result["chosen"] == [str(GOOD)]
-    assert result["candidates"][1]["inner"] == pytest.approx(100 * 154 / 214)
+    assert result["candidates"][1]["inner"] == pytest.approx(
+        100 * wekaecoc.evaluate("glass", GOOD).accuracy
+    )
 
 
 def test_a_tie_goes_to_the_first():

@@ -42,7 +42,7 @@ def test_it_learns_and_starts_no_java():
 
 def test_each_inner_fold_designs_its_own_code_on_its_own_rows():
     rows, spy, learner = blobs(1).take(np.arange(60)), Spy(), NearestCentre()
-    fitted = fitted_on(rows, Scheme(spy, reject="cost:0.3"), learner)
+    fitted = fitted_on(rows, Scheme(spy, "hamming", reject="cost:0.3"), learner)
     assert [len(seen) for seen in spy.seen] == [40, 40, 40, 60]
     assert spy.seen == [numbers for _, numbers in learner.trained]
     assert set().union(*spy.seen) == set(range(60))

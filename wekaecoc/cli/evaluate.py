@@ -20,7 +20,7 @@ def evaluate(
 ) -> None:
     """Cross-validate a scheme, or test it on a file.
 
-    The decoder is hamming and the strategy quick, unless given.
+    The decoder is likelihood and the strategy fastest, unless given.
 
     \b
     Example:

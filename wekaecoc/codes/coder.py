@@ -130,7 +130,7 @@ def as_code(cells: Code | ArrayLike) -> Code:
 def named_coder(spec: CodeLike) -> Coder | None:
     """None for the default code, which depends on the number of classes."""
     if isinstance(spec, str | Coder):
-        return None if spec in ("", "default") else Coder.parse(spec)
+        return None if spec in ("", "default", "auto") else Coder.parse(spec)
     return None if spec is None else Given(as_code(spec))
 
 

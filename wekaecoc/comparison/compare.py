@@ -149,10 +149,10 @@ def compare(
     --------
     >>> schemes = ["J48", wekaecoc.Scheme("ovo")]
     >>> wekaecoc.compare("glass", schemes).to_frame()["accuracy"].round(1).tolist()
-    [66.8, 72.0]
+    [66.8, 70.6]
     >>> report = wekaecoc.compare(["glass", "zoo"], schemes, metric="log-loss", folds=3)
     >>> report.findings[0]
-    'J48 and ovo hamming lead by log-loss over 2 data sets, with a mean rank of 1.50.'
+    'J48 and ovo likelihood lead by log-loss over 2 data sets, with a mean rank of 1.50.'
     """
     runs, seed = whole_number(runs, "runs"), whole_number(seed, "seed")
     chosen = Metric.parse(metric)

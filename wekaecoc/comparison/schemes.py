@@ -15,9 +15,10 @@ from wekaecoc.jvm.filters import checked
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.twins import multiclass_around, twin_of
 from wekaecoc.metrics import Metric
+from wekaecoc.prediction.policy import default_decoder
 from wekaecoc.training.choice import Choice, candidates_of, with_each
 from wekaecoc.training.learner import Filters, Learner
-from wekaecoc.training.scheme import PYTHON, Scheme, filter_words, learner_words
+from wekaecoc.training.scheme import PYTHON, Scheme, filter_words, learner_words, scheme_name
 
 Ours = Scheme | Choice
 Entry = Ours | Learner
@@ -26,7 +27,7 @@ Given = Entry | Template
 """The same, before any blanks in it are filled."""
 
 _OUR_BEST = [
-    (None, "hamming"),
+    (None, None),
     (None, "loss-weighted"),
     ("random:100,zeros=0.3", "exponential-loss"),
 ]
@@ -61,10 +62,11 @@ def standard_schemes(
     for method, weka in multiclass_around(base).items():
         entries[f"WEKA -M {method}"] = weka
         ours += [Scheme(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
-    chosen = itertools.product(codes or [""], decoders or ["hamming"])
+    chosen = itertools.product(codes or [""], decoders or [None])
     ours += [Scheme(*pair, views=views) for pair in (chosen if codes or decoders else _OUR_BEST)]
     for scheme in ours:
-        entries[str(scheme)] = replace(scheme, learner=base, max_columns=max_columns)
+        scheme = replace(scheme, learner=base, max_columns=max_columns)
+        entries[scheme_name(scheme, with_learner=False)] = scheme
     return entries
 
 
@@ -168,7 +170,7 @@ def recorded(entry: Entry) -> dict[str, object]:
     parts: dict[str, object] = {
         "code": code,
         "views": entry.views,
-        "decoder": entry.decoder,
+        "decoder": entry.decoder or default_decoder(entry.reject),
         "strategy": entry.strategy,
     }
     parts |= {"reject": entry.reject, "learner": str(learner_for(entry.learner))}

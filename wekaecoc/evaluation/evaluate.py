@@ -162,7 +162,7 @@ def evaluate(
     Examples
     --------
     >>> wekaecoc.evaluate("glass", wekaecoc.Scheme("ternary:3")).correct
-    160
+    158
     """
     schemes = [scheme or Scheme()]
     return evaluate_all(

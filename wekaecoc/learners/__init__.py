@@ -13,6 +13,7 @@ from wekaecoc.errors import InputError
 from wekaecoc.jvm import filters
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
+from wekaecoc.learners.default_code import code_for
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.paces import paced
 from wekaecoc.learners.twins import warn_of_wrapper
@@ -65,7 +66,10 @@ def decoder_beside(learner_name: str, decoder: Decoder) -> Decoder:
 
 def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None) -> Plan:
     """A scheme with its learner and its filters found, and all of it checked against the data."""
-    plan = Plan.of(scheme, data.labels, seed, learner_for(scheme.learner), costs)
+    learner = learner_for(scheme.learner)
+    if scheme.code in (None, "", "auto"):
+        scheme = replace(scheme, code=code_for(learner, len(data.labels), scheme.max_columns))
+    plan = Plan.of(scheme, data.labels, seed, learner, costs)
     warn_of_wrapper(plan.learner)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
     words = plan.learner.class_name, plan.learner.options

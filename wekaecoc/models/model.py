@@ -51,7 +51,7 @@ class Model(Lasting):
     --------
     >>> model = wekaecoc.train("zoo", wekaecoc.Scheme("ova"))
     >>> model.code.columns, model.predict("zoo").correct
-    (7, 91)
+    (7, 97)
     """
 
     def __init__(self, contents: Contents) -> None:

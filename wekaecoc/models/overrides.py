@@ -8,12 +8,13 @@ import numpy as np
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.decoding.decoder import learns
+from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.learners import decoder_beside
 from wekaecoc.learners.paces import paced
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.own_parts import is_own, usable
-from wekaecoc.prediction.policy import Policy
+from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.training.fitted import FittedScheme
 
@@ -28,6 +29,8 @@ def overridden(
 ) -> Policy:
     """The model's policy, with each part that is not None in place of its own."""
     own = model.fitted.policy
+    if not decoder and own.decoder == Likelihood() and default_decoder(reject) == "hamming":
+        decoder = "hamming"
     chosen = _decoder(model.fitted, decoder) if decoder else usable(model.fitted)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(

@@ -44,7 +44,7 @@ def train(
     ----------
     data : Dataset, or anything that `load` takes
     scheme : Scheme or Choice, optional
-        By default, the default code over J48, with Hamming decoding. A choice gives its winner.
+        By default, the default code over J48, with `likelihood`. A choice gives its winner.
     seed : int, default 1
         Seeds any random code, and the inner folds.
     costs : path, matrix or data frame, optional

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.codes import Code
 from wekaecoc.codes.coder import as_code
-from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
+from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.outputs import StoredChances
 from wekaecoc.errors import require
@@ -21,9 +21,9 @@ from wekaecoc.prediction.scorer import Scorer
 def decode(
     probabilities: ArrayLike,
     code: Code | ArrayLike,
-    decoder: str | Decoder = "hamming",
+    decoder: str | Decoder | None = None,
     *,
-    strategy: str = "quick",
+    strategy: str = "fastest",
     reject: str | Rule | None = None,
     scores: bool = False,
     accuracy: ArrayLike | None = None,
@@ -37,9 +37,10 @@ def decode(
     probabilities : array of shape (rows, n)
         Each column's probability of +1.
     code : Code or array of shape (k, n)
-    decoder : str or Decoder, default "hamming"
-    strategy : str, default "quick"
-        Decides which outputs count as evaluated.
+    decoder : str or Decoder, optional
+        As in `Scheme`.
+    strategy : str, default "fastest"
+        Decides which outputs count as evaluated. Here the fastest is to read them all.
     reject : str or Rule, optional
         A rule that needs no training rows.
     scores : bool, default False
@@ -72,12 +73,11 @@ def decode(
         f"the probabilities need at least one row, and the code's {code.columns} columns",
     )
     require(((chance >= 0) & (chance <= 1)).all(), "probabilities must be numbers from 0 to 1")
-    rule = Rule.parse(reject) if reject else None
+    policy = Policy.of(decoder, strategy, reject)
     require(
-        not (rule and rule.needs_fit),
-        f"rule '{rule}' needs training rows; give a rule with its thresholds instead",
+        not policy.rule_to_fit,
+        f"rule '{policy.rule}' needs training rows; give a rule with its thresholds instead",
     )
-    policy = Policy(Decoder.parse(decoder), Strategy.parse(strategy), rule)
     require(
         not (learns(policy.decoder) or policy.decoder.reads_features),
         f"decoder '{decoder}' needs the rows themselves; use it in evaluate or train instead",

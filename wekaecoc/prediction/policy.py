@@ -6,7 +6,18 @@ from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.prediction.reject import Rule
+from wekaecoc.prediction.reject.hamming import HammingRule
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
+
+
+def default_decoder(reject: str | Rule | None) -> str:
+    """The decoder where none is named. Marrocco's rules are defined on Hamming distances."""
+    kind = (
+        Rule.members.get(reject.partition(":")[0].strip())
+        if isinstance(reject, str)
+        else type(reject)
+    )
+    return "hamming" if kind and issubclass(kind, HammingRule) else "likelihood"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +43,14 @@ class Policy:
         )
         if self.rule:
             self.rule.check(self.decoder)
+
+    @classmethod
+    def of(
+        cls, decoder: str | Decoder | None, strategy: str, reject: str | Rule | None
+    ) -> "Policy":
+        """From a scheme's specs."""
+        rule = Rule.parse(reject) if reject else None
+        return cls(Decoder.parse(decoder or default_decoder(rule)), Strategy.parse(strategy), rule)
 
     @property
     def rule_to_fit(self) -> Rule | None:

@@ -75,9 +75,10 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     ----------
     code : str, Coder, Code or matrix, optional
         As in `wekaecoc.Scheme`. A matrix has a row for each of `classes_`.
-    decoder : str or Decoder, default "hamming"
-    strategy : str, default "quick"
-        Which dichotomizers `predict` asks. Any exact one gives way to "fastest".
+    decoder : str or Decoder, optional
+        As in `wekaecoc.Scheme`: unnamed, it is "likelihood".
+    strategy : str, default "fastest"
+        Which dichotomizers `predict` asks.
     reject : str or Rule, optional
         A reject rule. `score` counts a rejected row as wrong.
     learner : str, list of str or estimator, default "J48"
@@ -137,8 +138,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         code: CodeLike = None,
-        decoder: str | Decoder = "hamming",
-        strategy: str = "quick",
+        decoder: str | Decoder | None = None,
+        strategy: str = "fastest",
         reject: str | Rule | None = None,
         learner: Any = "J48",
         n_jobs: int | None = None,
@@ -294,7 +295,9 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             "the first argument is the code; give an estimator by name, as in "
             f"ECOCClassifier(learner={type(self.code).__name__}())",
         )
-        needs_features = named_viewer(self.views) or Decoder.parse(self.decoder).reads_features
+        needs_features = named_viewer(self.views) or (
+            self.decoder and Decoder.parse(self.decoder).reads_features
+        )
         self._as_it_came = self._has_estimator() and not (self.filters or needs_features)
         X = self._checked(X, reset=True)
         given_y = y

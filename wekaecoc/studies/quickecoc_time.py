@@ -49,7 +49,9 @@ class Stopwatch:
     @classmethod
     def of(cls, data: wekaecoc.Dataset, code: str, setup: Setup) -> "Stopwatch":
         train, test = _every_other_row(data, 0), _every_other_row(data, 1)
-        model = wekaecoc.train(train, wekaecoc.Scheme(code), seed=setup.seed, runner=setup.runner)
+        model = wekaecoc.train(
+            train, wekaecoc.Scheme(code, "hamming"), seed=setup.seed, runner=setup.runner
+        )
         return cls(model, test, setup.runner)
 
     def time(self, decoder: str | None = None) -> Timing:

@@ -39,7 +39,9 @@ def run(setup: Setup) -> Iterator[Report]:
         for done, count in enumerate(splits):
             if setup.runner.progress:
                 setup.runner.progress(f"{name}, run {done + 1}", done / RUNS)
-            scheme = wekaecoc.Scheme(code, learner=f"ModestAdaBoost -I {ROUNDS} -N {count}")
+            scheme = wekaecoc.Scheme(
+                code, "hamming", learner=f"ModestAdaBoost -I {ROUNDS} -N {count}"
+            )
             parts.append(validation_and_test(data, scheme, setup.seed + done, setup.runner))
         sweeps[name] = Sweep.of([test for _, test in parts], [held for held, _ in parts])
     settings = setup.settings({name: len(data) for name, data in sets.items()})

@@ -37,7 +37,7 @@ class Choice(Lasting):
     --------
     >>> choice = wekaecoc.Choice([wekaecoc.Scheme("ova"), wekaecoc.Scheme("ternary:3")])
     >>> wekaecoc.evaluate("glass", choice, folds=2).to_dict()["chosen"]
-    ['ova hamming', 'ternary:3 hamming']
+    ['ternary:3 likelihood', 'ternary:3 likelihood']
     """
 
     schemes: Sequence[Scheme]

@@ -14,7 +14,8 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
         # and Laplace's correction keeps a leaf of one noisy row from ruling a class out.
         "learner": "J48 -U -A -O -J -M 1 -doNotMakeSplitPointActualValue",
     },
-    "many-classes": {"code": "confusion", "decoder": "linear-loss", "strategy": "fastest"},
+    "many-classes": {"code": "confusion", "decoder": "linear-loss"},
+    "quickecoc": {"code": "default", "decoder": "hamming", "strategy": "quick"},
 }
 """Each one's arguments, which `Scheme` and `ECOCClassifier` both take."""
 

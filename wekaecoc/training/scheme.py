@@ -9,10 +9,10 @@ from typing import Any, Self
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
 from wekaecoc.codes.coder import CodeLike, as_code, check_length, coder_for, named_coder
-from wekaecoc.decoding import Decoder, Strategy
+from wekaecoc.decoding import Decoder
 from wekaecoc.errors import InputError, require, whole_number
 from wekaecoc.pickles import Lasting
-from wekaecoc.prediction.policy import Policy
+from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import BLANK, split_options
 from wekaecoc.training.learner import Filters, Learner
@@ -30,11 +30,13 @@ class Scheme(Lasting):
     Parameters
     ----------
     code : str, Coder, Code or matrix, optional
-        A spec such as "ovo" or "bch:31", or your own. By default it is `exhaustive` up to 8
-        classes, and a BCH code beyond.
-    decoder : str or Decoder, default "hamming"
-        How the dichotomizers' outputs become a class.
-    strategy : str, default "quick"
+        A spec such as "ovo" or "bch:31", or your own. Unnamed, it suits the learner. A single
+        tree or a rule learner gets "default": `exhaustive` up to 8 classes, and a BCH code beyond.
+        Any other gets "ovo", or "ova" above 50 classes.
+    decoder : str or Decoder, optional
+        How the dichotomizers' outputs become a class. Unnamed, it is "likelihood", or "hamming"
+        under a reject rule that is defined on Hamming distances.
+    strategy : str, default "fastest"
         Which outputs are asked for: "full", "quick", "batch", "fastest" or "sample:RISK".
     reject : str or Rule, optional
         When to give no answer, such as "external:3" or "cost:0.2".
@@ -65,8 +67,8 @@ class Scheme(Lasting):
     """
 
     code: CodeLike = None
-    decoder: str | Decoder = "hamming"
-    strategy: str = "quick"
+    decoder: str | Decoder | None = None
+    strategy: str = "fastest"
     reject: str | Rule | None = None
     learner: str | Sequence[str] | Any = "J48"
     max_columns: int = MAX_COLUMNS
@@ -91,7 +93,8 @@ class Scheme(Lasting):
         ----------
         name : str
             "accurate" is the most accurate scheme that we know for tables. "many-classes" is a
-            short code for hundreds of classes, with any learner.
+            short code for hundreds of classes, with any learner. "quickecoc" is the setting of
+            Park and Fürnkranz's study.
         **changes
             Arguments of `Scheme`, in place of the preset's.
 
@@ -112,13 +115,25 @@ class Scheme(Lasting):
         return cls(**preset_arguments(name, changes))
 
     def __str__(self) -> str:
-        code = self.code.spec if isinstance(self.code, Code) else self.code
-        words = [code or "default", self.views, self.decoder, self.strategy, self.reject]
-        words += ["calibrated"] * self.calibrate + ["least-cost"] * self.least_cost
-        words += [_short(learner_words(self.learner))]
-        if self.filters:
-            words += ["after " + ", ".join(map(_short, self.filters))]
-        return " ".join(str(word) for word in words if word not in (None, "quick", "J48"))
+        return scheme_name(self)
+
+
+def scheme_name(scheme: Scheme, *, with_learner: bool = True) -> str:
+    """What tables call a scheme. An unnamed code is "auto", but beside J48 that is "default"."""
+    learner = learner_words(scheme.learner)
+    code = scheme.code.spec if isinstance(scheme.code, Code) else scheme.code
+    unnamed_code = "default" if _short(learner[:1]) == "J48" else "auto"
+    decoder = scheme.decoder or default_decoder(scheme.reject)
+    words = [code or unnamed_code, scheme.views, decoder, scheme.strategy, scheme.reject]
+    if scheme.calibrate:
+        words.append("calibrated")
+    if scheme.least_cost:
+        words.append("least-cost")
+    if with_learner:
+        words.append(_short(learner))
+    if scheme.filters:
+        words.append("after " + ", ".join(map(_short, scheme.filters)))
+    return " ".join(str(word) for word in words if word not in (None, "fastest", "J48"))
 
 
 def _short(words: Sequence[str]) -> str:
@@ -185,8 +200,7 @@ def check_specs(scheme: Scheme) -> None:
 
 def policy_of(scheme: Scheme) -> Policy:
     """The scheme's decoder, strategy and rule, parsed."""
-    rule = Rule.parse(scheme.reject) if scheme.reject else None
-    return Policy(Decoder.parse(scheme.decoder), Strategy.parse(scheme.strategy), rule)
+    return Policy.of(scheme.decoder, scheme.strategy, scheme.reject)
 
 
 @dataclass(frozen=True)

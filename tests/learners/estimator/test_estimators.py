@@ -282,7 +282,7 @@ def test_an_experiment_file_names_python(mine):
           {{ code = "steps", learner = "python:piped" }},
         ]""")
     results = wekaecoc.run_experiment("e.toml").to_frame()
-    assert results["scheme"].tolist() == ["SVC C=10 after Standardize", "steps hamming piped"]
+    assert results["scheme"].tolist() == ["SVC C=10 after Standardize", "steps likelihood piped"]
     assert (results["accuracy"] > 70).all()
 
 

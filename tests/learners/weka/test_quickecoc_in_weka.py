@@ -23,13 +23,14 @@ def quickecoc(*options, learner="J48"):
 
 
 def assert_equal_on_every_row(folder, train, test, code, learner="J48", options=()):
-    model = wekaecoc.train(saved(folder, train), Scheme(code, learner=learner))
-    ours = model.predict(saved(folder, test, "test.arff")).decision
-    classifier = quickecoc("-code", code, *options, learner=learner)
-    classifier.buildClassifier(weka_reads(train))
-    distributions, evaluations = predictions(classifier, weka_reads(test))
-    assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
-    assert evaluations.tolist() == ours.evaluations.tolist()
+    model = wekaecoc.train(saved(folder, train), Scheme(code, strategy="quick", learner=learner))
+    for decoder, named in (("likelihood", ["-decoder", "likelihood"]), ("hamming", [])):
+        ours = model.predict(saved(folder, test, "test.arff"), decoder=decoder).decision
+        classifier = quickecoc("-code", code, *named, *options, learner=learner)
+        classifier.buildClassifier(weka_reads(train))
+        distributions, evaluations = predictions(classifier, weka_reads(test))
+        assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
+        assert evaluations.tolist() == ours.evaluations.tolist()
     return evaluations
 
 
@@ -129,16 +130,17 @@ def test_a_first_column_that_could_be_labels_or_cells_needs_a_flag(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_early_stopping_is_pythons_on_any_code_and_outputs(seed):
+@pytest.mark.parametrize(("name", "floor"), [("hamming", 0), ("likelihood", 0.01)])
+def test_early_stopping_is_pythons_on_any_code_and_outputs(seed, name, floor):
     rng = np.random.default_rng(seed)
     code = random_code(rng, rng.integers(2, 10), rng.integers(5, 30), rng.choice([0, 0.3, 0.6]))
     chances = random_chances(rng, code, 30)
-    ours = wekaecoc.decode(chances, code)
+    ours = wekaecoc.decode(chances, code, name, strategy="quick")
     in_java = java("weka.classifiers.meta.quickecoc.Code")("test", code.matrix.T.tolist(), False)
-    decoder = java("weka.classifiers.meta.quickecoc.HammingDecoder")(
-        in_java, list(range(code.class_count)), True
+    decoder = java("weka.classifiers.meta.quickecoc.Decoder")(
+        in_java, list(range(code.class_count)), floor, 1, 1
     )
-    for row, sides in enumerate(np.where(chances > 0.5, 1, 0).tolist()):
+    for row, sides in enumerate(chances.tolist()):
         asked = []
         chosen = decoder.stoppingEarly(lambda j, s=sides, a=asked: a.append(j) or s[j])
         assert (chosen, len(asked)) == (ours.predicted_classes[row], ours.evaluations[row])
@@ -199,11 +201,12 @@ def test_strings(tmp_path):
 
 
 @pytest.mark.parametrize("code", ["ova", "ovo", "exhaustive", "cumulative:3"])
-def test_in_full_it_gives_pythons_probabilities(tmp_path, code):
+@pytest.mark.parametrize("decoder", ["hamming", "likelihood:0.05"])
+def test_in_full_it_gives_pythons_probabilities(tmp_path, code, decoder):
     train, test = halves((ROOT / "arff" / "glass.arff").read_text())
-    model = wekaecoc.train(saved(tmp_path, train), Scheme(code))
+    model = wekaecoc.train(saved(tmp_path, train), Scheme(code, decoder))
     ours = model.predict(saved(tmp_path, test, "test.arff"), probabilities=True).decision
-    classifier = quickecoc("-code", code, "-full")
+    classifier = quickecoc("-code", code, "-decoder", decoder, "-full")
     classifier.buildClassifier(weka_reads(train))
     distributions, evaluations = predictions(classifier, weka_reads(test))
     np.testing.assert_allclose(distributions, ours.probabilities, rtol=1e-12)
@@ -224,7 +227,9 @@ def test_a_serialized_model_needs_no_code_file(tmp_path):
 
 @pytest.mark.slow
 def test_compare_runs_it_beside_our_own_scheme():
-    report = wekaecoc.compare("glass", [Scheme("ternary:3"), "QuickECOC -code ternary:3"], folds=3)
+    report = wekaecoc.compare(
+        "glass", [Scheme("ternary:3", "hamming"), "QuickECOC -code ternary:3"], folds=3
+    )
     ours, in_weka = json.loads(report.to_json())["tables"]["results"]
     assert in_weka["scheme"].startswith("QuickECOC")
     assert ours["accuracy"] == in_weka["accuracy"]
@@ -233,7 +238,9 @@ def test_compare_runs_it_beside_our_own_scheme():
 def test_a_model_that_release_2_exported_still_predicts():
     path = ROOT / "tests" / "data" / "release-2" / "exported.model"
     classifier = java("weka.core.SerializationHelper").read(str(path))
-    scheme = Scheme("bch:7", filters="weka.filters.unsupervised.attribute.Normalize")
+    scheme = Scheme(
+        "bch:7", "hamming", "quick", filters="weka.filters.unsupervised.attribute.Normalize"
+    )
     ours = wekaecoc.train("zoo", scheme).predict("zoo").decision
     rows = weka_reads((ROOT / "arff" / "zoo.arff").read_text())
     distributions, evaluations = predictions(classifier, rows)

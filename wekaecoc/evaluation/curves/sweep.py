@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import LinearLoss
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.crossvalidation import checked_splits, every_fold
@@ -173,7 +174,7 @@ def curve(
     ----------
     data : Dataset, or anything that `load` takes
     scheme : Scheme or Choice, optional
-        By default, the default code over J48, with Hamming decoding. Every column is evaluated,
+        By default, the default code over J48, with `likelihood`. Every column is evaluated,
         whatever its strategy. A choice is swept by its top probability alone, since distances
         mean something else under each of its schemes.
     test : Dataset, or anything that `load` takes, optional
@@ -221,20 +222,31 @@ def curve(
         names += ["calibrated"] * plan.calibrate
     else:
         names = [str(scheme)]
-    report = _report(parts, ", ".join([splits.data.name, *names]), settings)
+    is_unnamed = isinstance(scheme, Scheme) and not scheme.decoder
+    report = _report(parts, ", ".join([splits.data.name, *names]), settings, is_unnamed)
     return replace(report, findings=[*report.findings, *notes, *plan.notes])
 
 
-def _report(parts: list[HeldOut], title: str, settings: Mapping[str, object]) -> Report:
-    hamming = "choose" not in settings and is_hamming(parts[0].decoded.scorer.decoder)
+def _report(
+    parts: list[HeldOut], title: str, settings: Mapping[str, object], is_unnamed: bool
+) -> Report:
+    """With no decoder named, each rule is swept under the decoder that it would then get."""
+    hamming = "choose" not in settings and (
+        is_unnamed or is_hamming(parts[0].decoded.scorer.decoder)
+    )
     if "choose" in settings:
         sweep = Sweep.general(parts, ["confidence"])
         sweeps = [replace(sweep, decoders={"confidence": str(settings["decoder"])})]
     elif hamming:
-        sweeps = [Sweep.of(parts), Sweep.general(parts, ["confidence"])]
+        sweeps = [Sweep.of(curves.under(Hamming(), parts)), Sweep.general(parts, ["confidence"])]
     else:
         sweeps = [Sweep.general(parts, ["confidence", "margin"])]
-    findings = [f"With no reject, the error is {sweeps[0].plain_error:.4f}."]
+    findings = [f"With no reject, the error is {sweeps[-1].plain_error:.4f}."]
+    if is_unnamed:
+        findings[0] += (
+            " The external, internal and cascade rules decode by hamming, whose error is "
+            f"{sweeps[0].plain_error:.4f}."
+        )
     tables = [
         Table(
             "areas",
@@ -247,7 +259,8 @@ def _report(parts: list[HeldOut], title: str, settings: Mapping[str, object]) ->
     if hamming:
         findings[0] += (
             " The cascade's hull picks its thresholds on the test rows, which flatters it; "
-            f"{argument('reject', 'cost:C')} picks them without. The margin is on linear loss."
+            f"{argument('decoder', 'hamming')} {argument('reject', 'cost:C')} picks them without. "
+            "The margin is on linear loss."
         )
         rows = sweeps[1].summary_rows()
         tables.append(

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from wekaecoc.arrays import seeded
-from wekaecoc.decoding.decoder import Decoder, gives_shares, learns
+from wekaecoc.decoding.decoder import gives_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
@@ -18,7 +18,7 @@ from wekaecoc.jvm.about import about
 from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
 from wekaecoc.training.choice import Choice
-from wekaecoc.training.scheme import Plan, Scheme
+from wekaecoc.training.scheme import Plan, Scheme, policy_of
 from wekaecoc.training.settings import scheme_settings
 
 _RANDOM_ORDERS = 20
@@ -43,7 +43,7 @@ def diagnose(
     ----------
     data : Dataset, or anything that `load` takes
     scheme : Scheme, optional
-        By default, the default code over J48, with Hamming decoding. Every column is evaluated,
+        By default, the default code over J48, with `likelihood`. Every column is evaluated,
         whatever its strategy.
     test, folds, split, preserve_order, groups, seed, runner
         As in `evaluate`.
@@ -76,7 +76,7 @@ def diagnose(
         raise InputError(
             "a diagnosis looks at one scheme's columns; give one of the choice's schemes"
         )
-    decoder = Decoder.parse(scheme.decoder)
+    decoder = policy_of(scheme).decoder
     require(
         not (learns(decoder) or gives_shares(type(decoder))),
         f"a diagnosis leaves columns out, and decoder '{decoder}' needs them all; choose another",
@@ -87,7 +87,7 @@ def diagnose(
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
-    plain = replace(scheme, decoder=for_classes(scheme.decoder), strategy="full", calibrate=False)
+    plain = replace(scheme, decoder=for_classes(decoder), strategy="full", calibrate=False)
     plan = plan_for(plain, dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
@@ -108,7 +108,7 @@ def diagnose(
         **scheme_settings(plan),
         "versions": about() | plan.learner.versions(),
     }
-    title = f"{dataset.name}, {settings['code']}, {scheme.decoder}, {plan.learner.short_name}"
+    title = f"{dataset.name}, {settings['code']}, {decoder}, {plan.learner.short_name}"
     report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
     if plan.viewer:
         without = facts_of(replace(plan, viewer=None), orders=0)

@@ -47,7 +47,7 @@ class Rule(Named):
     --------
     >>> class Doubt(wekaecoc.Rule):
     ...     def rejects(self, decoded):
-    ...         return decoded.probabilities.max(axis=1) < 0.9
+    ...         return decoded.probabilities.max(axis=1) < 0.7
     >>> outputs = [[0.9, 0.2, 0.1], [0.6, 0.1, 0.7]]
     >>> wekaecoc.decode(outputs, 2 * np.eye(3) - 1, reject=Doubt()).classes
     array([ 0, -1])
