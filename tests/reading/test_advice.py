@@ -18,6 +18,7 @@ ARFF += "@attribute kind {oak,ash,elm}\n@data\n" + BODY
 KEEL = ARFF.replace("@data", "@outputs girth, kind\n@data")
 EUROPEAN = CSV.replace(",", ";").replace(".", ",")
 GRAMS = re.sub(r"(\d+),(\d)", r"\1,\g<2>00", EUROPEAN).replace("\n0,", "\n1,")
+LIBSVM = re.sub(r"(.*),(.*),(.*)", r"\3 1:\1 2:\2", BODY)
 QUICK = ["--code", "ovo", "--json"]
 
 
@@ -60,6 +61,7 @@ BY_FLAG = {
         "d.parquet -T d.parquet",
         ["--ignore"],
     ),
+    "first index": (LIBSVM, "zeros.csv -T d.svm", ["--first-index"]),
     "unseen": (each_line("b,{}", "site,{}"), "sites.csv -T d.csv", ["--unseen"]),
     "unknown class": (CSV.replace("oak", "fir", 1), "clean.csv -T d.csv", ["--unknown-classes"]),
     "labels": (CSV, "d.csv --labels oak,ash", ["--labels=oak,ash,elm"]),
@@ -74,6 +76,7 @@ def write(content, name):
 
 def prepare(content, command):
     write(CSV, "clean.csv")
+    write(each_line("0,{}", "moss,{}"), "zeros.csv")
     write(each_line("a,{}", "site,{}"), "sites.csv")
     write(content, re.search(r"\bd\.\w+", command)[0])
     return ["evaluate", *command.split(), *QUICK]

@@ -32,6 +32,8 @@ def content(data):
         (EUROPEAN, "d.csv", {"separator": ";", "decimal": ","}),
         (EUROPEAN, "d.csv", {"separator": ";"}),
         (CSV.replace(",", "§"), "d.csv", {"separator": "§"}),
+        ((HEADER + ROWS.replace("\n", ",,,\n\n")).replace(",", "§"), "d.csv", {"separator": "§"}),
+        (HEADER + ROWS.replace("\n", ",,,\n\n", 9), "d.csv", {}),
         (CSV.replace(",", ",\t"), "d.csv", {}),
         (CSV.replace(",", "\t\t", 7).replace(",", "\t"), "d.txt", {"separator": "space"}),
         (HEADER + ROWS.replace("\n", ",\n"), "d.csv", {}),
@@ -86,7 +88,7 @@ def test_a_csv_gives_the_arffs_result(cli, tmp_path):
         (CSV + ROWS * 12 + "inf,1,loam,1,alder", {}, "line 587: 'inf'"),
         (CSV + CSV, {}, "line 47: the header comes again"),
         (CSV + "Source: the survey\n", {}, "line 47: too few values"),
-        ("four,cells,of,a,title\n" + CSV, {}, "line 2: 'girth'.*skip_lines="),
+        ("four,cells,of,a,title\n" + CSV, {}, "line 2 is unlike.*girth.*skip_lines=1"),
         ("Trees\n" + CSV, {"skip_lines": 0}, "line 2: too many values.*skip_lines="),
         (CSV, {"skip_lines": 99}, "empty below line 99"),
         (CSV, {"skip_lines": -1}, "0 or more"),
@@ -112,10 +114,16 @@ def test_labels_stay_as_typed_and_blanks_are_missing(tmp_path):
     np.testing.assert_array_equal(data.column(0), [0.1, np.nan, np.nan, 1000, -0.5])
 
 
-def test_words_with_a_few_numbers_are_labels_but_not_in_silence(tmp_path):
-    path = saved(tmp_path, "doors,y\ntwo,a\nmany,b\nfew,a\n4,b\n", "d.csv")
-    with pytest.warns(DataWarning, match="nominal='doors'"):
-        assert load(path).attributes[0].labels == ("two", "many", "few", "4")
+@pytest.mark.parametrize("cells", ["two many few 4", "A B 0 AB", "0 0 0 A B 0"])
+def test_words_with_a_few_numbers_are_labels(tmp_path, cells):
+    data = load(saved(tmp_path, "x,y\n" + "".join(f"{c},a\n" for c in cells.split()), "d.csv"))
+    assert (data.to_frame()["x"].tolist(), data.origin.notes) == (cells.split(), ())
+
+
+def test_measurements_beside_a_common_word_are_no_labels(tmp_path):
+    rows = "".join(f"{n}.5,a\nunknown,b\nunknown,a\n" for n in range(9))
+    with pytest.raises(InputError, match=r"missing='unknown'.*nominal='x'"):
+        load(saved(tmp_path, f"x,y\n{rows}", "d.csv"))
 
 
 def test_a_test_csv_is_matched_by_name(cli, tmp_path):

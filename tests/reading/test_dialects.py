@@ -239,7 +239,7 @@ def test_json_records_what_was_found_and_what_was_given(cli, tmp_path):
     ran = cli("evaluate", path, "-x", 2, "--json")
     found = {"format": "table", "separator": ";", "decimal": ",", "skip_lines": 2}
     assert ran.json["settings"].items() >= found.items()
-    assert "skipped 1 line of title" in ran.err
+    assert "skipped 1 line of title" in ran.json["notes"][0] and not ran.messages
     ran = cli("evaluate", TABLES / "tabs.csv", "-x", 2, "--separator", "\\t", "--json")
     assert (ran.json["settings"]["separator"], ran.messages) == ("\\t", [])
 
@@ -280,16 +280,16 @@ b, 2, 2.5, <null>
 
 def test_keels_roles_and_missing_values(tmp_path):
     path = saved(tmp_path, KEEL, "d.dat")
-    with pytest.warns(DataWarning, match="@inputs does not list: id"):
-        data = load(path)
+    data = load(path)
+    assert "@inputs does not list: id" in data.origin.notes[0] and not remarks(path)
     assert ([a.name for a in data.attributes], data.class_index) == (["Class", "x", "s"], 0)
     for each in (data, load(path, like=data)):
         np.testing.assert_array_equal(values(each), [[0, NAN, 1], [1, 2.5, NAN]])
     assert load(path, target="s").labels == ("u", "v")
-    with pytest.warns(DataWarning, match="lists X, which is not declared"):
-        assert len(load(saved(tmp_path, KEEL.replace("t x,", "t X,"), "d.dat")).attributes) == 4
+    assert len(load(saved(tmp_path, KEEL.replace("t x,", "t ID, X,"), "d.dat")).attributes) == 4
     for old, new, words in [
         ("t Class", "t Class, s", "choose one with target="),
+        ("t x,", "t X,", "X, which no @attribute declares"),
         ("t Class", "t Kind", "Kind, which no @attribute declares"),
         ("2.5", "x", "line 10: 'x'"),
     ]:
@@ -303,13 +303,13 @@ def test_libsvm_stays_sparse_with_its_class_as_labels(tmp_path, name):
     assert (data.labels, data.attributes[0].name) == (("1", "-1"), "x1")
     np.testing.assert_array_equal(values(data), [[0.5, 0, 20, 0], [0, 0, 0, 1], [0, 4, NAN, 0]])
     assert [row.numValues() for row in java_instances(data)] == [2, 1, 2]
-    with pytest.warns(DataWarning, match="1 value at indices that training never saw"):
-        test = load(saved(tmp_path, "-1 2:7 9:1\n1:3\n", name), like=data)
+    test = load(saved(tmp_path, "-1 2:7 9:1\n1:3\n", name), like=data)
+    assert "1 value at indices that training never saw" in test.origin.notes[0]
     np.testing.assert_array_equal(values(test), [[0, 7, 0, 1], [3, 0, 0, NAN]])
     from_zero = saved(tmp_path, "1 0:5 1:6\n", name)
     with pytest.raises(InputError, match="from 0"):
         load(from_zero, like=data)
-    test = load(saved(tmp_path, "1 1:7\n", "t.svm"), like=load(from_zero))
+    test = load(saved(tmp_path, "1 1:7\n", "t.svm"), like=load(from_zero), first_index=0)
     assert values(test).tolist() == [[0, 7, 0]]
 
 

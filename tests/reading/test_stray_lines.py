@@ -32,7 +32,7 @@ def test_the_message_says_how_many_lines_to_skip(tmp_path, header, stray, rows):
     path, clean = table(tmp_path, header, *stray, rows), table(tmp_path, header, rows, name="c.csv")
     for like in (None, load(clean)):
         with warnings.catch_warnings(action="error", category=DataWarning):
-            with pytest.raises((InputError, DataWarning), match=f"skip_after_header={len(stray)}"):
+            with pytest.raises(InputError, match=f"skip_after_header={len(stray)}"):
                 load(path, like=like)
             data = load(path, like=like, skip_after_header=len(stray))
         assert data.to_frame().equals(load(clean).to_frame())
@@ -59,10 +59,36 @@ def test_later_lines_keep_their_numbers(tmp_path):
         load(path, skip_after_header=1)
 
 
-def test_a_row_is_not_skipped_in_silence(tmp_path):
-    """The flag holds for a test file too, which may lack the line."""
+def test_a_row_of_training_is_not_skipped_in_silence(tmp_path):
     with pytest.warns(DataWarning, match="skip_after_header=1 leaves out what looks like a row"):
         assert len(load(table(tmp_path, HEADER, BODY), skip_after_header=1)) == 59
+
+
+@pytest.mark.parametrize("count", [2, 9])
+@pytest.mark.parametrize(
+    ("header", "stray", "rows", "options"),
+    [
+        ([HEADER], ["m,cm,,"], BODY, {"skip_after_header": 1}),
+        ([HEADER], ["1,2,,"], BODY, {"skip_after_header": 1}),
+        (["Q1,Q2,Q3"], ["Tall?,Thin?,Which?", "q1,q2,q3"], ANSWERS, {"skip_after_header": 2}),
+        ([], ["0,1,2,3"], BODY, {"skip_lines": 1, "no_header": True}),
+    ],
+    ids=["units", "codes", "questions", "titles"],
+)
+def test_a_test_file_loses_no_row_to_the_flags_of_training(
+    tmp_path, header, stray, rows, options, count
+):
+    like = load(table(tmp_path, *header, *stray, rows), **options)
+    for lines in (stray, stray[:-1], []):
+        path = table(tmp_path, *header, *lines, *rows.split()[:count], name="t.csv")
+        assert load(path, like=like, **options).to_frame().equals(like.to_frame()[:count])
+
+
+def test_a_first_row_that_is_unlike_the_rest_may_be_a_row(tmp_path):
+    path = table(tmp_path, "Q1,Q2,Q3", "never,never,fir", ANSWERS)
+    with pytest.raises(InputError, match=r"line 2 is unlike.*if it is a row.*skip_after_header=0"):
+        load(path)
+    assert load(path, skip_after_header=0).labels[0] == "fir"
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])

@@ -1,12 +1,10 @@
 """A test file is read as its training file was, and says so where it could be read otherwise."""
 
-import warnings
-
 import numpy as np
 import pytest
 from support import saved
 
-from wekaecoc import DataWarning, InputError, Scheme, evaluate, load
+from wekaecoc import InputError, Scheme, evaluate, load
 
 
 def column(folder, cells, separator=";", **options):
@@ -26,7 +24,8 @@ def column(folder, cells, separator=";", **options):
         ("1,200.5 7", "3,400 12", [3400, 12]),
         ("1.5 7", "3.400 12", [3.4, 12]),
         ("1.5 7", "3,400 1,5", [3.4, 1.5]),
-        ("1 7", "3.400 12", [3.4, 12]),
+        ("1 7", "3.40 12", [3.4, 12]),
+        ("1.250 7.000", "3.400 12.000", [3.4, 12]),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -44,11 +43,22 @@ def test_a_mark_that_training_never_showed_settles_nothing(tmp_path):
     assert column(tmp_path, "3.400", like=like).column(0).tolist() == [3400]
 
 
-def test_points_that_may_all_group_thousands_get_a_note(tmp_path):
-    with pytest.warns(DataWarning, match=r"point in 3\.400 .* give decimal=','"):
-        column(tmp_path, "950 3.400 12.000")
-    assert not column(tmp_path, "950 3.400 0.125").origin.notes
-    assert not column(tmp_path, "950 3.400", ",").origin.notes
+@pytest.mark.parametrize(
+    "cells", ["950 3.400", "950 " * 600 + "3.400", "950 " + "3.400 " * 600], ids=len
+)
+def test_points_that_may_group_thousands_are_refused(tmp_path, cells):
+    with pytest.raises(InputError, match=r"point in 3\.400.* decimal=','.* decimal='\.'"):
+        column(tmp_path, cells)
+    for mark, last in [(",", 3400), (".", 3.4)]:
+        assert column(tmp_path, cells, decimal=mark).column(0)[[0, -1]].tolist() == [950, last]
+    assert column(tmp_path, f"{cells} 0.125").column(0)[-2] == 3.4
+
+
+def test_three_decimals_alone_are_no_thousands(tmp_path):
+    for data in (column(tmp_path, "3.400 12.000"), column(tmp_path, "3.400 12", ",")):
+        assert (data.column(0).tolist(), data.origin.notes) == ([3.4, 12], ())
+    with pytest.raises(InputError, match="may group thousands"):
+        column(tmp_path, "3.400 12.000", like=column(tmp_path, "950 7"))
 
 
 @pytest.mark.parametrize(
@@ -67,17 +77,26 @@ def test_columns_that_go_by_place_say_how_they_were_read(tmp_path, row, words, v
     assert [words in note for note in test.origin.notes] == [True] * bool(words)
 
 
-def test_libsvm_rows_that_may_count_from_0_say_how_they_were_read(tmp_path):
+def test_libsvm_rows_that_may_count_from_0_are_refused(tmp_path):
     rows = saved(tmp_path, "1 1:5 2:6\n", "t.svm")
     table = load(saved(tmp_path, "a,b,c,y\n1,2,3,1\n", "d.csv"))
-    for like in (table, load([[1, 2, 3]], [1])):
-        with pytest.warns(DataWarning, match="t.svm: .* read as from 1, so index 1 is (a|x1)"):
-            assert load(rows, like=like).X.toarray().tolist() == [[5, 6, 0]]
-    with pytest.warns(DataWarning, match="read as from 0"):
-        load(rows, like=load(saved(tmp_path, "1 0:1 2:1\n", "d.svm")))
-    with warnings.catch_warnings(action="error"):
-        load(rows, like=load(saved(tmp_path, "1 1:1 3:1\n", "d.svm")))
-        load(saved(tmp_path, "1 3:5\n", "t.svm"), like=table)
+    for like in (table, load([[1, 2, 3]], [1]), load(saved(tmp_path, "1 0:1 2:1\n", "d.svm"))):
+        with pytest.raises(InputError, match=r"t\.svm: .* first_index=0 or first_index=1"):
+            load(rows, like=like)
+        assert load(rows, like=like, first_index=0).X.toarray().tolist() == [[0, 5, 6]]
+        assert load(rows, like=like, first_index=1).X.toarray().tolist() == [[5, 6, 0]]
+
+
+def test_libsvm_rows_that_can_count_in_one_way_need_no_flag(tmp_path):
+    table = load(saved(tmp_path, "a,b,c,y\n1,2,3,1\n", "d.csv"))
+    libsvm = load(saved(tmp_path, "1 1:1 3:1\n", "d.svm"))
+    for pair, like, row in [
+        ("2:5", libsvm, [0, 5, 0]),
+        ("3:5", table, [0, 0, 5]),
+        ("0:5", table, [5, 0, 0]),
+    ]:
+        test = load(saved(tmp_path, f"1 {pair}\n", "t.svm"), like=like)
+        assert (test.X.toarray().tolist(), test.origin.notes) == ([row], ())
 
 
 @pytest.mark.parametrize(("ignore", "kept"), [("1,2", 3), ("2,3", 1), ("1,3", 2)])

@@ -7,7 +7,7 @@ _FIRST = "--preset --code --decoder -W -c -T -x -o --predictions"
 _SECTIONS = {
     "Data": """-t --data -c --labels --ignore --feature --nominal --string --missing --unseen
         --drop-empty-classes --sheet --no-header --skip-lines --skip-after-header --separator
-        --decimal --encoding""",
+        --decimal --first-index --encoding""",
     "Scheme": """--scheme --preset --code --views --decoder --strategy --reject -W --filter
         --calibrate --least-cost --choose --choose-by --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs --over -m --metric --baseline

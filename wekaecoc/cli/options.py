@@ -141,6 +141,9 @@ class Text:
     skip_after_header: Annotated[
         int | None, _text("--skip-after-header", "N", "Lines below the header, such as units.")
     ] = None
+    first_index: Annotated[
+        int | None, _text("--first-index", "0|1", "Where a LibSVM file's indices start.")
+    ] = None
     sheet: Annotated[str | None, _text("--sheet", "NAME", "A workbook's sheet.")] = None
     missing: Annotated[
         list[str] | None, _text("--missing", "WORD", "Read this as a missing value. May repeat.")

@@ -24,6 +24,8 @@ class Origin(Lasting):
     """Attributes that were left out, and so may be left out of test rows too."""
     dropped: tuple[str, ...] = ()
     """Class labels that were dropped for having no rows."""
+    skipped_lines: tuple[tuple[str, ...], ...] = ()
+    """The cells of the lines that were skipped above a table's rows, which test rows may have."""
     settings: dict[str, Any] = field(default_factory=dict)
     """The arguments of `load`, with what it found in place of those not given, for the record."""
     notes: tuple[str, ...] = ()

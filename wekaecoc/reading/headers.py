@@ -82,7 +82,7 @@ def admit_unseen(
     where = f"{found.source}, {row[0]} {row[1]}" if row else found.source
     raise InputError(
         f"{where}: '{short(first)}' does not fit {attribute.name}, which in training had {had}; "
-        f"{as_text}correct it, or {way}{found.if_no_row.get(row[1], '') if row else ''}"
+        f"{as_text}correct it, or {way}"
     )
 
 

@@ -34,15 +34,15 @@ def with_roles(
     found.settings["format"] = "keel"
     names = [attribute.name for attribute in data.attributes]
     inputs, outputs = roles.get("input") or names, roles.get("output", [])
-    if undeclared := sorted(set(inputs) - set(names)):
-        found.note(f"@inputs lists {listed(undeclared)}, which is not declared, so all are used")
+    if len({*inputs, *outputs}) >= len(names):  # Nothing is left out, so a misspelling is harmless.
         inputs = names
-    undeclared = sorted(set(outputs) - set(names))
-    require(
-        not undeclared,
-        f"{found.source}: @outputs lists {listed(undeclared)}, "
-        "which no @attribute declares; correct that line, or remove it",
-    )
+    for role, listing in [("inputs", inputs), ("outputs", outputs)]:
+        undeclared = sorted(set(listing) - set(names))
+        require(
+            not undeclared,
+            f"{found.source}: @{role} lists {listed(undeclared)}, "
+            "which no @attribute declares; correct that line, or remove it",
+        )
     if options.target is None and outputs:
         require(
             len(outputs) == 1,
@@ -53,5 +53,5 @@ def with_roles(
     target, _ = options.class_and_ignored(names, found.source, data.class_index)
     used = set(inputs) - set(outputs) | {names[target]}
     if unused := {number: name for number, name in enumerate(names, 1) if name not in used}:
-        found.note(f"left out what @inputs does not list: {listed(list(unused.values()))}")
+        found.record(f"left out what @inputs does not list: {listed(list(unused.values()))}")
     return data, replace(options, ignore=[*options.ignore, *unused])

@@ -128,6 +128,7 @@ def _without_empty_classes(data: Dataset) -> Dataset:
 def _check(options: Options) -> None:
     require(options.decimal in (None, ".", ","), f"{argument('decimal')} takes . or ,")
     require(options.unseen in ("error", "missing"), f"{argument('unseen')} takes error or missing")
+    require(options.first_index in (None, 0, 1), f"{argument('first_index')} takes 0 or 1")
     for name in ("skip_lines", "skip_after_header"):
         lines = getattr(options, name) or 0
         require(
@@ -159,11 +160,12 @@ def load(
     missing: str | float | Sequence[str | float] = (),
     string: Choice | Sequence[Choice] = (),
     unseen: str | None = None,
-    skip_after_header: int = 0,
+    skip_after_header: int | None = None,
     labels: str | Iterable[object] | None = None,
     sheet: str | None = None,
     unknown_classes: bool = False,
     feature: Choice | Sequence[Choice] = (),
+    first_index: int | None = None,
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -209,8 +211,10 @@ def load(
     unseen : {"error", "missing"}, optional
         With `like`, what becomes of a feature's label that training never saw: an error, which
         is the default, or a missing value.
-    skip_after_header : int
+    skip_after_header : int, optional
         How many lines stand between a table's header and its rows, such as units or questions.
+        By default none do, and a first row that is unlike the rest is refused. With `like`, a
+        line that is plainly a row is not skipped.
     labels : list or str, optional
         Every class, in the order that an ordinal code, a cost matrix and ties are to follow. A
         string lists them as a line of CSV does: "low,medium,high".
@@ -222,6 +226,9 @@ def load(
     feature : str, int or a list of them
         Columns of a table or a frame that are meant as features. Training otherwise refuses one
         that gives the class away: by the order of the rows, as its copy, or by marking groups.
+    first_index : {0, 1}, optional
+        Where the indices of a LibSVM file start, if it has no index 0. By default they start at
+        1, and test rows that could start at either are refused.
 
     Returns
     -------
@@ -263,6 +270,7 @@ def load(
         no_header=no_header,
         skip_lines=skip_lines,
         skip_after_header=skip_after_header,
+        first_index=first_index,
         sheet=sheet,
         missing=list(dict.fromkeys(words)),
         string=_several(string),
@@ -319,7 +327,7 @@ def load(
     doubts.note_missing_values(found)
     settings = {"data": data.name if path is None else str(source), **asdict(options)}
     settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
-    settings |= {"labels": order, "ordered": False}
+    settings |= {"labels": order, "ordered": False, "skip_after_header": skip_after_header or 0}
     settings["class_attribute"] = data.attributes[data.class_index].name
     settings |= {"data_rows": len(data), "data_attributes": len(data.attributes) - 1}
     return editing.with_origin(

@@ -32,7 +32,8 @@ class Options:
     decimal: str | None
     no_header: bool
     skip_lines: int | None
-    skip_after_header: int
+    skip_after_header: int | None
+    first_index: int | None
     sheet: str | None
     missing: Sequence[str]
     string: Sequence[Choice]
@@ -86,12 +87,14 @@ class Findings:
     """The classes that training never saw, where they are allowed. They follow its own."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
-    if_no_row: dict[int, str] = field(default_factory=dict)
-    """For a line at a table's top that may be no row, the advice that ends a message about it."""
 
-    def note(self, remark: str) -> None:
-        """Tells the user at once, and keeps the remark for the report."""
-        self.notes.append(f"{self.source}: {remark}")
+    def record(self, text: str) -> None:
+        """Keeps a note for the report, on something that needs no warning."""
+        self.notes.append(f"{self.source}: {text}")
+
+    def note(self, text: str) -> None:
+        """Warns the user at once, and keeps a note for the report."""
+        self.record(text)
         if not self.quiet:
             warnings.warn(self.notes[-1], DataWarning, stacklevel=2)
 

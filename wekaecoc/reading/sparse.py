@@ -134,38 +134,45 @@ def read_libsvm(
 ) -> Dataset:
     """A LibSVM file. Index n is the attribute xn, and indices start at 1 unless there is a 0."""
     matrix, classes = _parse_libsvm(text, found.source)
-    has_zero = bool((matrix.indices == 0).any())
+    first = 0 if (matrix.indices == 0).any() else options.first_index
     if like is None:
-        indices = list(range(0 if has_zero else 1, matrix.shape[1]))
+        indices = list(range(1 if first is None else first, matrix.shape[1]))
         names = [f"x{index}" for index in indices]
         data = build(matrix[:, indices], names, classes, name, options, like, found)
         return editing.with_origin(data, class_named=True)
 
-    names = frames.feature_names(len(like.attributes) - 1, like)
-    if all(re.fullmatch(r"x\d{1,7}", name) for name in (*names, *like.origin.ignored)):
-        indices = [int(name[1:]) for name in names]
-        known = [*indices, *(int(name[1:]) for name in like.origin.ignored)]
+    names, ignored = [feature.name for feature in like.header.features], like.origin.ignored
+    if all(re.fullmatch(r"x\d{1,7}", name) for name in (*names, *ignored)):
+        trained = np.array([int(name[1:]) for name in (*names, *ignored)])
     else:
         require(
-            not like.origin.ignored,
+            not ignored,
             f"{found.source} numbers its attributes, so it cannot follow {argument('ignore')}; "
             "remove those columns from the training data instead",
         )
-        known = indices = list(range(1, len(names) + 1))
-    require(
-        0 in known or not has_zero,
-        f"{found.source} counts its indices from 0, but the training data counts from 1; "
-        "add 1 to each",
+        trained = np.arange(1, len(names) + 1)
+    trained_first, was_libsvm = (
+        int(0 not in trained),
+        like.origin.settings.get("format") == "libsvm",
     )
-    # Two LibSVM files count alike, unless only training shows a 0.
-    has_room = matrix.shape[1] <= max(known) and like.origin.settings.get("format") != "libsvm"
-    if not has_zero and (0 in known or has_room):
-        found.note(
-            f"its indices could count from 0 or from 1, and are read as "
-            f"from {int(0 not in known)}, so index {indices[0]} is {short(names[0])}; "
-            "if that is wrong, renumber them"
+    if first is None:
+        # Two LibSVM files count alike, unless only training shows a 0.
+        reaches_the_last = matrix.shape[1] > trained.max()
+        require(
+            trained_first == 1 and (was_libsvm or reaches_the_last),
+            f"{found.source}: its indices could count from 0 or from 1; "
+            f"give {argument('first_index', 0)} or {argument('first_index', 1)}",
         )
-    if beyond := int((~np.isin(matrix.indices, known)).sum()):
-        found.note(f"left out {counted(beyond, 'value')} at indices that training never saw")
-    matrix.resize((len(classes), max(matrix.shape[1], max(known) + 1)))
-    return build(matrix[:, indices], names, classes, name, options, like, found)
+        first = 1
+    require(
+        not (was_libsvm and first < trained_first),
+        f"{found.source} counts its indices from 0, but training was read as from 1; "
+        f"train with {argument('first_index', 0)} if both count from 0, or add 1 to each index",
+    )
+    own = trained + first - trained_first
+    if beyond := int((~np.isin(matrix.indices, own)).sum()):
+        # Only a LibSVM file leaves open how many attributes there are.
+        tell = found.record if was_libsvm else found.note
+        tell(f"left out {counted(beyond, 'value')} at indices that training never saw")
+    matrix.resize((len(classes), max(matrix.shape[1], own.max() + 1)))
+    return build(matrix[:, own[: len(names)]], names, classes, name, options, like, found)

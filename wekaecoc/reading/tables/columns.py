@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from wekaecoc.arrays import Floats
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
 from wekaecoc.reading.labels import whole_form
 from wekaecoc.reading.options import NOT_AVAILABLE, Findings, Options, short
@@ -18,7 +19,39 @@ MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
 
 _LOOKS_NUMERIC = re.compile(r"[-+\u2212$€£]?\s?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?\s?[%€]?")
 _DATE = re.compile(r"\d{1,4}[.\s]\s?\d{1,2}[.\s]\s?\d")
+_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 OTHER_MARK = {".": ",", ",": "."}
+_SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
+_MOST_NUMBERS_AMONG_LABELS = 5
+
+Records = Iterator[tuple[int, list[str]]]
+"""Each record's first line, from 1, and its cells."""
+
+
+def first_rows(records: Records) -> dict[int, list[str]]:
+    """The first few hundred records that hold anything, by line, without spaces around a cell."""
+    rows, size = {}, 0
+    for line, cells in records:
+        if any(stripped := [cell.strip() for cell in cells]):
+            rows[line], size = stripped, size + len(cells)
+        if len(rows) >= _SAMPLE_ROWS or (size > _SAMPLE_CELLS and len(rows) >= 30):
+            break
+    return rows
+
+
+def cells_at(rows: Iterable[Sequence[str]], position: int) -> list[str]:
+    """One column of these rows, which may be too short to reach it."""
+    return [cells[position] if position < len(cells) else "" for cells in rows]
+
+
+def as_labels(column: pd.Series, blanks: Collection[str]) -> pd.Series:
+    """Text as categories, in order of first appearance and without spaces around them."""
+    codes, distinct = pd.factorize(column.to_numpy())
+    stripped = [cell.strip() for cell in distinct]
+    kept = np.array([None if cell in blanks else cell for cell in stripped], object)
+    new_codes, labels = pd.factorize(kept)
+    codes = np.append(new_codes, -1)[codes]
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)), column.index)
 
 
 def looks_numeric(cell: str) -> bool:
@@ -40,6 +73,61 @@ def shows_mark(cells: Iterable[str], mark: str) -> bool:
     thousands = rf"[1-9]\d{{0,2}}{own}\d{{3}}$"
     fraction = rf"^[-+\u2212]?+(?!{thousands})[\d{other}' \u00a0\u202f]*{own}\d+([eE][-+]?\d+)?$"
     return bool(re.search(fraction, "\n".join(cells), re.MULTILINE))
+
+
+def trained_mark(like: Dataset | None) -> str | None:
+    """Training's decimal mark, if its user or its cells told. A point may be a mere default."""
+    settings = {} if like is None else like.origin.settings
+    is_known = settings.get("decimal") == "," or settings.get("decimal_shown")
+    return str(settings["decimal"]) if is_known else None
+
+
+def decimal_mark(
+    samples: Iterable[dict[str, list[str]]],
+    separator: str | None,
+    options: Options,
+    like: Dataset | None,
+    found: Findings,
+) -> str:
+    """The mark that is given, or else the one that the cells show, or training's, or a point.
+
+    `samples` are ever more of the cells of the columns that may hold numbers, by name.
+    """
+    found.settings["decimal_shown"] = True
+    if options.decimal is not None:
+        return options.decimal
+    trained, blanks = trained_mark(like), {"", *options.missing}
+    # Between commas, "1,5" may be a list of labels, unless training says that it is a number.
+    marks = "." if separator == "," and like is None else ".,"
+    for sample in samples:
+        filled = {name: [c for c in cells if c not in blanks] for name, cells in sample.items()}
+        numeric = {name: cells for name, cells in filled.items() if is_numeric(cells)}
+        shown = [m for m in marks if any(shows_mark(cells, m) for cells in numeric.values())]
+        if shown:
+            return shown[0] if len(shown) == 1 else trained or "."
+
+    # Every mark that is left has three digits after it, and so may group thousands.
+    settings = {} if like is None else like.origin.settings
+    trained_on_integers = settings.get("format") == "table" and not settings.get("decimal_shown", 1)
+    found.settings["decimal_shown"] = False
+    for name, cells in numeric.items():
+        marked = list(filter(_THOUSANDS.fullmatch, cells))
+        if trained and (cell := next((cell for cell in marked if trained not in cell), None)):
+            found.note(
+                f"in {short(name)}, {cell} is read as thousands, since training's decimal mark is "
+                f"'{trained}'; if it is a fraction, write the file with that mark"
+            )
+        elif not trained and (cell := next((cell for cell in marked if "." in cell), None)):
+            # A column that is written with three decimals has no bare whole number.
+            has_bare = any(other.lstrip("+-\u2212").isdecimal() for other in cells)
+            if separator != "," and (has_bare or trained_on_integers):
+                raise InputError(
+                    f"{found.source}: the point in {cell}, in {short(name)}, may group thousands; "
+                    f"give {argument('decimal', ',')} if it does, "
+                    f"or {argument('decimal', '.')} if it is the decimal mark"
+                )
+            found.settings["decimal_shown"] = True
+    return trained or "."
 
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
@@ -91,14 +179,9 @@ def as_numbers(
             advice = _advice(cell, mark)
             if else_labels:
                 advice += f"; or give {argument('nominal', column.name)} if they are labels"
-            advice += found.if_no_row.get(line, "")
             raise InputError(
                 f"{found.source}, line {line}: '{short(cell)}' is not a number, "
                 f"but {short(column.name)} holds numbers; {advice}"
-            )
-        if any(OTHER_MARK[mark] in cell for cell in present):
-            found.note(
-                f"in {short(column.name)}, '{OTHER_MARK[mark]}' is read as grouping thousands"
             )
     for code in np.flatnonzero(is_absent):
         found.not_available[column.name, cells[code]] += int((codes == code).sum())
@@ -118,13 +201,16 @@ def with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
 
 
 def typed(column: pd.Series, mark: str, options: Options, found: Findings) -> pd.Series:
-    """Numbers if at least half of the cells look like them, when all must be. Else labels."""
+    """Numbers if most of the cells look like them, when all must be. Else labels.
+
+    Many different numbers beside a common word are numbers too. One number among several words,
+    as in the blood groups 0, A and B, is a label.
+    """
     cells = column.cat.categories.tolist()
-    if plain_numbers(cells, mark) is not None or is_numeric(column.dropna().tolist()):
-        return as_numbers(column, mark, options, found, else_labels=True)
-    if any(map(looks_numeric, cells)):
-        found.note(
-            f"{short(column.name)} mixes words and numbers, and is read as labels; "
-            f"give {argument('nominal', column.name)} if that is right"
-        )
-    return column
+    if plain_numbers(cells, mark) is None:
+        numbers = sum(map(looks_numeric, cells))
+        words = sum(cell.lower() not in MAY_BE_MISSING for cell in cells) - numbers
+        is_measured = numbers > max(words, _MOST_NUMBERS_AMONG_LABELS)
+        if not is_measured and (numbers == 1 < words or not is_numeric(column.dropna().tolist())):
+            return column
+    return as_numbers(column, mark, options, found, else_labels=True)

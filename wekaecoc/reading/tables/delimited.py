@@ -1,5 +1,7 @@
-"""A text table, such as CSV, as a data set."""
+"""A table, from a text file such as CSV or from a sheet, as a data set."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,84 +10,157 @@ import pandas as pd
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, argument
 from wekaecoc.reading import frames
-from wekaecoc.reading.options import Findings, Options
-from wekaecoc.reading.tables import cells, columns, dialect, layout, marks, texts, workbook
-from wekaecoc.reading.tables.cells import Grid
+from wekaecoc.reading.labels import spellings
+from wekaecoc.reading.options import Findings, Options, find_all, listed, shares_flags
+from wekaecoc.reading.tables import columns, dialect, layout, texts, workbook
+from wekaecoc.reading.tables.cells import Text
+from wekaecoc.reading.tables.layout import Table
 from wekaecoc.reading.text import kind_of, name_of, read_bytes
 
 
-def _table(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Grid:
-    def attempt(*, single: bool) -> Grid:
-        written = cells.find_table(text, kind_of(path) == ".tsv", options, str(path), single=single)
-        if like is not None and texts.are_alone(text, written, options, like):
-            written = texts.by_line(text, options, like, found, single=single)
-        layout.check_header(written, options, like, found)
-        return cells.check_rows(written, options, found)
-
-    try:
-        return attempt(single=True)
-    except InputError:
-        # In 't Zand,farmers' the apostrophes pair up as quotes would, but the row is then short.
-        with suppress(InputError):
-            if "'" in text:
-                return attempt(single=False)
-        raise
-
-
-def read_sheet(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
-    """A workbook's sheet as a data set."""
-    mark = options.decimal or marks.trained_mark(like) or "."
-    text = workbook.as_text(read_bytes(path), options.sheet, mark, like, found)
-    return read(text, path, replace(options, separator="tab"), like, found)
+def _checked(table: Table, options: Options, like: Dataset | None, found: Findings) -> Table:
+    if like is not None:
+        table = layout.with_skipped_rows(table, like, found)
+    layout.check_header(table, options, like, found)
+    return layout.checked(table, options, found)
 
 
 def read(text: str, path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
-    """A table's text as a data set. The arguments `options` and `like` are those of `load`."""
-    table, source = _table(text, path, options, like, found), found.source
+    """A text table. The arguments `options` and `like` are those of `load`."""
+
+    def parsed(*, single_quotes: bool) -> Table:
+        is_tsv = kind_of(path) == ".tsv"
+        cells = Text.parse(text, options, is_tsv=is_tsv, single_quotes=single_quotes)
+        table = layout.find_table(cells, options, found.source)
+        # Under the wrong separator, a header would pass for a title.
+        separators = cells.separator, dialect.SPACES
+        if table.titles and options.separator and dialect.find_separator(text) not in separators:
+            table = layout.find_table(cells, replace(options, skip_lines=0), found.source)
+        if like is not None and texts.are_alone(text, table, options, like):
+            table = texts.by_line(text, options, like, found, single_quotes=single_quotes)
+        return _checked(table, options, like, found)
+
+    def in_either_quoting() -> Table:
+        try:
+            return parsed(single_quotes=True)
+        except InputError:
+            # In 't Zand,farmers' the apostrophes pair up as quotes would, but the row is short.
+            with suppress(InputError):
+                if "'" in text:
+                    return parsed(single_quotes=False)
+            raise
+
+    table = in_either_quoting()
+    separator = str(table.cells.separator)
+    found.settings["separator"] = options.separator or dialect.SPELT.get(separator, separator)
+    return _dataset(table, name_of(path), options, like, found)
+
+
+def read_sheet(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
+    """A workbook's sheet. The arguments `options` and `like` are those of `load`."""
+    sheet = workbook.read_sheet(read_bytes(path), options, like, found)
+    table = _checked(layout.find_table(sheet, options, found.source), options, like, found)
+    return _dataset(table, name_of(path), options, like, found)
+
+
+def _names_by_position(
+    table: Table, options: Options, like: Dataset | None, found: Findings
+) -> list[str]:
+    """Names for columns with no header: att1, att2 and so on, or those of training in order."""
+    width = len(table.positions)
+    names = [f"att{number}" for number in range(1, width + 1)]
+    if like is None:
+        return names
+    wanted, left_out = [attribute.name for attribute in like.attributes], like.origin.ignored
+    target = wanted[like.class_index]
+    ignored = find_all(options.ignore, names, found.source, "ignore")
+    layouts = [wanted]
+    if left_out and not ignored and all(re.fullmatch(r"att\d+", n) for n in (*wanted, *left_out)):
+        layouts.append(sorted([*wanted, *left_out], key=lambda name: int(name[3:])))
+    layouts += [[name for name in one if name != target] for one in layouts]
+    if not (fitting := [one for one in layouts if len(one) + len(ignored) == width]):
+        way = f"leave some out by number with {argument('ignore')}, or add a header"
+        raise InputError(
+            f"{found.source} has {width - len(ignored)} columns, but training had {len(wanted)} "
+            f"with the class; {'give it the same ones' if shares_flags(like, found) else way}"
+        )
+    if len(fitting) > 1:  # The first has the class, and fits only if that column holds classes.
+        known = {"", "?", *options.missing, *spellings(like.labels)}
+        if not known.issuperset(table.top_cells(like.class_index)):
+            del fitting[0]
+    if not ignored and len(wanted) <= width < len(wanted) + len(left_out):
+        found.note(
+            f"its columns go by position, and are read as {listed(fitting[0])}, so "
+            f"{'with' if target in fitting[0] else 'without'} the class and "
+            f"{'with' if left_out[0] in fitting[0] else 'without'} {listed(left_out)}; "
+            "to be sure, give it every column of the training file"
+        )
+    kept = iter(fitting[0])
+    return [names[index] if index in ignored else next(kept) for index in range(width)]
+
+
+def _with_row_names_ignored(
+    table: Table, names: Sequence[str], options: Options, found: Findings
+) -> Options:
+    """pandas and R write their rows' names in a first column that has no name itself."""
+    top = table.top_cells(0)
+    are_measured = any(columns.looks_numeric(cell) and not cell.isdecimal() for cell in top)
+    are_names = not names[0] and len(set(top)) == len(top) and not are_measured
+    if not are_names or 0 in find_all(options.ignore, names, found.source, "ignore"):
+        return options
+    found.record("column 1 has no name and names the rows, so it is left out")
+    return replace(options, ignore=[*options.ignore, 1])
+
+
+def _dataset(
+    table: Table, title: str, options: Options, like: Dataset | None, found: Findings
+) -> Dataset:
+    source, cells = found.source, table.cells
     if like is None or len(like.attributes) > 2:
         layout.check_width(table, options, like, found)
-    if table.text.header is None:
-        names = layout.names_by_place(table, options, like, found)
+    if table.header is None:
+        names = _names_by_position(table, options, like, found)
     else:
-        names = [table.text.header[place] for place in table.places]
-        options = layout.without_row_names(table, names, options, found)
+        names = [table.header[position] for position in table.positions]
+    options = _with_row_names_ignored(table, names, options, found)
     if like is None:
         target, ignored = options.class_and_ignored(names, source)
         nominal, strings = options.nominal_and_string(names, source)
         frames.check_names(names, set(ignored), found)
         kept = sorted(set(range(len(names))) - set(ignored))
-        may_be_numeric = set(kept) - {target, *nominal, *strings}
+        numeric = {names[index] for index in set(kept) - {target, *nominal, *strings}}
     else:
         kept = list(frames.matched(names, options, like, found).values())
         numeric = {attribute.name for attribute in like.attributes if attribute.kind == "numeric"}
-        may_be_numeric = {column for column in kept if names[column] in numeric}
+    positions = {names[index]: table.positions[index] for index in kept}
 
-    layout.doubt_first_rows(table, kept, options, like, found)
-    every, mark = marks.read_columns(table, may_be_numeric, options, like)
-    if mark == marks.trained_mark(like):
+    if isinstance(cells, workbook.Sheet):
+        cells.check_formulas(table.lines_above + 1, positions)
+    layout.check_first_rows(table, positions.values(), options, like, found)
+    samples = cells.samples(table.lines, {n: at for n, at in positions.items() if n in numeric})
+    mark = columns.decimal_mark(samples, cells.separator, options, like, found)
+    if mark == columns.trained_mark(like):
         options = replace(options, decimal=mark)  # So the other one groups thousands.
+    read = cells.columns(table.lines, positions, numeric, mark, options.missing)
     convert = columns.typed if like is None else columns.as_numbers
-    converted = {}
-    for place in kept:
-        column = every[place].rename(names[place])
-        is_pending = place in may_be_numeric and column.dtype == "category"
-        column = convert(column, mark, options, found) if is_pending else column
-        if like is None and column.dtype == "category" and place not in strings:
+    for index in kept:
+        column = read[names[index]].rename(names[index])
+        if column.name in numeric and column.dtype == "category":
+            column = convert(column, mark, options, found)
+        if like is None and column.dtype == "category" and index not in strings:
             column = columns.with_whole_numbers_merged(column, mark)
-        converted[names[place]] = column
-    frame = pd.DataFrame(converted, copy=False)
+        read[names[index]] = column
+    frame = pd.DataFrame(read, copy=False)
 
-    if found.settings["format"] == "table":
-        separator = dialect.SPELT.get(table.text.separator, table.text.separator)
-        found.settings["separator"] = options.separator or separator
-    found.settings |= {"decimal": mark, "skip_lines": options.skip_lines or table.text.skipped}
-    with_numbers = [place for place in kept if converted[names[place]].dtype != "category"]
-    marks.record_mark(table, with_numbers, options, found)
+    found.settings |= {"decimal": mark, "skip_lines": options.skip_lines or table.lines_above}
     if like is not None:
-        return frames.fill(editing.without_rows(like, name_of(path)), frame, options, found)
-    found.columns, found.labelled = names, {names[place] for place in nominal}
-    data = frames.header(frame, name_of(path), names[target], {names[p] for p in strings}, ())
-    data = frames.fill(data, frame, options, found)
-    return editing.with_origin(data, ignored=tuple(names[place] for place in ignored))
+        return frames.fill(editing.without_rows(like, title), frame, options, found)
+    found.columns, found.labelled = names, {names[index] for index in nominal}
+    data = frames.header(frame, title, names[target], {names[index] for index in strings}, ())
+    return editing.with_origin(
+        frames.fill(data, frame, options, found),
+        ignored=tuple(names[index] for index in ignored),
+        skipped_lines=tuple(map(tuple, table.skipped.values())),
+    )

@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 import statistics
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from wekaecoc.errors import argument, require
 from wekaecoc.reading.tables.columns import MAY_BE_MISSING, is_numeric, looks_numeric
@@ -21,14 +21,20 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 Rows = Sequence[Sequence[str]]
 
 
-def given_separator(given: str) -> str:
-    """The character that the argument `separator` stands for."""
-    separator = {"tab": "\t", "\\t": "\t", "space": SPACES}.get(given, given)
-    require(
-        len(separator) == 1 and separator not in '"\r\n',
-        f"{argument('separator')} takes a character, tab or space",
-    )
-    return separator
+def separator_of(text: str, given: str | None = None, *, is_tsv: bool = False) -> tuple[str, str]:
+    """The text without Excel's `sep=` line, and its separator: as `given`, declared or found."""
+    if declared := re.match(r'"?sep=([^"\n])"?[,;\t| ]*\n', text, re.IGNORECASE):
+        text = "\n" + text[declared.end() :]
+    if given is not None:
+        separator = {"tab": "\t", "\\t": "\t", "space": SPACES}.get(given, given)
+        require(
+            len(separator) == 1 and separator not in '"\r\n',
+            f"{argument('separator')} takes a character, tab or space",
+        )
+        return text, separator
+    if declared:
+        return text, declared[1]
+    return text, "\t" if is_tsv and "\t" in text else find_separator(text)
 
 
 def _top_lines(text: str) -> list[str]:
@@ -114,24 +120,6 @@ def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
     # Where every name is a number, as wavelengths are, a header's rise.
     rising = all((len(a), a) < (len(b), b) for a, b in itertools.pairwise(numbers))
     return "row" if class_again or (len(numbers) == len(first) and not rising) else "unclear"
-
-
-def likeness(
-    cells: Sequence[str], columns: Rows, known: Collection[str], *, is_among_them: bool
-) -> int:
-    """How many more of a line's cells are like those of their `columns` than unlike them.
-
-    A word is unlike a column of numbers, or one whose labels repeat, unless it is `known`.
-    """
-    score = 0
-    for cell, column in zip(cells, columns, strict=True):
-        if cell.lower() in MAY_BE_MISSING:
-            continue
-        if looks_numeric(cell) or cell in known or column.count(cell) > is_among_them:
-            score += 1
-        elif is_numeric(column) or 3 * len(set(column)) <= len(column):
-            score -= 1
-    return score
 
 
 def counts_up(cells: Sequence[str]) -> bool:

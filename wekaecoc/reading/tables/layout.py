@@ -1,146 +1,307 @@
-"""Which lines of a table are its header and its rows, and what its columns are named."""
+"""Which lines of a table are its titles, its header and its rows."""
 
+import csv
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.labels import spellings
-from wekaecoc.reading.options import Findings, Options, find, find_all, listed, shares_flags
-from wekaecoc.reading.tables import cells, columns, dialect
-from wekaecoc.reading.tables.cells import Grid
+from wekaecoc.reading.options import Findings, Options, counted, find, listed, shares_flags
+from wekaecoc.reading.tables import dialect
+from wekaecoc.reading.tables.cells import Text
+from wekaecoc.reading.tables.columns import (
+    MAY_BE_MISSING,
+    cells_at,
+    first_rows,
+    is_numeric,
+    looks_numeric,
+)
+from wekaecoc.reading.tables.workbook import Sheet
 from wekaecoc.reading.text import TABLES
 
 _MOST_STRAY_LINES = 4
+_WRAPPED = (
+    "the whole line is one cell, in quotes; remove the quotes around each line, "
+    "or split the text into columns in a spreadsheet"
+)
 
 
-def _had_header(data: Dataset) -> bool:
-    settings = data.origin.settings
-    return settings.get("format") in TABLES and not settings.get("no_header")
+@dataclass(frozen=True)
+class Table:
+    """Where a table lies among a file's cells. Lines count from 1."""
+
+    cells: Text | Sheet
+    header: list[str] | None
+    lines_above: int
+    titles: int
+    """How many of the lines above were found to be titles."""
+    skipped: dict[int, list[str]]
+    """By line, what an option skips just above the rows."""
+    top: dict[int, list[str]]
+    """By line, the first rows that hold anything."""
+    # `checked` gives the rest.
+    positions: Sequence[int] = ()
+    """Where the columns are among a row's cells. Margins and nameless empty columns are not."""
+    lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    """The line of each record from the first row on, or 0 for a blank one."""
+
+    def top_cells(self, column: int) -> list[str]:
+        """A column's cells in the first rows."""
+        return cells_at(self.top.values(), self.positions[column])
 
 
-def check_header(text: cells.Text, options: Options, like: Dataset | None, found: Findings) -> None:
+def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
+    """Finds the header and the first row, below any titles and the lines that `options` skip."""
+    start = (options.skip_lines or 0) + 1
+    sample = first_rows(cells.records(start))
+    below = f" below line {start - 1}" if start > 1 else ""
+    require(sample, f"{source}: the file is empty{below}")
+    titles = 0
+    if options.skip_lines is None:
+        titles = dialect.count_titles(list(sample.values()), no_header=options.no_header)
+    first = list(sample)[titles]
+    if options.no_header:
+        skipped = first_rows(itertools.takewhile(lambda r: r[0] < start, cells.records(1)))
+        return Table(cells, None, first - 1, titles, skipped, first_rows(cells.records(first)))
+
+    header, records = sample[first], itertools.islice(cells.records(first), 1, None)
+    between = list(itertools.islice(records, min(options.skip_after_header or 0, 1 << 30)))
+    top = first_rows(records)
+    # R's write.table gives the rows' names, which it quotes or counts, no cell in the header.
+    names = cells_at(top.values(), 0)
+    if (
+        {len(row) for row in top.values()} == {len(header) + 1}
+        and any(row[-1] for row in top.values())
+        and len(set(names)) == len(names)
+        and (cells.starts_with_quote(min(top)) or dialect.counts_up(names))
+    ):
+        header = ["", *header]
+    return Table(cells, header, first - 1, titles, first_rows(iter(between)), top)
+
+
+def _likeness(row: Sequence[str], others: dialect.Rows, known: Collection[str]) -> int:
+    """How many more of a line's cells are like the `others` in their column than unlike them.
+
+    A word is unlike a column of numbers, or one whose labels repeat, unless it is `known`.
+    """
+    score = 0
+    for position, cell in enumerate(row):
+        column = cells_at(others, position)
+        if cell.lower() in MAY_BE_MISSING:
+            continue
+        if looks_numeric(cell) or cell in known or cell in column:
+            score += 1
+        elif is_numeric(column) or 3 * (len(set(column)) + 1) <= len(column) + 1:
+            score -= 1
+    return score
+
+
+def _labels_in(like: Dataset | None) -> set[str]:
+    return set() if like is None else {label for a in like.attributes for label in a.labels}
+
+
+def with_skipped_rows(table: Table, like: Dataset, found: Findings) -> Table:
+    """Takes back the test rows that an option skipped, since it was meant for the training file.
+
+    A line is a row if numbers and training's labels outnumber its words among numbers, and
+    training did not skip that very line.
+    """
+    known, rows = _labels_in(like), list(table.top.values())
+    width = len(rows[0] if rows else table.header or ())
+    only_texts = shares_flags(like, found) and like.header.kinds == {"string"}
+
+    def is_row(cells: list[str]) -> bool:
+        words = {
+            n: cell
+            for n, cell in enumerate(cells)
+            if cell.lower() not in MAY_BE_MISSING and not looks_numeric(cell)
+        }
+        fitting = sum(looks_numeric(cell) or cell in known for cell in cells)
+        misfits = sum(is_numeric(cells_at(rows, n)) for n in words)
+        is_new = tuple(cells) not in like.origin.skipped_lines
+        return is_new and len(cells) == width and (fitting > 0 or only_texts) and fitting >= misfits
+
+    lines = itertools.takewhile(lambda line: is_row(table.skipped[line]), reversed(table.skipped))
+    if (first := min(lines, default=None)) is None:
+        return table
+    option = argument("skip_after_header" if table.header else "skip_lines")
+    # A model does not know what its training file had in that line.
+    tell = found.record if shares_flags(like, found) else found.note
+    tell(f"line {first} looks like a row, so {option} does not skip it; remove it if it is none")
+    return replace(table, top=first_rows(table.cells.records(first)))
+
+
+def check_header(table: Table, options: Options, like: Dataset | None, found: Findings) -> None:
     """A first line that is a row would be lost in silence, and would explain any other fault."""
-    if (first := text.header) is None:
+    if (first := table.header) is None:
         return
-    below = [cells for cells in text.top if cells != first]  # A header may come again.
-    named = [place for place, name in enumerate(first) if name]
     if like is not None and any(
         a.name in first for a in like.attributes if a.name not in like.labels
     ):
         return
+    named = [position for position, name in enumerate(first) if name]
     target = named[-1]
     if options.target is not None:
         with suppress(InputError):
             target = named[find(options.target, [first[p] for p in named], found.source, "target")]
+    below = [cells for cells in table.top.values() if cells != first]  # A header may come again.
     evidence = dialect.row_evidence(first, below, target)
+    is_by_name = options.target == first[target] and not looks_numeric(first[target])
+    if evidence == "header" or (is_by_name and evidence == "unclear"):
+        return
     way = f"give {argument('no_header', True)} if it is one, or add a header"
-    if like is not None and shares_flags(like, found) and _had_header(like):
-        way = "add a header"
-    is_by_name = options.target == first[target] and not columns.looks_numeric(first[target])
+    if like is not None and shares_flags(like, found):
+        trained = like.origin.settings
+        if trained.get("format") in TABLES and not trained.get("no_header"):
+            way = "add a header"
     require(
         evidence != "row" or is_by_name, f"{found.source}: the first line looks like a row; {way}"
     )
-    if evidence != "header":
-        found.note(f"the first line looks like a row, but is read as the header; {way}")
+    found.note(f"the first line looks like a row, but is read as the header; {way}")
 
 
-def check_width(table: Grid, options: Options, like: Dataset | None, found: Findings) -> None:
-    """Refuses a single column."""
-    if len(table.places) == 1:
-        is_quoted = table.text.content.lstrip().startswith(b'"')
-        is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
-        require(not is_wrapped, f"{found.source}, line {table.text.skipped + 1}: {cells.WRAPPED}")
-        another = "another " * bool(options.separator)
-        way = f"; if it should have more, give {another}{argument('separator')}"
-        way *= "sheet" not in found.settings
-        if like is None:
-            way = f", so nothing to learn from{way}; rows with no class go straight to predict"
-        raise InputError(f"{found.source} has a single column{way}")
-
-
-def doubt_first_rows(
-    table: Grid, kept: Sequence[int], options: Options, like: Dataset | None, found: Findings
-) -> None:
-    """Notes a line that is read as a row but seems none, and one that is skipped but seems one."""
-    known = set() if like is None else {label for a in like.attributes for label in a.labels}
-    tops = [table.top_cells(column) for column in kept]
-    likeness = partial(dialect.likeness, columns=tops, known=known)
-    for skipped in table.text.between:
-        padded = skipped + [""] * table.widest
-        own = [padded[table.places[column]] for column in kept]
-        if likeness(own, is_among_them=False) > 0:
-            given = argument("skip_after_header", options.skip_after_header)
-            found.note(f"{given} leaves out what looks like a row: {listed(own)}")
-    records = np.flatnonzero(table.lines)[:_MOST_STRAY_LINES].tolist()
-    scores = [likeness([top[n] for top in tops], is_among_them=True) for n in range(len(records))]
-    stray = [record for record, score in zip(records, scores, strict=True) if score < 0]
-    count = options.skip_after_header + max([records[0], *stray]) + 1
-    for record in [records[0], *stray] if scores[0] == 0 else stray:
-        line = int(table.lines[record])
-        found.if_no_row[line] = cells.if_no_row(line, count, options)
-    if scores[0] < 0 and table.text.header:
-        found.note(
-            f"line {table.lines[records[0]]} is unlike the rows below it; if it holds units, "
-            f"questions or types, give {argument('skip_after_header', count)}"
-        )
-
-
-def names_by_place(
-    table: Grid, options: Options, like: Dataset | None, found: Findings
-) -> list[str]:
-    """Names for columns with no header: att1, att2 and so on, or those of training in order."""
-    width = len(table.places)
-    names = [f"att{number}" for number in range(1, width + 1)]
-    if like is None:
-        return names
-    wanted, left_out = [attribute.name for attribute in like.attributes], like.origin.ignored
-    target = wanted[like.class_index]
-    ignored = find_all(options.ignore, names, found.source, "ignore")
-    layouts = [wanted]
-    if left_out and not ignored and all(re.fullmatch(r"att\d+", n) for n in (*wanted, *left_out)):
-        layouts.append(sorted([*wanted, *left_out], key=lambda name: int(name[3:])))
-    layouts += [[name for name in layout if name != target] for layout in layouts]
-    if not (fitting := [layout for layout in layouts if len(layout) + len(ignored) == width]):
-        way = f"leave some out by number with {argument('ignore')}, or add a header"
-        raise InputError(
-            f"{found.source} has {width - len(ignored)} columns, but training had {len(wanted)} "
-            f"with the class; {'give it the same ones' if shares_flags(like, found) else way}"
-        )
-    if len(fitting) > 1:  # The first has the class, and fits only if that column holds classes.
-        known = {"", "?", *options.missing, *spellings(like.labels)}
-        if not known.issuperset(table.top_cells(like.class_index)):
-            del fitting[0]
-    if not ignored and len(wanted) <= width < len(wanted) + len(left_out):
-        found.note(
-            f"its columns go by place, and are read as {listed(fitting[0])}, so "
-            f"{'with' if target in fitting[0] else 'without'} the class and "
-            f"{'with' if left_out[0] in fitting[0] else 'without'} {listed(left_out)}; "
-            "to leave no doubt, give it every column of the training file"
-        )
-    kept = iter(fitting[0])
-    return [names[place] if place in ignored else next(kept) for place in range(width)]
-
-
-def without_row_names(
-    table: Grid, names: Sequence[str], options: Options, found: Findings
-) -> Options:
-    """pandas and R write their rows' names in a first column that has no name itself."""
-    top = table.top_cells(0)
-    if (
-        names[0]
-        or len(set(top)) < len(top)
-        or 0 in find_all(options.ignore, names, found.source, "ignore")
-    ):
-        return options
-    if any(columns.looks_numeric(cell) and not cell.isdecimal() for cell in top):
-        return options
-    found.note(
-        f"column 1 has no name and names the rows, so it is left out, as by {argument('ignore', 1)}"
+def _how_to_skip(line: int, count: int, options: Options) -> str:
+    """Advice on a line that may be no row. With it, `count` lines follow the header."""
+    if options.no_header:
+        return f"remove what is no row, or give {argument('skip_lines')} to skip it"
+    return (
+        f"give {argument('skip_after_header', count)} if the rows start further down, "
+        f"or {argument('skip_lines', line - 1)} if this is the header"
     )
-    return replace(options, ignore=[*options.ignore, 1])
+
+
+def _wrong_width(cells: list[str], width: int, separator: str) -> str:
+    if len(cells) == 1 and separator in cells[0]:
+        return _WRAPPED
+    if len(cells) < width:
+        fault = f"too few values for the {width} columns; write ? for a missing one"
+    else:
+        fault = (
+            f"too many values, {len(cells)} where the first line has {width}; "
+            "quote a cell that holds the separator or a decimal comma"
+        )
+    if separator == "\t" and "" in cells:
+        fault += f"; or give {argument('separator', 'space')} if tabs only align the columns"
+    return f"{fault}; or check {argument('separator')}" if width == 1 else fault
+
+
+def _fault(cells: list[str], first: list[str], needed: int, table: Table) -> str | None:
+    """What is wrong with a row, if anything. It takes `needed` cells to reach the last name."""
+    if len(cells) < needed:
+        return _wrong_width(cells, needed, str(table.cells.separator))
+    if len(cells) > len(first) and "".join(cells[len(first) :]).strip():
+        return _wrong_width(cells, len(first), str(table.cells.separator))
+    if (
+        cells[needed - 1].strip() == first[needed - 1]
+        and table.header
+        and [cell.strip() for cell in cells[:needed]] == first[:needed]
+        and not all(map(looks_numeric, filter(None, first)))  # Such names may well equal a row.
+    ):
+        return (
+            "the header comes again; remove this line, "
+            f"or give {argument('no_header', True)} if both are rows"
+        )
+    return None
+
+
+def _records_to(table: Table, line: int) -> int:
+    """How many records follow the header, down to this line."""
+    records = table.cells.records(table.lines_above + 1)
+    return sum(1 for _ in itertools.takewhile(lambda record: record[0] <= line, records)) - 1
+
+
+def checked(table: Table, options: Options, found: Findings) -> Table:
+    """Refuses a row with too few or too many cells, either of which pandas would let through."""
+    count = options.skip_after_header
+    more = f" and {counted(count, 'line')} more" if count else ""
+    require(table.top, f"{found.source}: the file has no rows below its header{more}")
+    first, lines = table.header or table.top[min(table.top)], list[int]()
+    empty = {position for position, cell in enumerate(first) if not cell}
+    needed = max(set(range(len(first))) - empty) + 1
+
+    def refusal(line: int, fault: str) -> InputError:
+        if sum(map(bool, lines)) < 3:
+            fault += f"; or {_how_to_skip(line, _records_to(table, line), options)}"
+        return InputError(f"{found.source}, line {line}: {fault}")
+
+    try:
+        for line, cells in table.cells.records(min(table.top), strict=True):
+            is_filled = (cells and cells[0].strip()) or "".join(cells).strip()
+            if is_filled and (fault := _fault(cells, first, needed, table)):
+                raise refusal(line, fault)
+            lines.append(line if is_filled else 0)
+            if empty and is_filled:
+                empty -= {at for at in empty if at < len(cells) and cells[at].strip()}
+    except csv.Error as error:
+        raise refusal(
+            error.args[0],
+            "a quoted cell is not closed, or text follows its closing quote; "
+            "write a quote inside a cell twice",
+        ) from None
+    positions = [position for position in range(len(first)) if position not in empty]
+    if options.no_header:  # Columns are known by their position, so an empty one keeps its own.
+        positions = list(range(positions[0], positions[-1] + 1))
+    if table.titles:
+        titles = counted(table.titles, "line")
+        found.record(f"skipped {titles} of title, above line {table.lines_above + 1}")
+    return replace(table, positions=positions, lines=np.array(lines))
+
+
+def check_width(table: Table, options: Options, like: Dataset | None, found: Findings) -> None:
+    """Refuses a single column."""
+    if len(table.positions) > 1:
+        return
+    is_quoted = table.cells.starts_with_quote(min(table.top))
+    is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
+    require(not is_wrapped, f"{found.source}, line {table.lines_above + 1}: {_WRAPPED}")
+    way = ""
+    if table.cells.separator:
+        another = "another " if options.separator else ""
+        way = f"; if it should have more, give {another}{argument('separator')}"
+    if like is None:
+        way = f", so nothing to learn from{way}; rows with no class go straight to predict"
+    raise InputError(f"{found.source} has a single column{way}")
+
+
+def check_first_rows(
+    table: Table,
+    positions: Collection[int],
+    options: Options,
+    like: Dataset | None,
+    found: Findings,
+) -> None:
+    """Refuses a first row that is unlike the rest in these columns, as a survey's questions are.
+
+    Where `skip_after_header` says where the rows start, what speaks against it is a warning.
+    """
+    if table.header is None:
+        return
+
+    def kept(cells: list[str]) -> list[str]:
+        return [cells[position] if position < len(cells) else "" for position in positions]
+
+    known, rows = _labels_in(like), [kept(cells) for cells in table.top.values()]
+    for cells in map(kept, table.skipped.values()):
+        if like is None and _likeness(cells, rows, known) > 0:
+            given = argument("skip_after_header", options.skip_after_header)
+            found.note(f"{given} leaves out what looks like a row: {listed(cells)}")
+    if options.skip_after_header == 0 or _likeness(rows[0], rows[1:], known) >= 0:
+        return
+    lines = list(table.top)[:_MOST_STRAY_LINES]
+    scores = [_likeness(rows[n], rows[:n] + rows[n + 1 :], known) for n in range(len(lines))]
+    last = max(line for line, score in zip(lines, scores, strict=True) if score < 0)
+    fault = (
+        f"line {lines[0]} is unlike the rows below it: {listed(list(filter(None, rows[0])))}; "
+        + _how_to_skip(lines[0], _records_to(table, last), options)
+    )
+    require(
+        options.skip_after_header,
+        f"{found.source}, {fault}; if it is a row, give {argument('skip_after_header', 0)}",
+    )
+    found.note(fault)
