@@ -1,8 +1,8 @@
 """pandas frames and NumPy arrays as data sets."""
 
-import io
 import itertools
 import sys
+from base64 import b64decode
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -39,7 +39,8 @@ def labels_of(column: pd.Series, missing: Collection[str]) -> tuple[str, ...]:
         values = column.cat.categories
     else:
         values = column.dropna().unique()
-        values = values[values.argsort()] if column.dtype.kind in "iufb" else values
+        if column.dtype.kind in "iufb" or infer_dtype(values) == "integer":
+            values = values[values.argsort()]
     labels = dict.fromkeys(map(label_of, _scalars(values)))
     return tuple(label for label in labels if label not in missing)
 
@@ -229,17 +230,37 @@ def feature_names(width: int, like: Dataset | None) -> list[str]:
 def from_parquet(content: bytes, source: str) -> pd.DataFrame:
     """A Parquet file's frame. An index that has a name is a column, as it is in a CSV file."""
     with read_by("pyarrow", "parquet", source, "a Parquet file"):
-        frame = pd.read_parquet(io.BytesIO(content), engine="pyarrow")
+        import pyarrow  # type: ignore[import-untyped]
+        from pyarrow import parquet
+
+        file = parquet.ParquetFile(pyarrow.BufferReader(content))
+        frame = file.read().to_pandas(integer_object_nulls=True)
+        stored = (file.metadata.metadata or {}).get(b"ARROW:schema")
+        fields = pyarrow.ipc.read_schema(pyarrow.py_buffer(b64decode(stored))) if stored else ()
     frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    # PyArrow restores categories only if they are text. The schema says which others there were.
+    kinds = {field.name: field.type for field in fields if pyarrow.types.is_dictionary(field.type)}
+    for name in frame:
+        if str(name) in kinds and frame[name].dtype != "category":
+            frame[name] = pd.Categorical(frame[name], ordered=kinds[str(name)].ordered)
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
 
 
 def _from_polars(column: Any) -> pd.Series:
     """A Polars column in pandas' types. Its own `to_pandas` would need PyArrow."""
+    if column.dtype.is_integer() and column.null_count():
+        return pd.Series(column.to_list(), dtype=object)
     values = pd.Series(column.to_numpy())
     if type(column.dtype).__name__ != "Enum":
         return values
     return values.astype(pd.CategoricalDtype(column.dtype.categories.to_list(), ordered=True))
+
+
+def _with_types(column: pd.Series) -> pd.Series:
+    """Objects in the type that they have. Integers stay, since a null would make them floats."""
+    if column.dtype == object and infer_dtype(column) == "integer" and column.hasnans:
+        return column
+    return column.infer_objects()
 
 
 def _is_polars(source: object, kind: str) -> bool:
@@ -257,7 +278,10 @@ def _as_frame(source: Any, like: Dataset | None) -> pd.DataFrame:
         if trained == by_place and set(source).isdisjoint(by_place):  # It was trained on an array.
             source.columns = by_place
     if isinstance(source, pd.DataFrame):
-        return source.set_axis([str(name) for name in source.columns], axis=1).infer_objects()
+        frame = source.set_axis([str(name) for name in source.columns], axis=1)
+        for index in np.flatnonzero(frame.dtypes == object).tolist():  # noqa: E721
+            frame.isetitem(index, _with_types(frame.iloc[:, index]))
+        return frame
     try:
         array = np.asarray(source)
         is_exact = array.dtype.kind in "iu" or array.dtype == np.float32  # They may be labels.
@@ -288,12 +312,20 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
 def class_column(y: ArrayLike, rows: int) -> pd.Series:
     """The argument `y` as a column, once it is checked."""
     require(np.shape(y) == (rows,), f"y must hold {rows} labels, one per row")
-    return _from_polars(y) if _is_polars(y, "Series") else pd.Series(pd.Series(y).array)
+    if _is_polars(y, "Series"):
+        return _from_polars(y)
+    column = pd.Series(y, dtype=object) if isinstance(y, list | tuple) else pd.Series(y)
+    return _with_types(column.reset_index(drop=True))
 
 
 def check_labels(classes: pd.Series, name: str, found: Findings) -> None:
     """Refuses a class that holds measurements, and records whether it has an order of its own."""
-    found.settings["ordered"] = bool(getattr(classes.dtype, "ordered", False))
+    is_ordered = bool(getattr(classes.dtype, "ordered", False))
+    found.settings["ordered"] = is_ordered
+    # Parquet stores the order of text alone. Numbers had one too, which need not be rising.
+    is_parquet = found.settings.get("format") == "parquet"
+    if is_ordered and is_parquet and infer_dtype(classes.cat.categories) != "string":
+        found.settings |= {"ordered": False, "class_ranks": []}
     way = (
         "give labels as y=, or choose" if "format" not in found.settings else "choose another with"
     )

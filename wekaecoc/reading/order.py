@@ -74,7 +74,7 @@ def in_class_order(code: Code, coder: Coder, data: Dataset) -> Code:
     """
     if code.spec == "ordinal" and not _is_given(data):
         settings = data.origin.settings
-        if ranks := settings.get("class_ranks") or _numeric_ranks(data):
+        if ranks := settings.get("class_ranks", _numeric_ranks(data)):
             rising = code.matrix[np.argsort(code.matrix.sum(axis=1))]
             return replace(code, matrix=rising[ranks])
         if code.class_count > 2:
