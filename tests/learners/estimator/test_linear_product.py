@@ -52,8 +52,8 @@ def test_the_answers_are_the_models_own(estimator):
     for form in FORMS[:5] if isinstance(estimator, LinearDiscriminantAnalysis) else FORMS:
         models = [1.0, *fitted(estimator, form), 0.5]
         for rows in (form, form[:1]):
-            own = np.column_stack([Member(one).chance(rows, rows.shape[0]) for one in models])
-            assert LinearColumns.of(models).chances(rows).tolist() == own.tolist()
+            own = np.column_stack([Member(one).probability(rows, rows.shape[0]) for one in models])
+            assert LinearColumns.of(models).probabilities(rows).tolist() == own.tolist()
 
 
 def test_models_that_may_answer_otherwise_are_asked_themselves():

@@ -51,7 +51,7 @@ class Member(NamedTuple):
     trained_on: Ints | None = None
     """With a precomputed kernel, the columns of X that stand for its training rows."""
 
-    def chance(self, X: Any, count: int) -> Floats:
+    def probability(self, X: Any, count: int) -> Floats:
         """The probability of +1 for each of the `count` rows of X."""
         model = self.model
         if isinstance(model, float) or not count:
@@ -59,14 +59,14 @@ class Member(NamedTuple):
         if self.trained_on is not None:
             X = take(X, self.trained_on, axis=1)
         if hasattr(model, "predict_proba"):
-            chance = model.predict_proba(X)[:, 1]
+            probability = model.predict_proba(X)[:, 1]
         elif hasattr(model, "decision_function"):
-            chance = expit(np.ravel(model.decision_function(X)))
+            probability = expit(np.ravel(model.decision_function(X)))
         else:
-            chance = np.clip(np.ravel(model.predict(X)), 0, 1)
-        if np.isnan(chance).any():
+            probability = np.clip(np.ravel(model.predict(X)), 0, 1)
+        if np.isnan(probability).any():
             raise LearnerError(f"{type(model).__name__} gave probabilities that are not numbers")
-        return np.asarray(chance, float)
+        return np.asarray(probability, float)
 
 
 class EstimatorEnsemble(Ensemble):
@@ -122,22 +122,24 @@ class _Answers(BlockOutputs):
         self._ensemble, self._rows = ensemble, rows
         self._X = values_of(rows, ensemble.form, ensemble.cells)
 
-    def _chance(self, column: int, X: Any, count: int) -> Floats:
+    def _probability(self, column: int, X: Any, count: int) -> Floats:
         member = self._ensemble.member(column)
         with failing_as(where(type(member.model).__name__, self._rows, column)):
-            return member.chance(X, count)
+            return member.probability(X, count)
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
-        chance, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
+        probability, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
         asked, starts = np.unique(columns[order], return_index=True)
         for column, places in zip(asked.tolist(), np.split(order, starts[1:]), strict=False):
-            chance[places] = self._chance(column, take(self._X, rows[places]), len(places))
-        return both_sides(chance)
+            probability[places] = self._probability(
+                column, take(self._X, rows[places]), len(places)
+            )
+        return both_sides(probability)
 
     def block(self, rows: Ints, columns: int) -> Floats:
         X = take(self._X, rows)
-        chances = [self._chance(column, X, len(rows)) for column in range(columns)]
-        return both_sides(np.column_stack(chances))
+        probabilities = [self._probability(column, X, len(rows)) for column in range(columns)]
+        return both_sides(np.column_stack(probabilities))
 
 
 class _LinearAnswers(_Answers):
@@ -148,23 +150,25 @@ class _LinearAnswers(_Answers):
         self._linear, self._member = linear, ensemble.code.distinct[1]
         self._known_rows: Ints = np.empty(0, np.intp)
         self._known: Floats = np.empty((0, len(ensemble.members)))
-        """The chances of the rows of the last product. A race asks about them again and again."""
+        """The probabilities of the rows of the last product. A race asks about them again and again."""
 
-    def _chances(self, rows: Ints) -> Floats:
+    def _probabilities(self, rows: Ints) -> Floats:
         """Rows by members."""
         with failing_as(where(type(self._linear.first).__name__, self._rows, 0)):
-            chances = self._linear.chances(take(self._X, rows)) if len(rows) else self._known[:0]
-        if np.isnan(chances).any():
+            probabilities = (
+                self._linear.probabilities(take(self._X, rows)) if len(rows) else self._known[:0]
+            )
+        if np.isnan(probabilities).any():
             super().block(rows, len(self._member))  # The model that gave it is named.
-        return chances
+        return probabilities
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         if not np.isin(rows, self._known_rows).all():
             self._known_rows = np.unique(rows)
-            self._known = self._chances(self._known_rows)
+            self._known = self._probabilities(self._known_rows)
         return both_sides(self._known[self._known_rows.searchsorted(rows), self._member[columns]])
 
     def block(self, rows: Ints, columns: int) -> Floats:
-        chances, members = self._chances(rows), self._member[:columns]
-        in_order = np.array_equal(members, np.arange(chances.shape[1]))
-        return both_sides(chances if in_order else chances.take(members, axis=1))
+        probabilities, members = self._probabilities(rows), self._member[:columns]
+        in_order = np.array_equal(members, np.arange(probabilities.shape[1]))
+        return both_sides(probabilities if in_order else probabilities.take(members, axis=1))

@@ -50,7 +50,7 @@ from wekaecoc.training.scheme import learner_words
 
 
 @dataclass(frozen=True, eq=False)
-class _Lesson:
+class _TrainingData:
     """Training rows as the estimator takes them. It travels to joblib's processes."""
 
     estimator: Estimator
@@ -79,25 +79,25 @@ class _Lesson:
             member = self.fitted(used, positive.astype(int))
         if not measure:
             return member, np.full(len(cells), np.nan)
-        right = (member.chance(take(self.X, used), len(used)) > 0.5) == positive
+        right = (member.probability(take(self.X, used), len(used)) > 0.5) == positive
         right_weights = np.bincount(self.y[used], self.weights[used] * right, len(cells))
         class_weights = np.bincount(self.y, self.weights, len(cells))
         return member, right_weights / np.where(class_weights > 0, class_weights, 1)
 
 
 def _trained(
-    lesson: _Lesson, cells: Ints, measure: bool, test: tuple[Any, int] | None
+    training: _TrainingData, cells: Ints, measure: bool, test: tuple[Any, int] | None
 ) -> tuple[Member | None, ColumnRecord] | Exception:
     """With test rows and their count, it keeps the outputs in place of the member.
 
     A failure is returned, so that the earliest column's is reported on any number of processes.
     """
     try:
-        member, accuracy = lesson.column(cells, measure)
-        outputs = both_sides(member.chance(*test) if test else np.empty(0))
+        member, accuracy = training.column(cells, measure)
+        outputs = both_sides(member.probability(*test) if test else np.empty(0))
     except Exception as error:
         return error
-    source = "stock" if cells[lesson.y].any() else "untrained"
+    source = "stock" if cells[training.y].any() else "untrained"
     return None if test else member, ColumnRecord(source, accuracy, outputs)
 
 
@@ -201,21 +201,21 @@ class EstimatorLearner(Learner):
         drawn = seeded(self.seed).choice(len(rows), len(rows), p=rows.weights / rows.weights.sum())
         return replace(rows.take(drawn), weights=np.ones(len(rows)))
 
-    def _lesson(self, rows: Rows, form: str) -> _Lesson:
+    def _training_data(self, rows: Rows, form: str) -> _TrainingData:
         kernel_columns = rows.numbers if self.takes_kernel else None
         X = values_of(rows, form)
-        return _Lesson(self.estimator, X, rows.true_classes, rows.weights, kernel_columns)
+        return _TrainingData(self.estimator, X, rows.true_classes, rows.weights, kernel_columns)
 
     def _run(
         self, batch: ColumnBatch, rows: Rows, test: Rows | None, jobs: Jobs, members: list[Member]
     ) -> Iterator[Finished]:
         form = form_for(self.estimator, rows.data)
-        lesson = self._lesson(rows, form)
+        training = self._training_data(rows, form)
         asked = None if test is None else (values_of(test, form), len(test))
         if imported and jobs != 1:
             _send_imported_code()
         results = Parallel(jobs, return_as="generator")(
-            delayed(_trained)(lesson, one.matrix_column, batch.measure, asked)
+            delayed(_trained)(training, one.matrix_column, batch.measure, asked)
             for one in batch.dichotomies
         )
         try:
@@ -274,9 +274,9 @@ class EstimatorLearner(Learner):
 
     def _alone_on(self, train: Rows, test: Rows) -> OwnAnswers:
         form = form_for(self.estimator, train.data)
-        lesson, X = self._lesson(train, form), values_of(test, form)
+        training, X = self._training_data(train, form), values_of(test, form)
         with failing_as(f"{self.short_name} failed on {train.title}"):
-            model, trained_on = lesson.fitted(np.arange(len(train)), lesson.y)
+            model, trained_on = training.fitted(np.arange(len(train)), training.y)
             assert not isinstance(model, float)
             X = X if trained_on is None else take(X, trained_on, axis=1)
             classes, probabilities = np.asarray(model.predict(X)).ravel(), None

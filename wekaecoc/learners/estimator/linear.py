@@ -25,7 +25,7 @@ _LINEAR = (
     linear_model.RidgeClassifierCV,
     linear_model.SGDClassifier,
 )
-"""Their chance of +1 is the logistic function of X w + b. A subclass's could be anything."""
+"""Their probability of +1 is the logistic function of X w + b. A subclass's could be anything."""
 
 
 def _is_linear(model: Estimator) -> bool:
@@ -64,7 +64,7 @@ class LinearColumns:
         fitted = [one for one in models if not isinstance(one, float)]
         return cls(models) if fitted and all(map(_is_linear, fitted)) else None
 
-    def chances(self, X: Any) -> Floats:
+    def probabilities(self, X: Any) -> Floats:
         """Rows by columns: each model's probability of +1."""
         X = validate_data(self.first, X, accept_sparse="csr", reset=False)
         if sparse.issparse(X):
@@ -75,9 +75,9 @@ class LinearColumns:
         found = np.asarray(expit(scores, out=scores), float)
         if found.shape[1] == len(self._constants):
             return found
-        chances = np.tile(self._constants, (len(found), 1))
-        chances[:, np.isnan(self._constants)] = found
-        return chances
+        probabilities = np.tile(self._constants, (len(found), 1))
+        probabilities[:, np.isnan(self._constants)] = found
+        return probabilities
 
     @cached_property
     def _by_feature(self) -> Floats:
