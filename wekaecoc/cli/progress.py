@@ -1,9 +1,10 @@
-"""A progress bar on standard error, for work that turns out to be long."""
+"""Progress on standard error: a bar for work that turns out to be long, and learners' own logs."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
 _PATIENCE_SECONDS = 1.0
@@ -51,6 +52,21 @@ class TimeLeft:
 
 
 @contextmanager
+def _logs_to_standard_error() -> Iterator[None]:
+    """Keeps standard output for the result, whatever Python, a C library or a worker prints."""
+    out, descriptor = sys.stdout, os.dup(1)
+    out.flush()
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        out.flush()  # A library may have kept the stream from before.
+        os.dup2(descriptor, 1)
+        os.close(descriptor)
+
+
+@contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
     """On a terminal, a bar. In a log, a line now and then."""
     started, bar, left = time.monotonic(), None, TimeLeft()
@@ -69,5 +85,5 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
             next_line = now + _LOG_SECONDS
             print(f"wekaecoc: {text} ({share:.0%})", file=sys.stderr, flush=True)
 
-    with ExitStack() as stack:
+    with _logs_to_standard_error(), ExitStack() as stack:
         yield show
