@@ -40,6 +40,8 @@ class Origin(Lasting):
     """Whether it is from a table or a frame, where nobody has declared what is an attribute."""
     meant: frozenset[str] = frozenset()
     """The attributes that the user says are features, though they may give the class away."""
+    weight_unit: float = 1.0
+    """The weight that counts as one row for WEKA, which reads weights as counts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,10 +187,22 @@ class Dataset(Lasting):
             bags = a.bags and (a.bags.rows.digest, a.bags.sizes)
             sha.update(ascii((a, a.texts, a.date_format, bags, a.weight)).encode())
         arrays = [self.X.indptr, self.X.indices, self.X.data] if self.is_sparse else [self.X]
-        arrays += [self.class_values, self.weights]
+        arrays += [self.class_values, self.weights, np.array([self.origin.weight_unit])]
         for array in arrays if self.dense_rows is None else [*arrays, self.dense_rows]:
             sha.update(np.ascontiguousarray(array, "<f8").data)
         return sha.digest()
+
+
+def weight_unit(weights: Floats) -> float:
+    """The mean of the weights above zero, if that is below 1, and otherwise 1.
+
+    J48 wants a weight of 2 in each leaf, so it would never split rows whose weights sum to 1.
+    """
+    positive = weights[weights > 0]
+    if not len(positive):
+        return 1.0
+    # A mean is rounded, and equal weights must become exactly 1.
+    return min(1.0, float(positive.mean() if np.ptp(positive) else positive[0]))
 
 
 def _numbered(class_values: Floats) -> Ints:

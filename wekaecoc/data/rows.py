@@ -101,6 +101,10 @@ class Rows:
         own = self.numbers.astype("<i8").tobytes() + self.weights.astype("<f8").tobytes()
         return hashlib.sha256(self.data.digest + own).digest()
 
+    def with_numpy_folds(self) -> Self:
+        """The same rows, with folds and random codes that need no Java."""
+        return self
+
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers for `weka-random`."""
         return rng.random

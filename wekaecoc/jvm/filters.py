@@ -74,7 +74,7 @@ class FittedFilter:
             if not all(one.getCapabilities().handles(no_class) for one in untrained):
                 rows = rows.labelled()  # WEKA would fail on the others.
             run = java("wekaecoc.ensemble.FittedFilter").fit(
-                untrained, *rows.in_java(), doubles(rows.weights)
+                untrained, *rows.in_java(), doubles(rows.counts)
             )
         _finish(run, f"{rows.data.name}: {title} failed on {rows.title}")
         fitted = cls(title, run.filter)
@@ -94,7 +94,8 @@ class FittedFilter:
         return self._as_rows(run.rows, rows)
 
     def _as_rows(self, instances: Java, source: Rows) -> WekaRows:
-        table = adopted(instances, f"{source.data.name}, after {self.title}")
+        name = f"{source.data.name}, after {self.title}"
+        table = adopted(instances, name, source.data.origin.weight_unit)
         return WekaRows.whole(table, source.title)
 
     def to_bytes(self) -> bytes:

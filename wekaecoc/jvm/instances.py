@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaecoc.arrays import Matrix
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.editing import all_values, rearranged
+from wekaecoc.data.editing import all_values, rearranged, with_origin
 from wekaecoc.data.header import KINDS, Attribute, Bags, Header
 from wekaecoc.jvm.bridge import (
     Java,
@@ -74,7 +74,8 @@ def _append(instances: Java, data: Dataset) -> None:
     step = max(1, VALUES_AT_ONCE // width)
     for start in range(0, len(data), step):
         rows = slice(start, start + step)
-        values, weights = all_values(data, rows), doubles(data.weights[rows])
+        values = all_values(data, rows)
+        weights = doubles(data.weights[rows] / data.origin.weight_unit)
         if not data.is_sparse:
             block.appendDense(instances, doubles(values), weights)
             continue
@@ -150,9 +151,10 @@ def from_java(instances: Java, name: str | None = None) -> Dataset:
         return rearranged(data, int(instances.classIndex()))
 
 
-def adopted(instances: Java, name: str) -> Dataset:
+def adopted(instances: Java, name: str, weight_unit: float = 1.0) -> Dataset:
     """As `from_java`, for Instances that nobody will change, and that so need not cross back."""
-    data = from_java(instances, name)
+    data = with_origin(from_java(instances, name), weight_unit=weight_unit)
+    data = replace(data, weights=data.weights * weight_unit)
     _crossed[data] = instances
     return data
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from wekaecoc.arrays import Ints
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import require
@@ -20,6 +20,16 @@ class WekaRows(Rows):
 
     weka_seed: int = 1
     """The seed that MultiClassClassifier has on these rows. FilteredClassifier changes it."""
+    draws_in_java: bool = True
+    """Whether WEKA assigns their folds and draws their random codes, or else NumPy."""
+
+    def with_numpy_folds(self) -> Self:
+        return replace(self, draws_in_java=False)
+
+    @property
+    def counts(self) -> Floats:
+        """The weights as WEKA gets them: how many rows each one stands for."""
+        return self.weights / self.data.origin.weight_unit
 
     def in_java(self) -> tuple[Java, Java]:
         """The whole table as Instances, and these rows' numbers in it."""
@@ -27,16 +37,19 @@ class WekaRows(Rows):
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers from which MultiClassClassifier draws its code for these rows."""
+        if not self.draws_in_java:
+            return super().uniform(rng)
         generator = java("wekaecoc.data.Folds").generator(*self.in_java(), self.weka_seed)
         return lambda: float(generator.nextDouble())
 
     def resampled(self) -> Self:
-        """Rows of weight 1, drawn by their weights as MultiClassClassifier draws them."""
+        """Rows that count once each, drawn by their weights as MultiClassClassifier draws them."""
         with java_errors():
             numbers = ints_from(
                 java("wekaecoc.data.Folds").resample(*self.in_java(), self.weka_seed)
             )
-        return replace(self.take(self.places_of(numbers)), weights=np.ones(len(numbers)))
+        weights = np.full(len(numbers), self.data.origin.weight_unit)
+        return replace(self.take(self.places_of(numbers)), weights=weights)
 
     def _classes_in_java(self) -> tuple[Java, Java]:
         """As `in_java`, for a table of these rows' classes alone, which is all that folds need."""
@@ -52,6 +65,9 @@ class WekaRows(Rows):
 
     def stratified(self, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
         """WEKA's own folds, with each fold's training rows in the order that it shuffles them."""
+        if not self.draws_in_java:
+            yield from super().stratified(count, seed)
+            return
         _check_seed(seed)
         with java_errors():
             made = java("wekaecoc.data.Folds")(*self._classes_in_java(), count, seed)

@@ -12,7 +12,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset, unchanged
+from wekaecoc.data.dataset import Dataset, unchanged, weight_unit
 from wekaecoc.errors import argument, require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
@@ -179,7 +179,8 @@ def load(
     y : array-like of shape (rows,), optional
         The classes of a frame, an array or a sparse matrix.
     weights : array-like of shape (rows,), optional
-        Their rows' weights, each 0 or more.
+        Their rows' weights, each 0 or more. WEKA reads weights as counts, so if the mean of those
+        above 0 is below 1, its learners and filters get them rescaled to make that mean 1.
     target : str or int, optional
         The class, where there is no `y`: a name, a number from 1, "first" or "last". By default
         it is the one that the source declares, or else the last attribute.
@@ -330,6 +331,9 @@ def load(
     settings |= {"labels": order, "ordered": False, "skip_after_header": skip_after_header or 0}
     settings["class_attribute"] = data.attributes[data.class_index].name
     settings |= {"data_rows": len(data), "data_attributes": len(data.attributes) - 1}
+    unit = 1.0 if declared is None else declared.origin.weight_unit
+    if weights is not None:
+        unit = weight_unit(data.weights)
     return editing.with_origin(
         data,
         settings=settings | found.settings,
@@ -337,6 +341,7 @@ def load(
         labelled=data.origin.labelled | found.labelled,
         class_named=class_named,
         bundled=found.quiet,
+        weight_unit=unit,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Dataset, Origin
 from wekaecoc.data.header import Attribute, Header
 from wekaecoc.data.rows import Rows
 from wekaecoc.views.coordinates import Coordinates
@@ -64,7 +64,8 @@ class View:
         """These rows as the view shows them, in a data set of their own."""
         data = rows.data
         X, classes = self.features(data.X[rows.numbers]), data.class_values[rows.numbers]
-        seen = Dataset(data.name, self.header(data.header), X, classes, rows.weights)
+        origin = Origin(weight_unit=data.origin.weight_unit)
+        seen = Dataset(data.name, self.header(data.header), X, classes, rows.weights, origin=origin)
         return replace(rows, data=seen, numbers=np.arange(len(rows)))
 
     def describe(self, header: Header) -> list[str]:

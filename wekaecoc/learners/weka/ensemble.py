@@ -38,7 +38,7 @@ class TrainingJob:
         with java_errors():
             trainer = java("wekaecoc.ensemble.Trainer")(
                 *weka_rows(rows).in_java(),
-                doubles(rows.weights),
+                doubles(weka_rows(rows).counts),
                 classifier.factory(),
                 batch.stock_j48,
                 batch.measure,

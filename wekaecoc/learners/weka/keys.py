@@ -14,6 +14,7 @@ from wekaecoc.errors import EcocError
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.classes import J48, installed_packages, is_file, is_folder
 from wekaecoc.jvm.instances import java_digest
+from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.hashes import code_hash, file_hash, folder_hash, package_hash
 from wekaecoc.learners.weka.classifier import WekaClassifier
 
@@ -24,7 +25,7 @@ def scope(train: Rows, test: Rows, learner: WekaClassifier, stock_j48: bool) -> 
     parts += [
         java_digest(train.data),
         java_digest(test.data),
-        train.weights.astype("<f8").tobytes(),
+        weka_rows(train).counts.astype("<f8").tobytes(),
     ]
     parts += [rows.numbers.astype("<i8").tobytes() for rows in (train, test)]
     more = list(_unnamed_inputs(learner, train.data.header.relation))
