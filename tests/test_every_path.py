@@ -23,7 +23,6 @@ MIXED = [
     "RandomTree",
     "RandomForest -I 4",
     "REPTree",
-    "LMT -I 3",
     "HoeffdingTree -G 5",
     "JRip",
     "PART",
@@ -50,11 +49,8 @@ MIXED = [
     "RandomSubSpace -I 2 -W LWL",
     "RandomCommittee -I 2",
     "RandomizableFilteredClassifier",
-    "CVParameterSelection -X 2 -P 'K 1 3 3' -W IBk -- -I",
     "ClassificationViaRegression -W .LinearRegression",
     "CostSensitiveClassifier -cost-matrix '[0 1; 3 0]' -W IBk -- -I -K 2",
-    f"Stacking -X 2 {TWO} -M weka.classifiers.functions.Logistic",
-    f"MultiScheme {TWO}",
     *(f"Vote -R {rule} {TWO}" for rule in ("AVG", "PROD", "MAJ", "MIN", "MAX")),
     "FilteredClassifier -F unsupervised.instance.Resample -W NaiveBayes",
     "FilteredClassifier -F 'AddNoise -C 3 -P 40' -W NaiveBayes",
@@ -62,6 +58,10 @@ MIXED = [
 ]
 COMPLETE = [f"IBk -K 3 -I -A {SEARCH}.{tree}" for tree in ("KDTree", "BallTree", "CoverTree")]
 COMPLETE += [
+    "LMT -I 3",
+    "CVParameterSelection -X 2 -P 'K 1 3 3' -W IBk -- -I",
+    f"Stacking -X 2 {TWO} -M weka.classifiers.functions.Logistic",
+    f"MultiScheme {TWO}",
     "AttributeSelectedClassifier -W IBk -- -I -K 2",
     "FilteredClassifier -F 'AddCluster -W weka.clusterers.Cobweb' -W NaiveBayes",
 ]

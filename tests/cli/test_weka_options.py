@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 from support import TWINS
 
-from wekaecoc import DataWarning, Scheme, load
+from wekaecoc import InputError, Scheme, load
 from wekaecoc.cli.spelling import as_flag
 from wekaecoc.errors import arguments_spelt
 from wekaecoc.jvm.bridge import java
@@ -93,10 +93,10 @@ FILTER = "weka.filters.AllFilter"
         (f"QuickECOC -W {STUMP}", "as a baseline of compare"),
     ],
 )
-def test_a_multiclass_wrapper_as_the_learner_is_warned_of(learner, advice):
-    with arguments_spelt(as_flag), pytest.warns(DataWarning, match="two-class learner") as caught:
+def test_a_multiclass_wrapper_as_the_learner_is_refused(learner, advice):
+    with arguments_spelt(as_flag), pytest.raises(InputError, match="two-class learner") as caught:
         plan_for(Scheme(learner=learner), load("vehicle"), 1)
-    assert str(caught[0].message).endswith(advice)
+    assert str(caught.value).endswith(advice)
 
 
 @pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")

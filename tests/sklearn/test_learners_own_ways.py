@@ -98,6 +98,18 @@ def test_a_search_scores_by_weight(inner, routing):
     assert model.estimators_[0].best_score_ == pytest.approx(WEIGHTS[50:].mean())
 
 
+@pytest.mark.parametrize("inner", [GaussianNB(), scaled(GaussianNB())], ids=["bare", "pipeline"])
+@pytest.mark.parametrize(
+    "scoring",
+    [make_scorer(lambda truth, predicted: 0), lambda model, X, y: 0],
+    ids=["scorer", "function"],
+)
+def test_a_search_that_cannot_score_by_weight_is_refused(inner, scoring):
+    model = ECOCClassifier("ovo", learner=search(inner, scoring=scoring)).fit(X, y)
+    with pytest.raises(InputError, match="cannot use the rows' weights"):
+        model.fit(X, y, WEIGHTS)
+
+
 @pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning", "ignore::FutureWarning")
 def test_a_search_may_hold_a_learner_with_folds_of_its_own():
     learner = search(scaled(LogisticRegressionCV(Cs=2, cv=2)))
@@ -115,20 +127,29 @@ def test_a_weighted_search_finds_nothing_in_noise():
 
 NEIGHBOURS = KNeighborsClassifier()
 REFUSERS = {
-    "bare": NEIGHBOURS,
     "search": search(scaled(NEIGHBOURS)),
     "one candidate": search(scaled(GaussianNB()), {"last": [GaussianNB(), NEIGHBOURS]}),
-    "one voter": VotingClassifier([("a", GaussianNB()), ("b", NEIGHBOURS)], voting="soft"),
+    "stack": StackingClassifier([("a", NEIGHBOURS)], cv=2),
+    "selection": make_pipeline(RFECV(DecisionTreeClassifier()), NEIGHBOURS),
     "calibrated": CalibratedClassifierCV(NEIGHBOURS, cv=2),
 }
 
 
 @routing_or_not
 @pytest.mark.parametrize("learner", REFUSERS.values(), ids=REFUSERS)
-def test_resampling_warns_once(learner, routing):
-    with config_context(enable_metadata_routing=routing), pytest.warns(DataWarning) as caught:
+def test_a_learner_that_would_validate_on_copies_is_refused(learner, routing):
+    refused = pytest.raises(InputError, match=r"tests on copies.*choose a learner that takes")
+    with config_context(enable_metadata_routing=routing), refused:
         ECOCClassifier("ovo", learner=learner).fit(X, y, WEIGHTS)
-    assert ["resampled" in str(one.message) for one in caught] == [True]
+
+
+@pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")
+@pytest.mark.parametrize(
+    "learner", [NEIGHBOURS, VotingClassifier([("a", GaussianNB()), ("b", NEIGHBOURS)]), "OneR"]
+)
+def test_any_other_learner_gets_a_sample_by_weight(learner):
+    model = ECOCClassifier("ovo", "hamming", learner=learner).fit(X, y, 1 + 500 * (y == 2))
+    assert np.mean(model.predict(X) == 2) > 0.55
 
 
 @pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")
@@ -162,10 +183,20 @@ def test_a_rejected_row_is_wrong_whatever_its_label():
     ],
     ids=["bare", "pipeline", "searched", "priors"],
 )
-def test_a_learners_own_class_weights_warn(learner):
-    with pytest.warns(DataWarning, match="two sides.*ECOCClassifier's class_weight") as caught:
+def test_a_learners_own_class_weights_are_refused_above_two_classes(learner):
+    with pytest.raises(InputError, match=r"two sides.*ECOCClassifier's class_weight"):
         ECOCClassifier("ovo", learner=learner).fit(X, y)
-    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")
+def test_on_two_classes_they_are_the_learners_own_or_refused():
+    learner, rows, two = LogisticRegression(class_weight={0: 1, 1: 50}), X[50:], y[50:] - 1
+    ours = ECOCClassifier("ova", "hamming", learner=learner).fit(rows, two).predict(rows)
+    assert ours.tolist() == learner.fit(rows, two).predict(rows).tolist()
+    with pytest.raises(InputError, match="first class as \\+1"):
+        ECOCClassifier([[1], [-1]], learner=learner).fit(rows, two)
+    with pytest.raises(InputError, match="labelled 1 is number 0"):
+        ECOCClassifier(learner=learner).fit(rows, two + 1)
 
 
 @pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")

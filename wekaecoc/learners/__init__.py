@@ -16,7 +16,7 @@ from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.default_code import code_for
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.paces import paced
-from wekaecoc.learners.twins import warn_of_wrapper
+from wekaecoc.learners.twins import refuse_wrapper
 from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
@@ -24,6 +24,7 @@ from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.learners.weka.learner import WekaLearner
 from wekaecoc.reading.order import in_class_order
 from wekaecoc.training.choice import Choice, ChoicePlan
+from wekaecoc.training.filtering import check_learner
 from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import PYTHON, Plan, Scheme, is_estimator, learner_words
 
@@ -70,7 +71,7 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     if scheme.code in (None, "", "auto"):
         scheme = replace(scheme, code=code_for(learner, len(data.labels), scheme.max_columns))
     plan = Plan.of(scheme, data.labels, seed, learner, costs)
-    warn_of_wrapper(plan.learner)
+    refuse_wrapper(plan.learner)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
     words = plan.learner.class_name, plan.learner.options
     strategy = paced(plan.policy.strategy, *words, data, has_views=plan.viewer is not None)
@@ -79,8 +80,7 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
         plan = replace(plan, code=in_class_order(plan.code, plan.coder, data))
     if plan.filters:  # The learner is then checked against what they give, on each fold.
         return replace(plan, filters=filters.checked(plan.filters))
-    plan.learner.check(data)
-    plan.learner.warn_of_weights(data)
+    check_learner(plan, data)
     return plan
 
 

@@ -54,7 +54,8 @@ def _build(file: Path) -> object:
 
 def is_younger_than_process(file: Path) -> bool:
     """Whether a file has changed since this process could first have loaded its code."""
-    return file.stat().st_ctime > IMPORTED_AT
+    status = file.stat()  # On Windows, st_ctime is when it was created.
+    return max(status.st_ctime, status.st_mtime) > IMPORTED_AT
 
 
 @cache

@@ -1,9 +1,8 @@
 """WEKA's MultiClassClassifier around a learner, and the schemes of ours that equal it."""
 
 import shlex
-import warnings
 
-from wekaecoc.errors import DataWarning, argument
+from wekaecoc.errors import InputError, argument
 from wekaecoc.learners.weka import weka_schemes
 from wekaecoc.learners.weka.classifier import WekaClassifier, described
 from wekaecoc.learners.weka.learner import WekaLearner
@@ -31,8 +30,8 @@ def twin_of(baseline: Learner) -> Twin | None:
     return weka_schemes.twin(baseline.classifier) if isinstance(baseline, WekaLearner) else None
 
 
-def warn_of_wrapper(learner: Learner) -> None:
-    """Warns of a code's learner that is a whole scheme itself, and names what equals that one."""
+def refuse_wrapper(learner: Learner) -> None:
+    """Refuses a code's learner that is a whole scheme itself, and names what equals that one."""
     if not isinstance(learner, WekaLearner):
         return
     inner = learner.classifier
@@ -46,11 +45,9 @@ def warn_of_wrapper(learner: Learner) -> None:
         parts += [("filters", shlex.join(words)) for words in twin.filters]
         parts += [("learner", str(twin.learner))]
         advice = "use " + " ".join(argument(*part) for part in parts)
-    warnings.warn(
-        f"{inner.short_name} runs here as the two-class learner inside another code; "
-        f"for its own result, {advice}",
-        DataWarning,
-        stacklevel=2,
+    raise InputError(
+        f"{inner.short_name} would be the two-class learner inside another code, where its own "
+        f"code does nothing; for its own result, {advice}"
     )
 
 

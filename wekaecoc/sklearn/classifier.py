@@ -16,7 +16,6 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from wekaecoc.arrays import Floats
 from wekaecoc.codes.coder import CodeLike
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import EcocError, argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
@@ -59,13 +58,6 @@ def _own_errors() -> Iterator[None]:
         yield
     except EcocError as error:
         raise (error.__cause__ or error) from None
-
-
-def _as_counts(weights: Floats) -> Floats:
-    """Weights that are all below 1, rescaled to a mean of 1, since WEKA reads them as counts."""
-    if not 0 < weights.max() < 1:
-        return weights
-    return np.asarray(weights / weights.mean()) if np.ptp(weights) else np.ones(len(weights))
 
 
 class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
@@ -118,7 +110,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     kernel, which is cut on both axes. With no filter, it starts no Java.
 
     With a WEKA learner, a frame's text and categories become nominal attributes, and NaN is a
-    missing value. Weights that are all below 1 are rescaled to a mean of 1.
+    missing value. If the mean of the weights above zero is below 1, WEKA gets them rescaled to
+    make it 1.
 
     Examples
     --------
@@ -256,9 +249,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             f"sample_weight must be {len(y)} numbers of zero or more, one per row",
         )
         by_class = compute_sample_weight(self.class_weight, y) if self.class_weight else 1.0
-        if self._has_estimator():
-            return weights * by_class
-        return _as_counts(_as_counts(weights) * by_class)
+        return weights * by_class
 
     def fit(
         self,
@@ -275,8 +266,8 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         y : array of shape (rows,)
             An ordered pandas category gives the code `ordinal` its order.
         sample_weight : array of shape (rows,), optional
-            A learner that takes no weights gets a sample of the rows, drawn by weight, and
-            a `DataWarning` says so.
+            A learner that takes no weights gets a sample of the rows, drawn by weight. One
+            that would then validate on copies of its training rows is refused.
         groups : array of shape (rows,), optional
             Rows of one group stay together wherever training holds rows out.
 
@@ -330,9 +321,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
 
     def _trained(self, scheme: Scheme, data: Dataset, groups: ArrayLike | None, seed: int) -> Model:
         groups = None if groups is None else np.asarray(groups, object)
-        rows: Rows = grouped_rows(data, groups)
-        if self._as_it_came:  # NumPy deals their inner folds, so that no Java starts.
-            rows = Rows(rows.title, data, rows.numbers, rows.weights, rows.groups)
+        rows = grouped_rows(data, groups)
         plan = plan_for(scheme, data, seed)
         with _own_errors() if self._as_it_came else nullcontext():
             fitted = fitted_to_keep(plan, rows, Executor(self.n_jobs))

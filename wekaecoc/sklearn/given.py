@@ -13,9 +13,15 @@ from wekaecoc.arrays import Floats, Ints, Matrix
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import from_header, with_origin, with_rows
 from wekaecoc.data.header import Attribute
-from wekaecoc.errors import DataWarning
+from wekaecoc.errors import DataWarning, InputError
 from wekaecoc.reading.frames import class_column
+from wekaecoc.reading.labels import label_of
 from wekaecoc.reading.load import load
+from wekaecoc.reading.options import listed
+
+_FEW_LABELS = 50
+_ROWS_TO_JUDGE = 3
+"""In fewer rows than this, new labels may simply be rare ones."""
 
 
 def is_frame(X: Any) -> bool:
@@ -49,6 +55,12 @@ def _is_free_text(distinct: Sequence[object], rows: int) -> bool:
     return len(distinct) > max(9, 2 * rows / 3) and any(" " in str(text) for text in distinct)
 
 
+def _in_pandas(X: Any) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        return X
+    return pd.DataFrame(X.to_dict(as_series=False) if is_frame(X) else X)
+
+
 def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
     """X as a coder gets it, with what each column holds. What is no table has no features."""
     if not is_frame(X):
@@ -57,7 +69,7 @@ def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
         values = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
         return values, [Attribute(f"x{n}") for n in range(1, values.shape[1] + 1)]
 
-    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X.to_dict(as_series=False))
+    frame = _in_pandas(X)
     values, attributes = np.full(frame.shape, np.nan), []
     for place, (name, cells) in enumerate(frame.infer_objects().items()):
         if cells.dtype.kind in "iufb":
@@ -65,7 +77,10 @@ def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
             attributes.append(Attribute(str(name)))
             continue
         numbers, labels = pd.factorize(cells.astype(str).where(cells.notna()))
-        if _is_free_text(labels, len(frame)):
+        is_free_text = _is_free_text(labels, len(frame))
+        if cells.dtype == "category":
+            numbers, labels = cells.cat.codes, [str(one) for one in cells.cat.categories]
+        if is_free_text:
             attributes.append(Attribute(str(name), "string"))
         else:
             values[:, place] = np.where(numbers < 0, np.nan, numbers)
@@ -123,10 +138,40 @@ def with_ranks(data: Dataset, y: Any, classes: Any) -> Dataset:
     return with_origin(data, settings=data.origin.settings | settings)
 
 
+def _plain(label: str) -> str | float:
+    """What "1" and "01" have in common, or "Oak " and "oak"."""
+    try:
+        return float(label)
+    except ValueError:
+        return label.strip().casefold()
+
+
+def _check_labels(X: Any, data: Dataset, training_rows: int) -> None:
+    """Refuses a batch in which most of a column of few labels, or of respelt ones, is unseen."""
+    for place, attribute in enumerate(data.header.features):
+        if attribute.kind != "nominal" or not (is_missing := np.isnan(data.X[:, place])).any():
+            continue
+        cells = _in_pandas(X).iloc[:, place][is_missing].dropna()
+        unseen = [label for label in map(label_of, cells) if label not in ("", "?")]
+        if len(unseen) <= np.count_nonzero(~is_missing):
+            continue
+        has_few = len(attribute.labels) <= min(_FEW_LABELS, training_rows / 2)
+        is_respelt = not set(map(_plain, attribute.labels)).isdisjoint(map(_plain, unseen))
+        if is_respelt or (has_few and len(unseen) >= _ROWS_TO_JUDGE):
+            raise InputError(
+                f"most of column {_in_pandas(X).columns[place]} has labels that fit never saw, "
+                f"such as {listed(list(dict.fromkeys(unseen)))}, where it saw "
+                f"{listed(attribute.labels)}; write them as in training, or as NaN if they are new"
+            )
+
+
 def loaded_like(X: Any, header: Dataset) -> Dataset:
-    """Rows to predict, by the types that training saw. A label that it never saw is missing."""
+    """Rows to predict, by the types that training saw. A stray unseen label is missing."""
     if isinstance(X, np.ndarray) and header.header.kinds == {"numeric"}:
         return with_rows(header, X.view())
     names = [attribute.name for attribute in header.header.features]
     with warnings.catch_warnings(action="ignore", category=DataWarning):
-        return load(_table(X, names), like=header, unseen="missing")
+        data = load(_table(X, names), like=header, unseen="missing")
+    if not data.is_sparse:
+        _check_labels(X, data, header.origin.settings.get("data_rows", 2 * _FEW_LABELS))
+    return data

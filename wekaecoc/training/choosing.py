@@ -19,9 +19,15 @@ from wekaecoc.training.scheme import Plan
 def choose(choice: ChoicePlan, rows: Rows, try_out: Callable[..., FittedScheme]) -> Chosen:
     """The candidate that does best on these labelled rows. `try_out` is `fit`, for a trial."""
     metric, seed = choice.metric, choice.candidates[0].seed
+    # Candidates share their inner folds, which are WEKA's if any learner is.
+    by_learner = [plan.learner.with_own_folds(rows) for plan in choice.candidates]
+    rows = rows if rows in by_learner else by_learner[0]
     if (rule := choice.candidates[0].policy.rule_to_fit) and rule.holds_back:
-        # From the same rows and seed, the winner's fit holds back the same quarter.
+        # The winner's fit holds back one of these quarters, so the choice must see none of them.
         rows = hold_back(rows, seed, f"rule '{rule}'").train
+        for own in by_learner:
+            allowed = hold_back(own, seed, f"rule '{rule}'").train.numbers
+            rows = rows.take(np.flatnonzero(np.isin(rows.numbers, allowed)))
     plans = [_as_tried(plan, metric) for plan in choice.candidates]
     measured = {plan.learner for plan in plans if plan.policy.decoder.needs_accuracy}
     kept = Kept(probabilities=metric.needs == "probabilities")

@@ -7,6 +7,7 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.errors import InputError, require
@@ -41,6 +42,13 @@ class FilteredDichotomizers:
         return self.trained.effort()
 
 
+def check_learner(plan: Plan, data: Dataset) -> None:
+    """Refuses data, as it leaves any filter, that a plan's learner cannot use or weigh."""
+    plan.learner.check(data)
+    is_twin = str(plan.policy.decoder).startswith("weka-") and plan.viewer is None
+    plan.learner.check_weights(data, as_weka=is_twin)
+
+
 class Preparation:
     """Some training rows, at each step from the fold to the learner.
 
@@ -60,8 +68,7 @@ class Preparation:
         self._filter = None
         if plan.filters:  # As in WEKA, the filter also sees the rows that have no class.
             self._filter, filtered = trainer.filter(plan.filters, given)
-            plan.learner.check(filtered.data)
-            plan.learner.warn_of_weights(filtered.data)
+            check_learner(plan, filtered.data)
             self.rows = filtered.labelled()
             require(
                 self.rows.weights.any(),

@@ -52,6 +52,8 @@ def fit(
     -------
     FittedScheme
     """
+    if isinstance(plan, Plan):
+        rows = plan.learner.with_own_folds(rows)
     given, rows = rows, rows.labelled()
     require(
         rows.weights.any(),

@@ -149,6 +149,10 @@ class Learner(ABC):
         """The learner for a run, where it has no seed of its own."""
         return self
 
+    def with_own_folds(self, rows: Rows) -> Rows:
+        """Training rows that assign their inner folds in this learner's way."""
+        return rows
+
     def versions(self) -> dict[str, str]:
         """The libraries that its results depend on, beyond those of `about`."""
         return {}
@@ -169,16 +173,26 @@ class Learner(ABC):
     def takes_weights(self) -> bool:
         """Whether it can learn from rows of unequal weights."""
 
-    def warn_of_weights(self, data: Dataset) -> None:
-        """Warns where the dichotomizers will not weigh these rows as their user may expect."""
-        if len(np.unique(data.weights[data.weights > 0])) > 1 and not self.takes_weights():
-            warnings.warn(
-                f"{self.short_name} cannot learn from weights, so the rows are resampled by "
-                "weight; copies of a row then flatter any validation inside the learner, so "
-                "prefer one that takes weights",
-                DataWarning,
-                stacklevel=2,
+    def validates_on_copies(self) -> bool:
+        """Whether unequal weights become a sample of the rows, some of which it then holds out."""
+        return False
+
+    def check_weights(self, data: Dataset, *, as_weka: bool = False) -> None:
+        """Refuses weights that would mislead the dichotomizers.
+
+        With `as_weka`, the scheme is one of WEKA's own, and must give WEKA's result even so.
+        """
+        if len(np.unique(data.weights[data.weights > 0])) > 1 and self.validates_on_copies():
+            fault = (
+                f"{self.short_name} cannot learn from weights, and in rows that are resampled by "
+                "weight, the validation inside it tests on copies of its training rows"
             )
+            require(
+                as_weka,
+                f"{fault}; choose a learner that takes weights, or one that holds no rows out, "
+                "or leave the weights out",
+            )
+            warnings.warn(f"{fault}, here as in WEKA", DataWarning, stacklevel=2)
 
     @abstractmethod
     def prepare(self, rows: Rows) -> Rows:

@@ -164,11 +164,6 @@ def test_a_bare_estimator_is_a_baseline():
     assert forest.random_state is None
 
 
-def test_a_baselines_own_class_weights_show_the_order_that_they_go_by():
-    with pytest.warns(wekaecoc.DataWarning, match="from 0 in this order: alder, birch, cedar"):
-        compare(CLEAN, [DecisionTreeClassifier(class_weight={1: 50})], folds=2)
-
-
 def test_the_cache_knows_parameters_seeds_and_versions(tmp_path, monkeypatch):
     def cached(learner, seed=1):
         folds, runner = np.arange(45) % 2, Runner(cache=tmp_path)

@@ -1,5 +1,7 @@
 """One product for all the columns gives each linear estimator's own answer, to the last bit."""
 
+from copy import deepcopy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -51,7 +53,7 @@ def fitted(estimator, X):
 def test_the_answers_are_the_models_own(estimator):
     for form in FORMS[:5] if isinstance(estimator, LinearDiscriminantAnalysis) else FORMS:
         models = [1.0, *fitted(estimator, form), 0.5]
-        for rows in (form, form[:1]):
+        for rows in map(deepcopy, (form, form[:1])):
             own = np.column_stack([Member(one).probability(rows, rows.shape[0]) for one in models])
             assert LinearColumns.of(models).probabilities(rows).tolist() == own.tolist()
 
@@ -74,7 +76,7 @@ def test_a_model_asks_no_column_on_its_own(strategy, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(LinearColumns, "of", lambda models: None)
         expected = model.fit(X, Y).model_.predict(-X).decision
-    monkeypatch.setattr(Member, "chance", None)
+    monkeypatch.setattr(Member, "probability", None)
     found = model.fit(X, Y).model_.predict(-X).decision
     assert found.classes.tolist() == expected.classes.tolist()
     assert found.evaluations.tolist() == expected.evaluations.tolist()

@@ -94,7 +94,7 @@ class Drcw(ArrayDecoder):
         present, pairs = self.learned["present"], self.learned["pairs"]
         parts = np.array_split(X, 1 + len(X) * len(self.learned["y"]) // _DISTANCES_AT_ONCE)
         squares = np.concatenate([self._class_distances(part) for part in parts]) ** 2
-        votes = np.zeros(squares.shape)
+        votes, p = np.zeros(squares.shape), p.clip(0, 1)  # Rounding must not make a vote negative.
         for column in np.flatnonzero(present[pairs].all(axis=0)):
             positive, negative = pairs[:, column]
             both = squares[:, positive] + squares[:, negative]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,9 +19,9 @@ from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import EcocError, InputError, LearnerError, argument, require
 from wekaecoc.learners.ensemble import Ensemble, where
 from wekaecoc.learners.estimator import storing
-from wekaecoc.learners.estimator.inputs import Cells, take, values_of
+from wekaecoc.learners.estimator.inputs import Cells, Types, take, values_of
 from wekaecoc.learners.estimator.linear import LinearColumns
-from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.learners.estimator.parts import Estimator
 from wekaecoc.training.learner import Jobs
 
 ENTRY = "estimators.skops"
@@ -56,25 +57,27 @@ class Member(NamedTuple):
         model = self.model
         if isinstance(model, float) or not count:
             return np.full(count, model if count else 0.0)
-        if self.trained_on is not None:
-            X = take(X, self.trained_on, axis=1)
+        # A copy either way, since an estimator may overwrite its input.
+        X = deepcopy(X) if self.trained_on is None else take(X, self.trained_on, axis=1)
         if hasattr(model, "predict_proba"):
             probability = model.predict_proba(X)[:, 1]
         elif hasattr(model, "decision_function"):
             probability = expit(np.ravel(model.decision_function(X)))
         else:
-            probability = np.clip(np.ravel(model.predict(X)), 0, 1)
+            probability = np.ravel(model.predict(X))
         if np.isnan(probability).any():
             raise LearnerError(f"{type(model).__name__} gave probabilities that are not numbers")
-        return np.asarray(probability, float)
+        return np.asarray(probability, float).clip(0, 1)  # Rounding can give -2e-15.
 
 
 class EstimatorEnsemble(Ensemble):
     """A `Member` for each distinct column, and the form of the rows that they learned from."""
 
-    def __init__(self, code: Code, form: str, members: list[Member], cells: Cells) -> None:
+    def __init__(
+        self, code: Code, form: str, members: list[Member], cells: Cells, types: Types
+    ) -> None:
         super().__init__(code)
-        self.form, self.members, self.cells = form, members, cells
+        self.form, self.members, self.cells, self.types = form, members, cells, types
 
     def member(self, column: int) -> Member:
         """The member that answers for a column of the code."""
@@ -100,7 +103,7 @@ class EstimatorEnsemble(Ensemble):
     def entries(self, *, pickled: bool) -> dict[str, Any]:
         self.wait()
         members = [list(member) for member in self.members]
-        parts = {"form": self.form, "members": members, "cells": self.cells}
+        parts = {"form": self.form, "members": members, "cells": self.cells, "types": self.types}
         return {ENTRY: parts if pickled else storing.to_bytes(parts)}
 
     @classmethod
@@ -112,7 +115,7 @@ class EstimatorEnsemble(Ensemble):
         parts = storing.from_bytes(parts, trust) if isinstance(parts, bytes) else parts
         members = [Member(*member) for member in parts["members"]]
         require(len(members) == len(code.distinct[0]), "its dichotomizers do not fit its code")
-        return cls(code, parts["form"], members, parts.get("cells", {}))
+        return cls(code, parts["form"], members, parts.get("cells", {}), parts.get("types", {}))
 
 
 class _Answers(BlockOutputs):
@@ -120,7 +123,7 @@ class _Answers(BlockOutputs):
 
     def __init__(self, ensemble: EstimatorEnsemble, rows: Rows) -> None:
         self._ensemble, self._rows = ensemble, rows
-        self._X = values_of(rows, ensemble.form, ensemble.cells)
+        self._X = values_of(rows, ensemble.form, ensemble.cells, ensemble.types)
 
     def _probability(self, column: int, X: Any, count: int) -> Floats:
         member = self._ensemble.member(column)
@@ -150,7 +153,7 @@ class _LinearAnswers(_Answers):
         self._linear, self._member = linear, ensemble.code.distinct[1]
         self._known_rows: Ints = np.empty(0, np.intp)
         self._known: Floats = np.empty((0, len(ensemble.members)))
-        """The probabilities of the rows of the last product. A race asks about them again and again."""
+        """The probabilities of the last product's rows. A race asks about them again and again."""
 
     def _probabilities(self, rows: Ints) -> Floats:
         """Rows by members."""

@@ -1,11 +1,14 @@
 """What tells two estimators apart: their parameters, and the code behind them."""
 
+import ast
 import contextlib
+import importlib.util
 import io
 import pickle
 import secrets
 import sys
 import sysconfig
+from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -13,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 import joblib
 
-from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.learners.estimator.parts import Estimator
 from wekaecoc.learners.hashes import file_hash, is_younger_than_process
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -23,13 +26,13 @@ _tokens: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
 def _code_in(estimator: Estimator) -> list[Any]:
-    """Every class and function that it is made of. Pickling visits them all."""
-    found = []
+    """Every function and class that it is made of, with base classes. Pickling visits them."""
+    found: list[Any] = []
 
     class Noting(pickle.Pickler):
         def reducer_override(self, part: Any) -> Any:
             if isinstance(part, type | FunctionType) and part is not int:
-                found.append(part)
+                found.extend(part.__mro__ if isinstance(part, type) else [part])
                 return int, ()  # It need not be one that pickle can name.
             return NotImplemented
 
@@ -43,9 +46,12 @@ def _file_of(code: Any) -> Path | None:
     return Path(name) if name else None
 
 
+def _is_library(file: Path | None) -> bool:
+    return str(file).startswith(_LIBRARIES) or "site-packages" in str(file)
+
+
 def _is_installed(code: Any) -> bool:
-    file = str(_file_of(code))
-    return file.startswith(_LIBRARIES) or "site-packages" in file or code.__module__ == "builtins"
+    return _is_library(_file_of(code)) or code.__module__ in sys.builtin_module_names
 
 
 def libraries_of(estimator: Estimator) -> dict[str, str]:
@@ -59,11 +65,45 @@ def libraries_of(estimator: Estimator) -> dict[str, str]:
     return {name: str(version) for name, version in sorted(versions.items()) if version}
 
 
+def _imports(file: Path, package: str) -> Iterator[str]:
+    """The names in a file's import statements, with their packages. Some are no modules."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            name = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from [name, *(f"{name}.{alias.name}" for alias in node.names)]
+
+
+def _source_of(name: str) -> Path | None:
+    """A module's file. A function may import it later, so it need not have been imported yet."""
+    if name in sys.modules:
+        file = getattr(sys.modules[name], "__file__", None)
+    else:
+        file = None if "." in name else getattr(importlib.util.find_spec(name), "origin", None)
+    return Path(file) if file and Path(file).is_file() else None
+
+
+def _own_files(module: str) -> set[Path]:
+    """The user's file that is this module, and those of theirs that it imports, at any depth."""
+    files, names = set(), [module]
+    for name in names:
+        file = None if name.partition(".")[0] == "wekaecoc" else _source_of(name)
+        if file and file not in files and not _is_library(file):
+            files.add(file)
+            package = getattr(sys.modules.get(name), "__package__", None) or ""
+            with contextlib.suppress(SyntaxError, ValueError, ImportError):  # It may be compiled.
+                names.extend(_imports(file, package))
+    return files
+
+
 def _build_of(code: Any) -> str:
-    """A hash of the user's file that defines a class or a function, if that is what runs."""
+    """A hash of the user's files behind a class or a function, if they are what runs."""
     file = _file_of(code)
-    if file and file.is_file() and not is_younger_than_process(file):
-        return file_hash(file)
+    if file and file.is_file():
+        files = {file, *_own_files(code.__module__)}
+        if not any(map(is_younger_than_process, files)):
+            return " ".join(sorted(map(file_hash, files)))
     return _tokens.setdefault(code, secrets.token_hex(16))
 
 

@@ -1,36 +1,43 @@
 """Rows, in the form that an estimator takes them.
 
-What a caller gave as X is handed on as it came. Other data takes one of four forms, and test
+What a caller gave as X is handed on as it came. Other data takes one of these forms, and test
 rows take that of the training rows:
 
 matrix
     An array of numbers, with a column for each label of a nominal attribute.
 sparse
     The same for sparse data, as a CSR array.
+spmatrix
+    The same as a CSR matrix, for libraries that are not built on scikit-learn, such as CatBoost.
 frame
     For a pipeline: the attributes under their names, with categories and text.
 texts
     For a pipeline that starts with a vectorizer: the text of the only attribute.
 """
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 
-from wekaecoc.arrays import Ints, Matrix, dense
+from wekaecoc.arrays import Floats, Ints, Matrix, dense
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.frames import as_frame
 from wekaecoc.data.header import Header
 from wekaecoc.data.rows import Rows
-from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.learners.estimator.parts import Estimator, parts
 
 Cells = dict[str, list[Any]]
 """By attribute, a value for each label and then one for a gap: 5 and None, say, for "5" and NaN."""
+
+Types = dict[str, Any]
+"""By attribute, a dtype's name, or else the arguments of a `CategoricalDtype`."""
 
 
 def pipeline_in(estimator: Estimator) -> Pipeline | None:
@@ -49,7 +56,10 @@ def input_tag(estimator: Estimator, name: str) -> bool:
 def form_for(estimator: Estimator, data: Dataset) -> str:
     """The form in which an estimator learns from a data set."""
     kinds = [attribute.kind for attribute in data.header.features]
-    numbers = "sparse" if data.is_sparse else "matrix"
+    numbers = "matrix"
+    if data.is_sparse:
+        takes_arrays = all(isinstance(part, BaseEstimator) for part in parts(estimator))
+        numbers = "sparse" if takes_arrays else "spmatrix"
     if data.given is not None:
         is_frame = hasattr(data.given, "columns")
         return "frame" if is_frame else "texts" if kinds == ["string"] else numbers
@@ -60,22 +70,58 @@ def form_for(estimator: Estimator, data: Dataset) -> str:
     return "texts" if reads_text and kinds == ["string"] else "frame"
 
 
+def _is_time(value: object) -> bool:
+    """A time stays as its text, since skops stores none."""
+    return isinstance(value, datetime | timedelta)
+
+
 def cells_behind_labels(data: Dataset) -> Cells:
     """What the labels stand for in a caller's frame, wherever that is more than their text."""
     found = {}
     for place, attribute in enumerate(data.header.features):
         if attribute.kind == "nominal" and data.given is not None:
-            _, first_rows = np.unique(data.X[:, place], return_index=True)  # A gap comes last.
-            column = take(take(data.given, first_rows), np.array([place]), axis=1)
-            cells = [*np.asarray(column, object).ravel(), np.nan][: len(attribute.labels) + 1]
+            column = take(data.given, np.array([place]), axis=1)
+            if isinstance(column, pd.DataFrame) and column.dtypes.iloc[0] == "category":
+                cells = [*column.dtypes.iloc[0].categories.tolist(), np.nan]
+            else:
+                _, first_rows = np.unique(data.X[:, place], return_index=True)  # A gap comes last.
+                values = np.asarray(take(column, first_rows), object).ravel()
+                cells = [*values, np.nan][: len(attribute.labels) + 1]
             is_text = cells[:-1] == list(attribute.labels) and cells[-1] is not None
-            if not (is_text or isinstance(cells[0], datetime | timedelta)):  # skops stores no time.
+            if not (is_text or _is_time(cells[0])):
                 found[attribute.name] = cells
     return found
 
 
-def values_of(rows: Rows, form: str, cells: Cells | None = None) -> Any:
-    """The X of these rows. In a frame, `cells` take the place of their labels."""
+def column_types(data: Dataset) -> Types:
+    """The types of the columns of a caller's pandas frame. An estimator may go by them."""
+    found: Types = {}
+    if isinstance(data.given, pd.DataFrame):
+        for attribute, kind in zip(data.header.features, data.given.dtypes, strict=True):
+            if isinstance(kind, pd.CategoricalDtype):
+                if not any(map(_is_time, kind.categories)):
+                    categories = kind.categories.tolist()
+                    found[attribute.name] = {"categories": categories, "ordered": kind.ordered}
+            elif kind.kind in "iufb" or pd.api.types.is_string_dtype(kind):
+                found[attribute.name] = str(kind)
+    return found
+
+
+def _as_type(column: pd.Series, kind: Any) -> pd.Series:
+    """The column in the type that training had, unless that cannot hold its values."""
+    if isinstance(kind, dict):
+        known = column.astype(object).where(column.isin(kind["categories"]))
+        return known.astype(pd.CategoricalDtype(**kind))
+    with suppress(TypeError, ValueError), np.errstate(all="ignore"):
+        typed = column.astype(kind)
+        is_whole = typed.dtype.kind in "iub"
+        if not is_whole or typed.astype(float).equals(column.astype(float)):
+            return typed
+    return column
+
+
+def values_of(rows: Rows, form: str, cells: Cells | None = None, types: Types | None = None) -> Any:
+    """The X of these rows. In a frame, `cells` replace labels, and columns get their `types`."""
     data = rows.data
     if data.given is not None:
         is_whole = np.array_equal(rows.numbers, np.arange(len(data)))
@@ -85,10 +131,14 @@ def values_of(rows: Rows, form: str, cells: Cells | None = None) -> Any:
         return _one_hot(dense(X), data.header)
     if form == "sparse":
         return _one_hot(sparse.csr_array(X), data.header)
+    if form == "spmatrix":
+        return sparse.csr_matrix(_one_hot(sparse.csr_array(X), data.header))
     frame = as_frame(X, data.header.features)
     for name, own in (cells or {}).items():
         frame[name] = pd.Series(np.array(own, object)[frame[name].cat.codes], dtype=object)
         frame[name] = frame[name] if own[-1] is None else frame[name].infer_objects()
+    for name, kind in (types or {}).items():
+        frame[name] = _as_type(frame[name], kind)
     return frame if form == "frame" else frame.iloc[:, 0].fillna("").tolist()
 
 
@@ -99,20 +149,28 @@ def take(X: Any, places: Ints, axis: int = 0) -> Any:
     return _safe_indexing(X, places, axis=axis)
 
 
+def _indicators(labels: Floats, count: int) -> Any:
+    """Rows by labels, as a sparse array."""
+    known, missing = np.flatnonzero(~np.isnan(labels)), np.flatnonzero(np.isnan(labels))
+    rows = np.concatenate([known, missing.repeat(count)])
+    columns = np.concatenate([labels[known].astype(int), np.tile(np.arange(count), len(missing))])
+    values = np.concatenate([np.ones(len(known)), np.full(len(missing) * count, np.nan)])
+    return sparse.csr_array((values, (rows, columns)), shape=(len(labels), count))
+
+
 def _one_hot(X: Matrix, header: Header) -> Matrix:
     """Each nominal attribute becomes a column for each label, all NaN where it is missing."""
     is_sparse = sparse.issparse(X)
     if "nominal" in header.kinds:
-        parts, start = [], 0
+        blocks, start = [], 0
         for place, attribute in enumerate(header.features):
             if attribute.kind == "nominal":
-                count = len(attribute.labels)
-                by_label = np.vstack([np.eye(count), np.full(count, np.nan)])
-                labels = np.nan_to_num(dense(X[:, [place]])[:, 0], nan=count).astype(np.intp)
-                parts += [X[:, start:place], by_label[labels]]
+                labels = dense(X[:, [place]])[:, 0]
+                indicators = _indicators(labels, len(attribute.labels))
+                blocks += [X[:, start:place], indicators if is_sparse else indicators.toarray()]
                 start = place + 1
-        parts.append(X[:, start:])
-        X = sparse.hstack(list(map(sparse.csr_array, parts))) if is_sparse else np.hstack(parts)
+        blocks.append(X[:, start:])
+        X = sparse.hstack(list(map(sparse.csr_array, blocks))) if is_sparse else np.hstack(blocks)
     if is_sparse:  # Most estimators take no wider indices.
         X = sparse.csr_array(X)
         X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)

@@ -1,8 +1,10 @@
 """Training a clone of an estimator for each column."""
 
+import os
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -15,8 +17,9 @@ from wekaecoc.arrays import Floats, Ints, seeded
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split
+from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import both_sides
-from wekaecoc.errors import DataWarning, InputError, argument, require
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.imports import imported
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.learners.ensemble import where
@@ -24,18 +27,16 @@ from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member, fail
 from wekaecoc.learners.estimator.identity import fingerprint, libraries_of
 from wekaecoc.learners.estimator.inputs import (
     cells_behind_labels,
+    column_types,
     form_for,
     input_tag,
     take,
     values_of,
 )
-from wekaecoc.learners.estimator.weights import (
-    Estimator,
-    fit_weighted,
-    own_class_weights,
-    takes_weights,
-)
-from wekaecoc.reading.options import listed
+from wekaecoc.learners.estimator.parts import Estimator, own_class_weights, seeded_clone, validates
+from wekaecoc.learners.estimator.processes import end_with, send_imported_code, turn_to_fit
+from wekaecoc.learners.estimator.weights import fit_weighted, takes_weights
+from wekaecoc.reading.labels import label_of
 from wekaecoc.training.learner import (
     ColumnBatch,
     ColumnRecord,
@@ -47,6 +48,8 @@ from wekaecoc.training.learner import (
     Progress,
 )
 from wekaecoc.training.scheme import learner_words
+
+_WEIGH_ROWS = "weigh the rows instead, as ECOCClassifier's class_weight and load's weights do"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +64,14 @@ class _TrainingData:
     """With a precomputed kernel, the column of X that stands for each row."""
 
     def fitted(self, used: Ints, targets: Ints) -> Member:
-        """A clone, fitted on the rows at these places."""
-        X = self.X if len(used) == len(self.y) else take(self.X, used)
+        """A clone, fitted on a copy of the rows at these places, which it may overwrite."""
+        X = deepcopy(self.X) if len(used) == len(self.y) else take(self.X, used)
         trained_on = None if self.kernel_columns is None else self.kernel_columns[used]
         X, weights = X if trained_on is None else take(X, trained_on, axis=1), self.weights[used]
-        if (weights != 1).any() and takes_weights(self.estimator):
-            return Member(fit_weighted(self.estimator, X, targets, weights), trained_on)
-        return Member(clone(self.estimator).fit(X, targets), trained_on)
+        with turn_to_fit(self.estimator):
+            if (weights != 1).any() and takes_weights(self.estimator):
+                return Member(fit_weighted(self.estimator, X, targets, weights), trained_on)
+            return Member(clone(self.estimator).fit(X, targets), trained_on)
 
     def column(self, cells: Ints, measure: bool) -> tuple[Member, Floats]:
         """A column's member, and its accuracy on each class, or NaN if that is not measured."""
@@ -115,10 +119,7 @@ class _Timed:
 
 @dataclass(frozen=True, eq=False)
 class EstimatorLearner(Learner):
-    """An estimator. It runs in this process, or in joblib's if more than one job is asked for.
-
-    Threads would not do: liblinear and libsvm each draw from one random generator per process.
-    """
+    """An estimator. It runs in this process, or in joblib's if more than one job is asked for."""
 
     estimator: Estimator
     seed: int = 1
@@ -141,20 +142,16 @@ class EstimatorLearner(Learner):
         return hash(self._fingerprint)
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[bytes]]:
-        """A worker has not seen the user's files, so what they define travels with it."""
         import cloudpickle
 
-        _send_imported_code()
+        send_imported_code()
         return _received, (cloudpickle.dumps((self.estimator, self.seed, self.filters)),)
 
     def seeded(self, seed: int) -> Self:
-        """Every `random_state` of None, at any depth, becomes the seed."""
-        unseeded = {
-            name: seed % 2**32
-            for name, value in self.estimator.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        }
-        return replace(self, estimator=clone(self.estimator).set_params(**unseeded), seed=seed)
+        return replace(self, estimator=seeded_clone(self.estimator, seed % 2**32), seed=seed)
+
+    def with_own_folds(self, rows: Rows) -> Rows:
+        return rows.with_numpy_folds()
 
     def versions(self) -> dict[str, str]:
         found = libraries_of(self.estimator)
@@ -163,7 +160,9 @@ class EstimatorLearner(Learner):
     def check(self, data: Dataset) -> None:
         form = form_for(self.estimator, data)
         for one in data.header.features if data.given is None else ():
-            if one.kind == "relational" or (one.kind == "string" and form in ("matrix", "sparse")):
+            if one.kind == "relational" or (
+                one.kind == "string" and form not in ("frame", "texts")
+            ):
                 for_text = (
                     "turn it into words with the filter StringToWordVector or a pipeline, or "
                 )
@@ -183,15 +182,30 @@ class EstimatorLearner(Learner):
     def takes_weights(self) -> bool:
         return takes_weights(self.estimator)
 
-    def warn_of_weights(self, data: Dataset) -> None:
-        super().warn_of_weights(data)
-        if own := own_class_weights(self.estimator):
-            warnings.warn(
-                f"the {' and '.join(own)} in {self.short_name} falls on the two sides of each "
-                "column, and not on your classes; use ECOCClassifier's class_weight instead",
-                DataWarning,
-                stacklevel=2,
+    def validates_on_copies(self) -> bool:
+        return not self.takes_weights() and validates(self.estimator)
+
+    def check_weights(self, data: Dataset, *, as_weka: bool = False) -> None:
+        for name, _ in own_class_weights(self.estimator):
+            require(
+                len(data.labels) == 2,
+                f"the {name} in {self.short_name} would fall on the two sides of each column, and "
+                f"not on your {len(data.labels)} classes; {_WEIGH_ROWS}",
             )
+        self._check_class_numbers(data)
+        super().check_weights(data)
+
+    def _check_class_numbers(self, data: Dataset) -> None:
+        """It gets the classes by number, so a key that is the label of another class is a trap."""
+        for name, value in own_class_weights(self.estimator):
+            for key in value if isinstance(value, Mapping) else ():
+                if (label := label_of(key)) in data.labels:
+                    number = data.labels.index(label)
+                    require(
+                        key == number,
+                        f"the {name} in {self.short_name} goes by the classes' numbers from 0, "
+                        f"and the class labelled {label} is number {number}; {_WEIGH_ROWS}",
+                    )
 
     def prepare(self, rows: Rows) -> Rows:
         """Rows of weight zero go. An estimator that takes no weights gets a sample by weight."""
@@ -209,12 +223,20 @@ class EstimatorLearner(Learner):
     def _run(
         self, batch: ColumnBatch, rows: Rows, test: Rows | None, jobs: Jobs, members: list[Member]
     ) -> Iterator[Finished]:
+        for name, _ in own_class_weights(self.estimator):
+            require(
+                all(one.matrix_column[0] <= 0 <= one.matrix_column[1] for one in batch.dichotomies),
+                f"the {name} in {self.short_name} would fall on the wrong classes, since this code "
+                f"has the first class as +1; use {argument('code', 'ova')}",
+            )
         form = form_for(self.estimator, rows.data)
         training = self._training_data(rows, form)
         asked = None if test is None else (values_of(test, form), len(test))
         if imported and jobs != 1:
-            _send_imported_code()
-        results = Parallel(jobs, return_as="generator")(
+            send_imported_code()
+        results = Parallel(
+            jobs, return_as="generator", initializer=end_with, initargs=(os.getpid(),)
+        )(
             delayed(_trained)(training, one.matrix_column, batch.measure, asked)
             for one in batch.dichotomies
         )
@@ -234,7 +256,7 @@ class EstimatorLearner(Learner):
         self, code: Code, batch: ColumnBatch, rows: Rows, jobs: Jobs, progress: Progress
     ) -> EstimatorEnsemble:
         form, cells = form_for(self.estimator, rows.data), cells_behind_labels(rows.data)
-        ensemble = EstimatorEnsemble(code, form, [], cells)
+        ensemble = EstimatorEnsemble(code, form, [], cells, column_types(rows.data))
         ensemble.follow(_Timed(self._run(batch, rows, None, jobs, ensemble.members)), progress)
         return ensemble
 
@@ -244,7 +266,8 @@ class EstimatorLearner(Learner):
         return self._run(batch, train, test, jobs, [])
 
     def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
-        return [self._fingerprint.encode(), train.digest, test.digest]
+        # Entries without the last part may come from overwritten rows, or from fits that raced.
+        return [self._fingerprint.encode(), train.digest, test.digest, b"fitted in turn, on a copy"]
 
     def shared_with_workers(self) -> dict[str, str]:
         return {f"the library {name}": version for name, version in self.versions().items()}
@@ -254,20 +277,14 @@ class EstimatorLearner(Learner):
 
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[OwnAnswers]:
         """Split after split: an estimator spreads its own work by its own `n_jobs`."""
-        if own := own_class_weights(self.estimator):
-            warnings.warn(
-                f"the {' and '.join(own)} in {self.short_name} goes by class numbers, from 0 in "
-                f"this order: {listed(splits[0].train.data.labels)}",
-                DataWarning,
-                stacklevel=2,
-            )
+        self._check_class_numbers(splits[0].train.data)
         answers = []
         for train, test in splits:
             if self.filters:
                 fitted, train = FittedFilter.fit(self.filters, train)
                 test = fitted.apply(test)
             self.check(train.data)
-            super().warn_of_weights(train.data)
+            super().check_weights(train.data)
             answers.append(self._alone_on(self.prepare(train.labelled()), test))
             progress(len(answers) / len(splits))
         return answers
@@ -276,22 +293,31 @@ class EstimatorLearner(Learner):
         form = form_for(self.estimator, train.data)
         training, X = self._training_data(train, form), values_of(test, form)
         with failing_as(f"{self.short_name} failed on {train.title}"):
-            model, trained_on = training.fitted(np.arange(len(train)), training.y)
+            (model, trained_on), classes = self._fitted_alone(training, len(train.data.labels))
             assert not isinstance(model, float)
             X = X if trained_on is None else take(X, trained_on, axis=1)
-            classes, probabilities = np.asarray(model.predict(X)).ravel(), None
+            predicted, probabilities = np.asarray(model.predict(deepcopy(X))).ravel(), None
+            require(predicted.dtype.kind in "iu", f"{self.short_name} does not predict classes")
             if hasattr(model, "predict_proba"):
                 probabilities = np.zeros((len(test), len(train.data.labels)))
-                probabilities[:, model.classes_] = model.predict_proba(X)
-        require(classes.dtype.kind in "iu", f"{self.short_name} does not predict classes")
-        return OwnAnswers(classes, probabilities)
+                found = model.predict_proba(deepcopy(X))
+                probabilities[:, classes[model.classes_]] = np.clip(found, 0, 1)
+            return OwnAnswers(np.where(predicted < 0, NO_CLASS, classes[predicted]), probabilities)
 
+    def _fitted_alone(self, training: _TrainingData, class_count: int) -> tuple[Member, Ints]:
+        """A clone that has learned every class, and the class that each of its numbers means.
 
-def _send_imported_code() -> None:
-    import cloudpickle
-
-    for module in imported.values():
-        cloudpickle.register_pickle_by_value(module)
+        Its parameters may name classes by number, so they keep their numbers if it allows that.
+        XGBoost, for one, refuses numbers that skip a class with no rows.
+        """
+        every_row = np.arange(len(training.y))
+        try:
+            return training.fitted(every_row, training.y.copy()), np.arange(class_count)
+        except ValueError:
+            present, renumbered = np.unique(training.y, return_inverse=True)
+            if np.array_equal(renumbered, training.y) or own_class_weights(self.estimator):
+                raise
+            return training.fitted(every_row, renumbered), present
 
 
 def _received(pickled: bytes) -> EstimatorLearner:

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.validation import validate_data
 
 from wekaecoc.arrays import Floats
-from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.learners.estimator.parts import Estimator
 
 _LINEAR = (
     LinearDiscriminantAnalysis,

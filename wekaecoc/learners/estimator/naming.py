@@ -10,7 +10,7 @@ from sklearn import clone
 
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.imports import imported_names
-from wekaecoc.learners.estimator.weights import Estimator
+from wekaecoc.learners.estimator.parts import Estimator
 from wekaecoc.training.scheme import PYTHON
 
 

@@ -7,7 +7,15 @@ from typing import Any
 
 from wekaecoc.errors import EcocError, InputError, argument
 
-_HELPERS = {"numpy.dtype", "functools.partial", "sklearn.utils.validation.check_array"}
+_HELPERS = {
+    "functools.partial",
+    "numpy.dtype",
+    "scipy.sparse._csc.csc_array",
+    "scipy.sparse._csc.csc_matrix",
+    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csr.csr_matrix",
+    "sklearn.utils.validation.check_array",
+}
 """What scikit-learn's own fitted estimators hold, beyond its classes."""
 
 _SCORES = ("sklearn.feature_selection.", "sklearn.metrics.")

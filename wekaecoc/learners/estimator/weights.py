@@ -8,24 +8,26 @@ AdaBoost refuses it. The way is chosen for each estimator, whatever the user's o
 import inspect
 from collections.abc import Iterator, Mapping
 from typing import Any
+from warnings import catch_warnings
 
+import numpy as np
 from sklearn import clone, config_context, get_config
 from sklearn.base import is_classifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.feature_selection import RFE, RFECV
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from wekaecoc.arrays import Floats
+from wekaecoc.errors import require
+from wekaecoc.learners.estimator.parts import Estimator, grids, parameters, parts, searched
 
-Estimator = Any
 _WEIGHT = "sample_weight"
-_OF_CLASSES = ("class_weight", "class_prior", "priors")
 
 
 def takes_weights(estimator: Estimator) -> bool:
@@ -37,57 +39,15 @@ def fit_weighted(estimator: Estimator, X: Any, y: Any, weights: Floats) -> Estim
     """A clone of an estimator that `takes_weights`, fitted with them."""
     model, keyword = clone(estimator), _keyword(estimator)
     # A search scores by weight only if the keyword has no prefix.
-    scores_unweighted = keyword != _WEIGHT and any(map(_grids, _learners(model)))
+    scores_unweighted = keyword != _WEIGHT and any(map(grids, _learners(model)))
     wanted = not keyword or scores_unweighted or get_config()["enable_metadata_routing"]
     routed = bool(wanted and _wrapped(model) and _can_route(model))
+    for one in _learners(model):
+        _check_scorers(one, routed)
     with config_context(enable_metadata_routing=routed):
         if routed:
             _request_weights(model)
         return model.fit(X, y, **{str(_WEIGHT if routed else keyword): weights})
-
-
-def own_class_weights(estimator: Estimator) -> list[str]:
-    """The parameters, at any depth, by which it favours one class over another by number."""
-    settings = [pair for part in _parts(estimator) for pair in _parameters(part).items()]
-    settings += [pair for part in _parts(estimator) for pair in _searched(part)]
-    found = []
-    for path, value in settings:
-        name = path.rpartition("__")[2]
-        if name in _OF_CLASSES and value is not None and not isinstance(value, str):
-            # A class that a dictionary leaves out weighs 1.
-            is_dict = isinstance(value, Mapping)
-            numbers = [*value.values(), *[1] * (len(value) < 2)] if is_dict else list(value)
-            found += [name] * any(number != numbers[0] for number in numbers)
-    return list(dict.fromkeys(found))
-
-
-def _parameters(estimator: Estimator) -> dict[str, Any]:
-    return dict(estimator.get_params(deep=False)) if hasattr(estimator, "get_params") else {}
-
-
-def _parts(value: Any) -> Iterator[Estimator]:
-    """Every estimator in a value, at any depth: transformers and a search's candidates too."""
-    if hasattr(value, "fit") and not isinstance(value, type):
-        yield value
-        value = _parameters(value)
-    if isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _parts(item)
-
-
-def _grids(estimator: Estimator) -> list[Mapping[str, Any]]:
-    """What a search tries. Any other estimator has none."""
-    own = _parameters(estimator)
-    grids = own.get("param_grid", own.get("param_distributions", []))
-    return [grids] if isinstance(grids, Mapping) else list(grids)
-
-
-def _searched(estimator: Estimator) -> Iterator[tuple[str, Any]]:
-    """Each parameter of a search, with each value that is listed for it."""
-    for grid in _grids(estimator):
-        for name, values in grid.items():
-            if isinstance(values, list | tuple):
-                yield from ((name, value) for value in values)
 
 
 def _wrapped(estimator: Estimator) -> list[Estimator]:
@@ -100,12 +60,12 @@ def _wrapped(estimator: Estimator) -> list[Estimator]:
     )
     if uses_them or isinstance(estimator, FrozenEstimator):
         return []
-    own = _parameters(estimator)
+    own = parameters(estimator)
     inner = [own.get(name) for name in ("estimator", "regressor", "final_estimator")]
     inner += [pair[-1] for pair in own.get("estimators") or () if isinstance(pair, tuple | list)]
     inner += [
         clone(own["estimator"]).set_params(**{name: value})
-        for name, value in _searched(estimator)
+        for name, value in searched(estimator)
         if hasattr(value, "fit") and name in own["estimator"].get_params()
     ]
     return [one for one in inner if hasattr(one, "fit")]
@@ -132,7 +92,7 @@ def _keyword(estimator: Estimator) -> str | None:
         return None
     if isinstance(estimator, Pipeline):
         return f"{estimator.steps[-1][0]}__{name}"
-    if _grids(estimator) or type(estimator) is RFE:  # These pass any keyword on.
+    if grids(estimator) or type(estimator) is RFE:  # These pass any keyword on.
         return name
     if isinstance(estimator, VotingClassifier | StackingClassifier):
         return name if name == _WEIGHT else None
@@ -161,16 +121,14 @@ def _can_ask(estimator: Estimator, routing: Any) -> bool:
 def _request_weights(model: Estimator) -> None:
     """Its learners and their scorers ask for weights. A transformer does if its user said so."""
     learners = list(_learners(model))
-    for part in _parts(model):
+    for part in parts(model):
         learns = any(part is one for one in learners)
         for method in ("fit", "score"):
-            if not hasattr(part, f"set_{method}_request"):
-                continue
-            requests = getattr(part._get_metadata_request(), method).requests
-            if _WEIGHT in requests:
-                asks = learns or requests[_WEIGHT] is True
-                getattr(part, f"set_{method}_request")(sample_weight=asks)
-        scoring = _parameters(part).get("scoring")
+            request = getattr(part, f"set_{method}_request", None)
+            if request and _WEIGHT in inspect.signature(request).parameters:
+                has_asked = get_routing_for_object(part).consumes(method, [_WEIGHT])
+                request(sample_weight=learns or bool(has_asked))
+        scoring = parameters(part).get("scoring")
         if isinstance(part, RFECV | LogisticRegressionCV) and scoring in (None, "warn"):
             # Their default scorer makes no request, so it is named.
             scoring = "accuracy" if is_classifier(part) else "r2"
@@ -185,7 +143,33 @@ def _scoring(scoring: Any, weighted: bool) -> Any:
     if isinstance(scoring, Mapping):
         return {name: _scoring(one, weighted) for name, one in scoring.items()}
     scorer = get_scorer(scoring) if scoring in get_scorer_names() else scoring
-    if not hasattr(scorer, "set_score_request"):
-        return scorer
-    can = _WEIGHT in inspect.signature(scorer._score_func).parameters
-    return scorer.set_score_request(sample_weight=weighted and can)
+    can_ask = hasattr(scorer, "set_score_request")
+    return scorer.set_score_request(sample_weight=weighted) if can_ask else scorer
+
+
+def _check_scorers(estimator: Estimator, routed: bool) -> None:
+    """Refuses a user's scorer that would ignore weights. scikit-learn's named ones all use them."""
+    scoring = parameters(estimator).get("scoring")
+    for scorer in scoring.values() if isinstance(scoring, Mapping) else [scoring]:
+        if hasattr(scorer, "set_score_request"):
+            is_weighted = _accepts_weights(scorer)
+        elif callable(scorer):
+            is_weighted = not routed and _WEIGHT in inspect.signature(scorer).parameters
+        else:
+            continue
+        require(
+            is_weighted,
+            f"the scoring of {type(estimator).__name__} cannot use the rows' weights; name a "
+            "score, or give make_scorer a function that takes sample_weight",
+        )
+
+
+def _accepts_weights(scorer: Any) -> bool:
+    """A scorer does not show its function, so it is tried on two rows."""
+    X, y = [[0], [1]], [0, 1]
+    try:
+        with config_context(enable_metadata_routing=False), catch_warnings(action="ignore"):
+            scorer(LogisticRegression().fit(X, y), X, y, sample_weight=np.ones(2))
+    except Exception as error:
+        return not (isinstance(error, TypeError) and _WEIGHT in str(error))
+    return True

@@ -11,6 +11,7 @@ from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.jvm.bridge import Java
+from wekaecoc.jvm.classes import option_words
 from wekaecoc.jvm.quick import StoredOutputs
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.weka import keys, weka_schemes
@@ -27,6 +28,22 @@ from wekaecoc.training.learner import (
     threads_for,
 )
 
+_VALIDATE_UNWEIGHTED = {
+    "CVParameterSelection",
+    "Grading",
+    "GridSearch",
+    "IterativeClassifierOptimizer",
+    "LMT",
+    "MultiScheme",
+    "MultiSearch",
+    "Stacking",
+    "StackingC",
+    "ThresholdSelector",
+}
+"""The classes of WEKA and its packages that hold training rows out, and take no weights."""
+_VALIDATE_WEIGHTED = {"DecisionTable", "JRip", "REPTree", "SimpleLogistic", "WrapperSubsetEval"}
+"""Those that hold rows out, and so only meet copies inside a learner that takes no weights."""
+
 
 @dataclass(frozen=True)
 class WekaLearner(Learner):
@@ -42,6 +59,14 @@ class WekaLearner(Learner):
 
     def takes_weights(self) -> bool:
         return self.classifier.takes_weights()
+
+    def validates_on_copies(self) -> bool:
+        """Most of WEKA's wrappers take weights, and resample for a learner that does not."""
+        words = option_words([self.class_name, *self.classifier.canonical().options])
+        names = {word.rpartition(".")[2] for word in words}
+        if self.takes_weights():
+            return bool(names & _VALIDATE_UNWEIGHTED)
+        return bool(names & (_VALIDATE_UNWEIGHTED | _VALIDATE_WEIGHTED))
 
     def prepare(self, rows: Rows) -> Rows:
         """As in MultiClassClassifier, a learner that cannot take unequal weights gets a sample."""
