@@ -145,7 +145,7 @@ def test_a_measurement_is_not_taken_for_the_class(cli, tmp_path):
         "lean has", "-c", "--nominal lean"
     )
     ran = cli("evaluate", "d.csv", "-c", "lean", "--nominal", "lean", "--code", "ova", "-x", 2)
-    assert ran.status == 0 and "like a measurement" in ran.err
+    assert ran.status == 0 and "like a measurement" not in ran.err
 
 
 def test_many_classes_in_few_rows_need_only_be_named(cli, tmp_path):
@@ -153,7 +153,7 @@ def test_many_classes_in_few_rows_need_only_be_named(cli, tmp_path):
     saved(tmp_path, "x,y\n" + "".join(f"{x},{c}\n" for (x,), c in zip(X, y, strict=True)), "d.csv")
     command = ["evaluate", "d.csv", "--code", "ova", "-x", 2, "--json"]
     cli(*command).refused("30 values in 59 rows", "-c y")
-    assert len(cli(*command, "-c", "y").json["labels"]) == 30
+    assert len(cli(*command, "-c", "y", "--feature", "x").json["labels"]) == 30
     assert len(ECOCClassifier("ova").fit(X, y).classes_) == 30
 
 
@@ -167,7 +167,7 @@ def test_a_bundled_set_gets_notes_where_a_users_file_gets_warnings(cli, tmp_path
     saved(tmp_path, bundled()["glass"].read_text(), "mine.arff")
     flags = "--code", "ova", "--decoder", "exponential-loss", "--json"
     ours, theirs = (cli("evaluate", d, *flags) for d in ("glass", "mine.arff"))
-    assert (len(ours.messages), len(theirs.messages)) == (0, 2)
+    assert (len(ours.messages), len(theirs.messages)) == (0, 1)
     assert len(ours.json["notes"]) == len(theirs.json["notes"]) == 2
     assert "glass: no rows for the class" in cli("evaluate", "glass", "-T", "glass").out
     assert "fewer rows" in curve("zoo", Scheme("ova"), folds=5).findings[-1]

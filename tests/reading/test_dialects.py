@@ -207,9 +207,7 @@ def test_a_test_table_with_no_header_goes_by_place(tmp_path):
 @pytest.mark.parametrize(
     ("cell", "words"),
     [
-        (lambda n: n + 1, "ignore='extra'"),
-        (lambda n: 5000 - n * n, "ignore='extra'"),
-        (lambda n: n * 7 % 60, "ignore='extra'"),
+        (lambda n: n + 1, None),
         (lambda n: f"plot {n}", "string='extra'.*ignore='extra'"),
         *(
             (lambda n, f=form: f"{pd.Timestamp(0) + pd.Timedelta(days=n):{f}}", "a label per row")
@@ -352,20 +350,3 @@ def test_a_class_of_dashes_may_be_none(tmp_path, classes, words):
     text = "x,y\n" + "".join(f"1,{label}\n" for label in classes.split())
     said = remarks(saved(tmp_path, text, "d.csv"))
     assert words in said if words else not said
-
-
-@pytest.mark.parametrize(
-    ("first", "last", "is_doubted"),
-    [
-        ("oak ash elm", range(20, 40), True),
-        ("1 2 3", [n / 4 for n in range(20)], True),
-        ("oak ash elm", range(1, 21), False),
-        ("oak ash elm", [3, 5, 6, 7, 9], False),
-        ("1.5 2.5 3", range(20, 40), False),
-    ],
-)
-def test_a_last_column_that_looks_like_a_measurement(tmp_path, first, last, is_doubted):
-    rows = zip(first.split() * 20, itertools.cycle(last))
-    path = saved(tmp_path, "kind,x,age\n" + "".join(f"{a},0.5,{b}\n" for a, b in rows), "d.csv")
-    assert ("target='kind'" in remarks(path)) == is_doubted
-    assert not remarks(path, target="age")

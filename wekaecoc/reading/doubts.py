@@ -1,41 +1,22 @@
-"""Remarks on data that can be read, but may not mean what its user expects."""
+"""Data that can be read, but may not mean what its user expects."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from wekaecoc.arrays import Flags, Floats, dense
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import argument
+from wekaecoc.errors import InputError, argument
 from wekaecoc.reading.options import NOT_AVAILABLE, Findings, counted, listed, short
 from wekaecoc.reading.text import TABLES
 
 _FEWEST_ROWS = 10
 """In fewer rows than this, values are all distinct by chance."""
-
-
-def _counts_rows(numbers: Floats) -> bool:
-    """Whether distinct whole numbers rise or fall throughout, or leave few gaps once sorted."""
-    steps = np.diff(numbers)
-    return bool((steps > 0).all() or (steps < 0).all() or np.ptp(numbers) < 2 * len(numbers))
-
-
-def _distinct_whole_numbers(data: Dataset) -> list[int]:
-    """The places of the numeric attributes that give each row a whole number of its own."""
-
-    def are_so(X: Floats) -> Flags:
-        rising = np.sort(X, axis=0)
-        is_whole = np.isfinite(X) & (np.rint(X) == X)
-        return np.asarray(is_whole.all(axis=0) & (rising[1:] > rising[:-1]).all(axis=0))
-
-    likely = np.flatnonzero(are_so(dense(data.X[:_FEWEST_ROWS])))
-    places = [place + (place >= data.class_index) for place in likely.tolist()]
-    numeric = (place for place in places if data.attributes[place].kind == "numeric")
-    return [place for place in numeric if are_so(data.column(place))]
+_CLASS_NAMES = ("class", "label", "target")
+_NUMBER = re.compile(r"[-+\u2212]?[$\u20ac\xa3]?[\d.,]*\d([eE][-+]?\d+)? ?[%$\u20ac\xa3]?")
 
 
 def _has_a_label_per_row(data: Dataset, index: int) -> bool:
@@ -48,12 +29,13 @@ def _has_a_label_per_row(data: Dataset, index: int) -> bool:
 def look_alikes(labels: Iterable[str]) -> list[str]:
     """The first few groups that differ only in case, spacing, Unicode form or a last full stop.
 
-    Each is worded for a message. 'A' and 'a' are unlike.
+    Each is worded for a message. Case tells codes apart, such as 'Aa' and 'aa', or 'hId' and 'hid'.
     """
     groups = defaultdict(list)
     for label in labels:
         plain = " ".join(unicodedata.normalize("NFKC", label).removesuffix(".").split())
-        groups[plain.casefold() if len(plain) > 1 else plain].append(ascii(short(label)))
+        is_code = len(plain) < 3 or (len(plain) < 5 and re.search("[a-z][A-Z]", plain))
+        groups[plain if is_code else plain.casefold()].append(ascii(short(label)))
     return [" and ".join(group[:4]) for group in groups.values() if len(group) > 1][:3]
 
 
@@ -62,15 +44,8 @@ def _subject(names: list[str], singular: str, plural: str) -> str:
 
 
 def note_misleading_columns(data: Dataset, found: Findings) -> None:
-    """Columns that make a result too good or too poor."""
+    """Columns that make a result too poor."""
     names = [attribute.name for attribute in data.attributes]
-    whole = _distinct_whole_numbers(data) if len(data) >= _FEWEST_ROWS else []
-    if counters := [names[index] for index in whole if _counts_rows(data.column(index))]:
-        found.note(
-            f"{_subject(counters, 'seems', 'seem')} to count the rows, which gives the class away "
-            "if they were ever sorted by it; "
-            f"leave that out with {argument('ignore', ','.join(counters[:12]))}"
-        )
     declared = found.settings.get("format") in ("arff", "keel")
     unique = [
         name
@@ -100,33 +75,71 @@ def note_misleading_columns(data: Dataset, found: Findings) -> None:
             )
 
 
-def _looks_measured(labels: Sequence[str]) -> bool:
-    """Whether these are many numbers, and do not just number the classes from 0 or 1."""
-    are_numbers = all(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", label) for label in labels)
-    counting = ({str(start + n) for n in range(len(labels))} for start in (0, 1))
-    return len(labels) > 10 and are_numbers and set(labels) not in counting
+def _looks_measured(sizes: dict[str, int]) -> bool:
+    """Whether labels with so many rows each are measurements, and not numbers for classes."""
+    numbers = [label for label in sizes if _NUMBER.fullmatch(label)]
+    if len(numbers) <= 10 or len(numbers) < 0.9 * len(sizes):
+        return False
+    if not all(re.fullmatch(r"-?\d{1,18}", label) for label in numbers):
+        return True
+    whole = [int(label) for label in numbers]
+    if min(whole) in (0, 1) and max(whole) <= 1.25 * len(whole):
+        return False
+    return len(numbers) > 20 or min(sizes.values()) < 5  # A dozen years may well be classes.
 
 
-def _likely_class(data: Dataset) -> str | None:
-    """A feature with fewer labels than the class has, or else a first one of few whole numbers."""
-    features, most = data.header.features, len(data.labels) - 1
-    labelled = [feature.name for feature in features if 2 <= len(feature.labels) <= most]
-    named = [name for name in labelled if name.lower() in ("class", "label", "target", "y")]
-    first = np.unique(data.column(0))
-    is_few = features[0].kind == "numeric" and 2 <= len(first) <= 10 and (first % 1 == 0).all()
-    return next(iter([*named, *labelled, *[features[0].name] * bool(is_few)]), None)
+def _why_no_class(data: Dataset) -> str | None:
+    """What the class looks like, if not like a class."""
+    sizes = {label: n for label, n in editing.label_counts(data, data.class_index).items() if n}
+    filled = sum(sizes.values())
+    if 2 * filled < len(data):
+        return "is mostly empty"
+    if _looks_measured(sizes):
+        return "looks like a measurement"
+    lone = [label for label, size in sizes.items() if size == 1]
+    sentences = sum(len(label.split()) > 3 for label in lone)
+    if sentences > max(5, len(sizes) / 2):
+        return "looks like free text"
+    if len(sizes) > max(20, filled / 2):
+        return f"has {len(sizes)} values in {filled} rows, like names or free text"
+    return None
+
+
+def _could_be_class(data: Dataset, index: int) -> bool:
+    """Whether an attribute is mostly filled, with labels that repeat or a few whole numbers."""
+    values, kind = data.column(index), data.attributes[index].kind
+    values = values[np.isfinite(values)]
+    distinct = np.unique(values)
+    if 2 * len(values) < len(data) or not 2 <= len(distinct) <= max(2, len(values) / 2):
+        return False
+    if kind == "numeric" and (distinct % 1 == 0).all():
+        are_codes = distinct[0] in (0, 1) and np.ptp(distinct) < len(distinct) <= len(values) / 5
+        return bool(len(distinct) <= 10 or are_codes)
+    return kind == "nominal"
+
+
+def _check_last_column(data: Dataset, found: Findings) -> None:
+    """Refuses to take a table's last column for the class, where it is unlikely to be."""
+    names = [attribute.name for attribute in data.attributes]
+    last = names[data.class_index]
+    others = [i for i, name in enumerate(names) if name != last and name not in data.origin.meant]
+    named = [names[i] for i in others if names[i].strip().lower() in _CLASS_NAMES]
+    doubt = None if last in found.labelled else _why_no_class(data)
+    if not (named or doubt):
+        return
+    could = [*named, *(names[i] for i in others if _could_be_class(data, i))]
+    doubt = doubt or f"may not be the class, since another is named {short(named[0])}"
+    choices = f" (it could be {listed(list(dict.fromkeys(could)))})" if could else ""
+    raise InputError(
+        f"{found.source}: the last column, {short(last)}, {doubt}; name the class with "
+        f"{argument('target')}{choices}, or give {argument('target', last)} if this is it"
+    )
 
 
 def note_misleading_class(data: Dataset, found: Findings, *, is_chosen: bool) -> None:
-    """A class that may be a measurement, unless it `is_chosen`, and a label that may be none."""
-    is_declared = found.settings.get("format") in ("arff", "keel")
-    if not (is_chosen or is_declared) and _looks_measured(data.labels):
-        name = data.attributes[data.class_index].name
-        if name not in found.labelled and (other := _likely_class(data)):
-            found.note(
-                f"the last column, {short(name)}, is taken for the class, but looks like a "
-                f"measurement; if the class is {short(other)}, give {argument('target', other)}"
-            )
+    """A label that may stand for a missing value. A table's unlikely class must be chosen."""
+    if data.origin.is_table and not is_chosen:
+        _check_last_column(data, found)
     for label, rows in editing.label_counts(data, data.class_index).items():
         is_dashes = re.fullmatch(r"[-\u2010-\u2015\u2212]+", label) and "+" not in data.labels
         if rows and (is_dashes or label.lower() in NOT_AVAILABLE):
