@@ -15,9 +15,6 @@ from wekaecoc import (
     DataWarning,
     InputError,
     Scheme,
-    compare,
-    curve,
-    diagnose,
     evaluate,
     evaluate_all,
     load,
@@ -160,7 +157,7 @@ REFUSED = [
     ({"split": 100}, "above 0 and below 100"),
     ({"split": float("nan")}, "above 0 and below 100"),
     ({"split": "66"}, "above 0 and below 100"),
-    ({"split": 0.2}, "no row with a class to train on"),
+    ({"split": 0.8}, "a percentage, so for 80% give 80"),
     ({"split": 99.9}, "no row with a class to test on"),
     ({"split": 66, "folds": 5}, "split= and folds= are different ways"),
     ({"split": 66, "test": "zoo"}, "test= and split= are different ways"),
@@ -199,13 +196,17 @@ def test_a_group_attribute_is_never_guessed(tmp_path):
             make_splits(data, folds=2, groups=groups)
 
 
-def test_a_class_that_cannot_be_learned_gets_a_warning():
+@pytest.mark.filterwarnings("error")
+def test_a_class_that_cannot_be_learned_gets_a_note_and_most_rows_a_warning():
     zoo = load("zoo")
-    with pytest.warns(DataWarning, match="one group holds all the rows of the class bird"):
-        make_splits(zoo, folds=3, groups="legs")
-    with pytest.warns(DataWarning, match="no training rows of the class"):
-        result = evaluate(zoo, Scheme("ova"), split=5, preserve_order=True)
+    note = make_splits(zoo, folds=3, groups="legs").data.origin.notes[-1]
+    assert "one group holds all the rows of the class bird" in note
+    result = evaluate(zoo, Scheme("ova"), split=50, preserve_order=True)
     assert any("no training rows" in note for note in result.to_dict()["notes"])
+    with pytest.warns(DataWarning, match="one group holds all the rows"):
+        make_splits(zoo, folds=3, groups=zoo.true_classes)
+    with pytest.warns(DataWarning, match="no training rows of the class"):
+        make_splits(zoo, split=1, preserve_order=True)
 
 
 def test_group_numbers_that_a_double_would_merge_are_refused():
@@ -258,7 +259,8 @@ def test_the_groups_attribute_is_no_feature_anywhere(cli, tmp_path):
     frame.assign(who="stranger").to_csv("other.csv", index=False)
     frame.drop(columns="who").to_csv("bare.csv", index=False)
     scheme = "--code", "ova", "-W", "NaiveBayes"
-    assert cli("evaluate", "train.csv", *scheme, "--json").json["accuracy"] > 0.9
+    leaking = cli("evaluate", "train.csv", *scheme, "--feature", "who", "--json")
+    assert leaking.json["accuracy"] > 0.9
     grouped = "train.csv", *scheme, "--groups", "who"
     found = cli("evaluate", *grouped, "--json").json
     assert (found["accuracy"] < 0.6, found["settings"]["groups"]) == (True, "who")
@@ -295,46 +297,3 @@ def test_leave_one_out_holds_one_fold_at_a_time(folds):
         tracemalloc.stop()
     assert (len(splits), {len(rows) for rows in tested}) == (20_000, {1})
     assert peak < 5e6  # One fold's training rows take 0.3 MB.
-
-
-def patients():
-    """Three rows for each patient, all of one class."""
-    rng = np.random.default_rng(0)
-    patient = np.repeat(np.arange(60), 3)
-    return pd.DataFrame(
-        {
-            "patient": [f"P{number}" for number in patient],
-            "town": [f"T{number}" for number in rng.integers(30, size=180)],
-            "kind": rng.choice(["a", "b", "c"], 60)[patient],
-        }
-    )
-
-
-@pytest.mark.parametrize("way", [{"folds": 3}, {"split": 66}])
-def test_an_attribute_like_a_patients_name_gets_a_warning(way):
-    frame = patients()
-    with pytest.warns(DataWarning, match="give groups='patient'"):
-        [note] = make_splits(load(frame), **way).data.origin.notes
-    assert "town" not in note
-    assert not make_splits(load(frame), groups="patient", **way).data.origin.notes
-
-
-@pytest.mark.parametrize("way", [{"folds": 2}, {"split": 66}, {"folds": np.arange(180) % 2}])
-@pytest.mark.parametrize("job", [compare, curve, diagnose])
-def test_every_report_says_that_rows_look_grouped(job, way):
-    with pytest.warns(DataWarning, match="give groups='patient'"):
-        report = job(patients(), ["J48"] if job is compare else Scheme(), **way)
-    assert sum("give groups='patient'" in finding for finding in report.findings) == 1
-    assert "groups='patient'" in str(report)
-
-
-def test_given_folds_that_keep_the_patients_whole_get_no_warning():
-    data = load(patients())
-    assert not make_splits(data, folds=np.arange(180) // 3 % 4).data.origin.notes
-    assert make_splits(data, folds=selection.KFold(3, shuffle=True)).data.origin.notes
-
-
-@pytest.mark.parametrize("tuning", [{}, {"calibrate": True}, {"reject": "cost:0.2"}], ids=str)
-def test_train_says_that_rows_look_grouped_if_it_holds_some_out(tuning, recwarn):
-    train(patients(), Scheme(**tuning))
-    assert any("groups='patient'" in str(each.message) for each in recwarn) == bool(tuning)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.groups import grouped_rows
-from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits, with_warnings
+from wekaecoc.evaluation.groups import grouped_rows, refuse_shared_groups
+from wekaecoc.evaluation.leaks import refuse_leaks
+from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits
 from wekaecoc.evaluation.unknown import Labels, under_header
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -123,16 +124,17 @@ def make_tasks(
         check_classes(dataset)
         own, labels = splitting | {"test": tests[name], "groups": groups[name]}, None
         if unknown_classes and tests[name] is not None:
+            refuse_shared_groups(dataset, groups[name], tests[name])
             own["test"], labels = under_header(
                 tests[name], grouped_rows(dataset, groups[name]).data
             )
         first = make_splits(dataset, seed=seed, **own)
-        if first.settings["folds_from"] == GIVEN_PAIRS and len(dataset) > fewest:
-            doubt = (
-                f"{argument('folds')} gives the same row numbers to every data set, but one has "
-                f"{fewest} rows, and it has {len(dataset)}; give the splitter itself"
-            )
-            first = replace(first, data=with_warnings(first.data, [doubt]))
+        require(
+            first.settings["folds_from"] != GIVEN_PAIRS or len(dataset) == fewest,
+            f"{argument('folds')} gives the same row numbers to every data set, but one has "
+            f"{fewest} rows, and {name} has {len(dataset)}; give the splitter itself",
+        )
+        refuse_leaks(grouped_rows(dataset, groups[name]), first.make)
         notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
         matrix, doubts = read_costs(costs[name], dataset)
         tasks.append(Task(name, dataset, own, first, matrix, [*notes, *doubts], labels))

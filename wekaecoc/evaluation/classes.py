@@ -60,27 +60,32 @@ def _if_no_row(data: Dataset, is_the_cause: bool) -> str:
 
 
 def warn_of_classes(data: Dataset, folds: int) -> list[str]:
-    """Warns of classes that may spoil a result, and returns the remarks for the report.
+    """Warns of classes that may be mistakes in the data, and returns every remark for the report.
 
     A bundled set gets no warning, since its user has done nothing wrong.
     """
-    sizes, remarks = _used(data), []
-    first = data.true_classes[0]
+    sizes, first = _used(data), data.true_classes[0]
+    doubts: list[str] = []
+    remarks: list[str] = []
     if unknown := np.count_nonzero(data.true_classes < 0):
         rows = "1 row has" if unknown == 1 else f"{unknown} rows have"
         way = _if_no_row(data, first < 0)
-        remarks.append(f"{rows} no class, and will count neither in training nor in results{way}")
-    if doubt := _too_many(data):
-        remarks.append(doubt)
+        doubts.append(f"{rows} no class, and will count neither in training nor in results{way}")
+    name = data.attributes[data.class_index].name
+    if name not in data.origin.labelled and (doubt := _too_many(data)):
+        doubts.append(doubt)
     if empty := [label for label in data.labels if label not in sizes]:
         advice = f"see {argument('drop_empty_classes', True)}"
-        remarks.append(f"no rows for the class {listed(empty)}; {advice}")
-    if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < folds]:
+        remark = f"no rows for the class {listed(empty)}; {advice}"
+        (remarks if data.origin.settings.get("labels") else doubts).append(remark)
+    # Under leave-one-out every class is smaller than the number of folds, and no worse for it.
+    enough = 2 if folds >= sum(sizes.values()) else folds
+    if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < enough]:
         way = _if_no_row(data, first >= 0 and sizes[data.labels[first]] == 1)
-        remarks.append(f"fewer rows than the {folds} folds for the class {listed(few)}{way}")
-    remarks += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
-    notes = [f"{data.name}: {remark}" for remark in remarks]
+        remark = f"fewer rows than the {folds} folds for the class {listed(few)}{way}"
+        (doubts if 1 in sizes.values() else remarks).append(remark)  # One row may be a misspelling.
+    doubts += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
     if not data.origin.bundled:
-        for note in notes:
-            warnings.warn(note, DataWarning, stacklevel=3)
-    return notes
+        for doubt in doubts:
+            warnings.warn(f"{data.name}: {doubt}", DataWarning, stacklevel=3)
+    return [f"{data.name}: {remark}" for remark in (*doubts, *remarks)]

@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
-from wekaecoc.evaluation.groups import Groups
+from wekaecoc.evaluation.groups import Groups, grouped_rows
+from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.trainer import FoldTrainer
@@ -54,6 +55,7 @@ def checked_splits(
         preserve_order=preserve_order,
         groups=groups,
     )
+    refuse_leaks(grouped_rows(dataset, groups), splits.make)
     return splits, [*splits.data.origin.notes, *warn_of_classes(splits.data, len(splits))]
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from wekaecoc.codes import Code
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
+from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
@@ -57,6 +58,7 @@ def design_code(
     """
     dataset = as_dataset(data)
     check_classes(dataset)
+    refuse_leaks(WekaRows.whole(dataset))
     if not isinstance(scheme, Choice):  # How a choice's schemes decide may change its winner.
         scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
         scheme = replace(scheme, reject=None, calibrate=False, least_cost=False)

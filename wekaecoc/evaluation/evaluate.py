@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
-from wekaecoc.evaluation.groups import Groups, grouped_rows
+from wekaecoc.evaluation.groups import Groups, grouped_rows, refuse_shared_groups
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
@@ -67,6 +67,7 @@ def evaluate_all(
     data, own_labels = as_dataset(data), None
     top = checked_top(top, len(data.labels))
     if unknown_classes and test is not None:
+        refuse_shared_groups(data, groups, test)
         test, own_labels = under_header(test, grouped_rows(data, groups).data)
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()

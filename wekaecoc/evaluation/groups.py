@@ -1,5 +1,7 @@
 """Groups of rows that must never be parted, such as each speaker's or each patient's."""
 
+import warnings
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral
 
@@ -8,13 +10,26 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.editing import without_attribute
-from wekaecoc.errors import InputError, argument, require
+from wekaecoc.data.editing import with_attributes, without_attribute
+from wekaecoc.data.header import Attribute
+from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.reading.options import counted, find
+from wekaecoc.reading.labels import label_of, whole_form
+from wekaecoc.reading.load import load
+from wekaecoc.reading.options import counted, find, listed
 
 Groups = str | int | ArrayLike | None
 """An attribute's name or its number from 1, or each row's group."""
+_LAYOUT = (
+    "encoding",
+    "separator",
+    "decimal",
+    "no_header",
+    "skip_lines",
+    "skip_after_header",
+    "sheet",
+)
+"""The settings that read a test file again."""
 
 
 def grouped_rows(data: Dataset, groups: Groups) -> WekaRows:
@@ -62,6 +77,56 @@ def groups_setting(data: Dataset, groups: Groups) -> str | None:
         return None
     index = _attribute(data, groups)
     return "an array" if index is None else data.attributes[index].name
+
+
+def refuse_shared_groups(data: Dataset, groups: Groups, test: object) -> None:
+    """Refuses test rows of a group that training has. Rows that name no group pass."""
+    if test is None or (index := _attribute(data, groups)) is None:
+        return
+    name = data.attributes[index].name
+    trained = _group_names(data, name)
+    tested = set(_test_groups(test, data, index))
+    shared = [group for group in trained if group in tested]
+    require(
+        not shared,
+        f"{data.name}: the test rows share {counted(len(shared), 'group')} with training, which "
+        f"{argument('groups', name)} forbids; remove from one of them the rows whose {name} is "
+        f"{listed(shared)}",
+    )
+
+
+def _group_names(data: Dataset, name: str) -> list[str]:
+    """An attribute's distinct values as text, or none if there is no such attribute."""
+    for index, attribute in enumerate(data.attributes):
+        if attribute.name == name:
+            values, texts = np.unique(data.column(index)), attribute.labels or attribute.texts
+            known = values[~np.isnan(values)]
+            return [whole_form(texts[int(value)]) if texts else label_of(value) for value in known]
+    return []
+
+
+def _test_groups(test: object, data: Dataset, index: int) -> list[str]:
+    """The test rows' groups. Since rows are read without them, this reads them again."""
+    name, source, options = data.attributes[index].name, test, {}
+    if isinstance(test, Dataset):
+        settings = test.origin.settings
+        if name not in test.origin.ignored or "format" not in settings:
+            return _group_names(test, name)
+        if not (source := user_path(settings["data"])).is_file():
+            return []
+        options = {key: settings[key] for key in _LAYOUT if key in settings}
+    # Where training's groups are numbers, a new group may still have a name.
+    as_labels = Attribute(name, "nominal", tuple(_group_names(data, name)))
+    for like in (data, with_attributes(data, {index: as_labels})):
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):
+            rows = load(source, like=like, unseen="missing", unknown_classes=True, **options)
+            if isinstance(test, Dataset) and options.get("no_header"):
+                # Columns go by place, so the one that is missing may have been the groups'.
+                features = without_attribute(rows, index).X
+                if not np.array_equal(features, test.X, equal_nan=True):
+                    return []
+            return _group_names(rows, name)
+    return []
 
 
 def _attribute(data: Dataset, groups: Groups) -> int | None:

@@ -17,7 +17,7 @@ from wekaecoc.data.editing import with_origin
 from wekaecoc.data.grouping import deal_groups
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import DataWarning, InputError, argument, require, whole_number
-from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
+from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting, refuse_shared_groups
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import listed
@@ -132,17 +132,18 @@ def make_splits(
 
     if test is not None:
         test_data = as_dataset(test, like=rows.data)
+        refuse_shared_groups(data, groups, test)
         only = Split(rows, WekaRows.whole(test_data, rows.title))
         way["test"] = test_data.origin.settings.get("data", test_data.name)
         return Splits(rows.data, 1, lambda: iter([only]), way)
     if split is not None:
         only = _percentage_split(rows, split, preserve_order, seed)
-        noted = with_warnings(rows.data, [*_doubts_about_split(only, split), *unnamed_groups(rows)])
+        noted = _noting_untrained_classes(only)
         return Splits(noted, 1, lambda: iter([only]), way | {"split": float(split)})
     if is_count:
         count = whole_number(folds, "folds")
         rows.check_folds(count)
-        noted = with_warnings(rows.data, [*_doubts_about_groups(rows), *unnamed_groups(rows)])
+        noted = _noting_lone_groups(rows)
         return Splits(noted, count, lambda: rows.folds(count, seed), way | {"folds": count})
     count, pairs, source = _given_folds(rows, folds, seed)
     way |= {"folds": count, "folds_from": source}
@@ -152,7 +153,7 @@ def make_splits(
             yield _checked(rows, train, tested, f"fold {number}")
 
     require(next(make(), None) is not None, f"{argument('folds')} gives no split")
-    return Splits(with_warnings(rows.data, unnamed_groups(rows, make)), count, make, way)
+    return Splits(rows.data, count, make, way)
 
 
 def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed: int) -> Split:
@@ -162,6 +163,11 @@ def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed
         f"{argument('split')} takes the percentage of rows to train on, above 0 and below 100",
     )
     name, given = rows.data.name, argument("split", int(percent) if percent % 1 == 0 else percent)
+    require(
+        percent >= 1,
+        f"{given} would train on under 1% of the rows; it is a percentage, "
+        f"so for {100 * percent:g}% give {100 * percent:g}",
+    )
     order = np.arange(len(rows)) if preserve_order else rows.shuffled(seed)
     size = math.floor(len(rows) * float(percent) / 100 + 0.5)
     if rows.groups is None:
@@ -184,22 +190,37 @@ def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed
     return Split(train, test)
 
 
-def _doubts_about_split(split: Split, percent: float) -> Iterator[str]:
-    if percent < 1:
-        yield f"{argument('split', percent)} trains on under 1% of the rows; 66 means 66%"
-    if len(unseen := np.setdiff1d(split.test.labelled().true_classes, split.train.true_classes)):
-        labels = listed([split.train.data.labels[number] for number in unseen])
-        yield f"the split has test rows but no training rows of the class {labels}"
+def _with_note(data: Dataset, remark: str, share_of_test_rows: float) -> Dataset:
+    """Keeps a remark on classes that are tested but never trained on, for the report.
+
+    A few such rows are part of a fair test. Most are a mistake, or else a test of a reject rule.
+    """
+    note = f"{data.name}: {remark}"
+    if share_of_test_rows > 0.5:
+        warnings.warn(note, DataWarning, stacklevel=4)
+    return with_origin(data, notes=(*data.origin.notes, note))
 
 
-def _doubts_about_groups(rows: Rows) -> Iterator[str]:
-    if (known := rows.labelled()).groups is not None:
-        classes = np.unique(np.column_stack([known.true_classes, known.groups]), axis=0)[:, 0]
-        if lone := [rows.data.labels[c] for c in np.flatnonzero(np.bincount(classes) == 1)]:
-            yield (
-                f"one group holds all the rows of the class {listed(lone)}, "
-                "so the fold that tests them has none to train on"
-            )
+def _noting_untrained_classes(split: Split) -> Dataset:
+    data, tested = split.train.data, split.test.labelled().true_classes
+    if not len(unseen := np.setdiff1d(tested, split.train.true_classes)):
+        return data
+    labels = listed([data.labels[number] for number in unseen])
+    remark = f"the split has test rows but no training rows of the class {labels}"
+    return _with_note(data, remark, np.isin(tested, unseen).mean())
+
+
+def _noting_lone_groups(rows: Rows) -> Dataset:
+    if (known := rows.labelled()).groups is None:
+        return rows.data
+    classes = np.unique(np.column_stack([known.true_classes, known.groups]), axis=0)[:, 0]
+    if not len(lone := np.flatnonzero(np.bincount(classes) == 1)):
+        return rows.data
+    remark = (
+        f"one group holds all the rows of the class {listed([rows.data.labels[c] for c in lone])}, "
+        "so the fold that tests them has none to train on"
+    )
+    return _with_note(rows.data, remark, np.isin(known.true_classes, lone).mean())
 
 
 def unnamed_groups(
