@@ -61,6 +61,9 @@ class NearestCentre:
     def seeded(self, seed):
         return self
 
+    def with_own_folds(self, rows):
+        return rows
+
     def check_features(self, data, user):
         pass
 

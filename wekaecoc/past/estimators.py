@@ -39,7 +39,7 @@ def _model(state: State) -> Model:
     code, decider = old.code, old.decider
     models = [old.estimators.models[column] for column in code.distinct[0]]
     form = "frame" if any(hasattr(model, "feature_names_in_") for model in models) else "matrix"
-    ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models], {})
+    ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models], {}, {})
     decoder = decider.decoder
     if type(decoder) is LossWeighted:
         decoder = LossWeighted(floor=0)
