@@ -153,6 +153,14 @@ def check_length(spec: str, length: int | None, classes: int, max_columns: int) 
             f"{max_columns:,}; use a shorter one, such as bch:63, ovo or sampled:1000, "
             f"or raise {argument('max_columns')}"
         )
+    most_cells = 1000 * max(max_columns, MAX_COLUMNS)
+    if length is not None and length * classes > most_cells:
+        raise InputError(
+            f"code '{spec}' has {length:,} columns for {classes:,} classes, over the limit of "
+            f"{most_cells:,} cells; use a shorter one, such as random:100, leave out the classes "
+            f"with no rows with {argument('drop_empty_classes')}, "
+            f"or raise {argument('max_columns')}"
+        )
 
 
 def make_code(

@@ -11,6 +11,8 @@ from wekaecoc.training.learner import Learner
 
 _MOST_CLASSES_FOR_PAIRS = 50
 """That makes 1,225 columns."""
+_MOST_CLASSES_FOR_OVA = 2000
+"""Its matrix grows with the square of the classes, even of those that have no rows."""
 _WEKA_WRAPPERS = (
     "AttributeSelectedClassifier",
     "CostSensitiveClassifier",
@@ -27,7 +29,7 @@ def code_for(learner: Learner, classes: int, max_columns: int) -> str:
         is_tree = _is_weka_tree_or_rules(learner.classifier.create())
     else:
         is_tree = _is_sklearn_tree(getattr(learner, "estimator", None))
-    if is_tree:
+    if is_tree or classes > _MOST_CLASSES_FOR_OVA:
         return "default"
     pairs = classes * (classes - 1) // 2
     return "ovo" if classes <= _MOST_CLASSES_FOR_PAIRS and pairs <= max_columns else "ova"

@@ -2,8 +2,13 @@
 
 import sys
 
+import numpy as np
 import pytest
+from sklearn.naive_bayes import GaussianNB
 from support import saved, spawn
+
+from wekaecoc import InputError, Scheme, load, make_code
+from wekaecoc.learners import plan_for
 
 CAPPED = """
 import resource, sys, wekaecoc
@@ -27,3 +32,11 @@ def test_an_attribute_of_20000_labels_fits_in_half_a_gigabyte(tmp_path, row):
     lines += [row.format(number % 3 * 9000, number % 3) for number in range(60)]
     ran = spawn(sys.executable, "-c", CAPPED, saved(tmp_path, "\n".join(lines)))
     assert ran.stdout == "1.0\n", ran.stderr
+
+
+@pytest.mark.slow
+def test_20000_declared_classes_get_a_short_code_and_a_square_one_is_refused():
+    data = load(np.eye(3), [0, 1, 2], labels=range(20_000))
+    assert plan_for(Scheme(learner=GaussianNB()), data, 1).code.columns < 1000
+    with pytest.raises(InputError, match=r"100,000,000 cells.*drop_empty_classes"):
+        make_code("ova", 20_000)
