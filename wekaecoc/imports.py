@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from wekaecoc.errors import InputError, require
+from wekaecoc.inputs import note_input
 
 imported: dict[str, ModuleType] = {}
 """The files that have been imported, by their modules' names."""
@@ -19,6 +20,7 @@ def import_file(path: Path) -> None:
     """Runs a file as a module. Its classes join their families as they are defined."""
     require(path.is_file(), f"cannot import {path}: there is no such file")
     require(path.suffix == ".py", f"cannot import {path}: its name must end in .py")
+    note_input(path)
     name = path.stem.replace(".", "_")
     while name not in imported and _is_another_module(name, path):
         name += "_"

@@ -146,12 +146,9 @@ def test_a_pickle_keeps_a_nameless_decoders_fit_and_a_file_says_that_it_cannot(w
     assert (
         pickle.loads(pickle.dumps(model)).predict(data).predicted == model.predict(data).predicted
     )
-    with pytest.warns(wekaecoc.DataWarning, match="cannot hold what.*give its class a name"):
+    with pytest.raises(InputError, match="cannot hold what.*give its class a name"):
         model.save(tmp_path / "model")
-    loaded = wekaecoc.load_model(tmp_path / "model")
-    with pytest.raises(InputError, match="a class of its author's; give a decoder"):
-        loaded.predict(data)
-    assert loaded.predict(data, decoder="hamming").accuracy > 0.9
+    assert not (tmp_path / "model").exists()
 
 
 def test_one_that_was_not_fitted_is_refused():

@@ -8,8 +8,9 @@ from typer import Argument, Option
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_file, code_file
+from wekaecoc.cli.output import Force, check_file, code_file, note_inputs
 from wekaecoc.errors import InputError
+from wekaecoc.reporting.files import check_writable, write_whole
 
 if TYPE_CHECKING:
     from wekaecoc import Code
@@ -66,18 +67,26 @@ def _check_classes_flags(classes: int | None, data: str | None, about_data: bool
         )
 
 
-def _save(made: "Code", labels: Sequence[str] | None, path: Path) -> None:
-    from wekaecoc.reporting.figure import matrix_picture
-    from wekaecoc.reporting.files import write_whole
+def _save(made: "Code", labels: Sequence[str] | None, paths: list[Path], force: bool) -> None:
+    from wekaecoc.reporting.figure import MATRIX_CREATOR, matrix_picture
     from wekaecoc.reporting.table import csv_text
 
-    kind, rows = path.suffix.lower()[1:], made.matrix.tolist()
-    if kind != "csv":
-        write_whole(path, matrix_picture(made.matrix, made.spec, kind, labels))
-    elif labels:
-        write_whole(path, csv_text([label, *row] for label, row in zip(labels, rows, strict=True)))
-    else:
-        write_whole(path, csv_text(rows))
+    rows = made.matrix.tolist()
+    if labels:
+        rows = [[label, *row] for label, row in zip(labels, rows, strict=True)]
+    matrix = csv_text(rows).encode(errors="backslashreplace")
+
+    def is_ours(path: Path) -> bool:
+        """Any other matrix in CSV could be one that the user wrote by hand."""
+        content = path.read_bytes()
+        return content == matrix or MATRIX_CREATOR.encode() in content
+
+    for path in paths:
+        check_file(path, is_ours, force)
+    for path in paths:
+        kind = path.suffix.lower()[1:]
+        content = matrix if kind == "csv" else matrix_picture(made.matrix, made.spec, kind, labels)
+        write_whole(path, content)
 
 
 def code(
@@ -102,6 +111,7 @@ def code(
     reading: flags.Reading,
     machine: flags.Local,
     options: flags.LearnerOptions,
+    force: Force = False,
 ) -> None:
     """Print a code matrix with its distances.
 
@@ -114,10 +124,11 @@ def code(
 
     about_data = reading != flags.Reading() or learner != "J48" or bool(options or filters)
     _check_classes_flags(classes, data, about_data)
+    note_inputs([code_file(spec), data])
     for path in out or ():
         if path.suffix.lower() not in _KINDS:
             raise InputError(f"cannot save a code as {path}; end its name in {', '.join(_KINDS)}")
-        check_file(path, [code_file(spec), data])
+        check_writable(path)
     if data is None:
         labels = None
         made = wekaecoc.make_code(spec, classes or 0, seed=seed, max_columns=max_columns)
@@ -130,8 +141,8 @@ def code(
             dataset = reading.load(data)
             made = wekaecoc.design_code(dataset, scheme, seed=seed, runner=runner)
         labels = dataset.labels
-    for path in out or ():
-        _save(made, labels, path)
+    if out:
+        _save(made, labels, out, force)
 
     names = labels or [str(number) for number in range(1, made.class_count + 1)]
     facts, left_out = _facts(made), [names[number] for number in made.left_out]

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_file, check_report, code_file, show_report
+from wekaecoc.cli.output import (
+    Force,
+    check_file,
+    check_report,
+    code_file,
+    is_predictions,
+    note_inputs,
+    show_report,
+)
 from wekaecoc.cli.schemes import learner_words, scheme_from, scheme_in
 from wekaecoc.errors import InputError, argument, require, user_path
 
@@ -209,6 +217,7 @@ def compare(
     max_columns: flags.MaxColumns = flags.MAX_COLUMNS,
     out: flags.Out = Path("results"),
     as_json: flags.Json = False,
+    force: Force = False,
 ) -> None:
     """Run schemes beside WEKA's own, and test the differences.
 
@@ -231,8 +240,9 @@ def compare(
     ]
     codes = [one.code for one in schemes_in(experiment.schemes.values())]
     inputs += [code_file(code) for code in codes if not blanks_in(code)]
-    check_report(out, "compare", inputs)
-    check_file(design.predictions, inputs)
+    note_inputs(inputs)
+    check_report(out, "compare", force)
+    check_file(design.predictions, is_predictions, force)
     try:
         with machine.runner() as runner:
             report = experiment.run(runner, out)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_report, code_files, show_report
+from wekaecoc.cli.output import Force, check_report, code_files, note_inputs, show_report
 
 
 def curve(
@@ -19,6 +19,7 @@ def curve(
     calibrate: flags.Calibrate = False,
     out: flags.Out = Path("results"),
     as_json: flags.Json = False,
+    force: Force = False,
 ) -> None:
     """Draw error-reject curves, and a reliability diagram.
 
@@ -27,7 +28,8 @@ def curve(
       wekaecoc curve glass --out results
     """
     scheme = training.scheme(options, **vars(choosing), decoder=decoder, calibrate=calibrate)
-    check_report(out, "curve", [source.name, testing.test, *code_files(scheme)])
+    note_inputs([source.name, testing.test, *code_files(scheme)])
+    check_report(out, "curve", force)
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading)

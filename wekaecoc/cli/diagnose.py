@@ -4,7 +4,7 @@ from pathlib import Path
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_report, code_files, show_report
+from wekaecoc.cli.output import Force, check_report, code_files, note_inputs, show_report
 
 
 def diagnose(
@@ -18,6 +18,7 @@ def diagnose(
     options: flags.LearnerOptions,
     out: flags.Out = Path("results"),
     as_json: flags.Json = False,
+    force: Force = False,
 ) -> None:
     """Show what limits a code: its columns, its distances or its length.
 
@@ -26,7 +27,8 @@ def diagnose(
       wekaecoc diagnose glass --code dense --out results
     """
     scheme = training.scheme(options, decoder=decoder)
-    check_report(out, "diagnose", [source.name, testing.test, *code_files(scheme)])
+    note_inputs([source.name, testing.test, *code_files(scheme)])
+    check_report(out, "diagnose", force)
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading)

@@ -2,7 +2,7 @@
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_results, code_files, show_evaluation
+from wekaecoc.cli.output import Force, check_results, code_files, note_inputs, show_evaluation
 
 
 def evaluate(
@@ -17,6 +17,7 @@ def evaluate(
     results: flags.Results,
     calibrate: flags.Calibrate = False,
     costs: flags.Costs = None,
+    force: Force = False,
 ) -> None:
     """Cross-validate a scheme, or test it on a file.
 
@@ -29,7 +30,8 @@ def evaluate(
     scheme = training.scheme(
         options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
     )
-    check_results(results, [costs, source.name, testing.test, *code_files(scheme)])
+    note_inputs([costs, source.name, testing.test, *code_files(scheme)])
+    check_results(results, force)
     with machine.runner() as runner:
         data = reading.load(source.name)
         split = testing.arguments(data, reading, unknown_classes=results.unknown_classes)

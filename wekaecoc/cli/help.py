@@ -12,7 +12,8 @@ _SECTIONS = {
         --calibrate --least-cost --choose --choose-by --max-columns --import""",
     "Test": """-x -s -T --split --preserve-order --groups --runs --over -m --metric --baseline
         --significance --unknown-classes""",
-    "Output": """-o --json --predictions --probabilities --scores --outputs --top --full-report""",
+    "Output": """-o --json --predictions --probabilities --scores --outputs --top --full-report
+        --force""",
     "Running": "--jobs --heap --cache --scheduler --stock-j48 -h",
 }
 """Each section's flags, in order. Any other flag is listed first, under Options."""

@@ -9,7 +9,15 @@ from typer import Argument, Option
 import wekaecoc
 from wekaecoc.cli import options as flags
 from wekaecoc.cli.code import matrix_text
-from wekaecoc.cli.output import check_file, check_results, code_files, show_evaluation
+from wekaecoc.cli.output import (
+    Force,
+    check_file,
+    check_results,
+    code_files,
+    note_inputs,
+    show_evaluation,
+)
+from wekaecoc.reporting.files import is_model
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model that you trust.")]
 Trust = Annotated[
@@ -30,6 +38,7 @@ def train(
     calibrate: flags.Calibrate = False,
     costs: flags.Costs = None,
     groups: flags.Groups = None,
+    force: Force = False,
 ) -> None:
     """Train a scheme on all the rows, and save the model.
 
@@ -40,7 +49,8 @@ def train(
     scheme = training.scheme(
         options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
     )
-    check_file(out, [costs, source.name, *code_files(scheme)])
+    note_inputs([costs, source.name, *code_files(scheme)])
+    check_file(out, is_model, force)
     with machine.runner() as runner:
         data = reading.load(source.name)
         model = wekaecoc.train(
@@ -59,6 +69,7 @@ def predict(
     results: flags.Results,
     costs: flags.Costs = None,
     trust: Trust = None,
+    force: Force = False,
 ) -> None:
     """Predict rows with a saved model.
 
@@ -69,7 +80,8 @@ def predict(
     Example:
       wekaecoc predict glass.ecoc glass --predictions predicted.csv
     """
-    check_results(results, [costs, model, data])
+    note_inputs([costs, model, data])
+    check_results(results, force)
     loaded = wekaecoc.load_model(model, trust=trust or ())
     with machine.runner() as runner:
         rows = text.load_like(

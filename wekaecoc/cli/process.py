@@ -1,6 +1,7 @@
 """The process: its streams, Ctrl-C, and one line for each error."""
 
 import io
+import logging
 import os
 import signal
 import socket
@@ -17,6 +18,8 @@ from wekaecoc.cli.app import commands
 from wekaecoc.cli.spelling import as_flag
 from wekaecoc.errors import DataWarning, EcocError, InputError, arguments_spelt
 from wekaecoc.imports import line_at_fault
+from wekaecoc.inputs import forget_inputs
+from wekaecoc.reporting.files import abandon
 
 INTERRUPTED = 130
 
@@ -85,6 +88,10 @@ def run(arguments: Sequence[str]) -> int:
     if "--" in own:
         own, learner_options = own[: own.index("--")], own[own.index("--") + 1 :]
     debug = "--debug" in own
+    forget_inputs()
+    logger, handler = logging.getLogger("wekaecoc"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("wekaecoc: %(message)s"))
+    logger.addHandler(handler)
     with warnings.catch_warnings(), arguments_spelt(as_flag):
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *where, **more: _say("warning", message)
@@ -95,6 +102,8 @@ def run(arguments: Sequence[str]) -> int:
             if debug:
                 raise
             return _report(error)
+        finally:
+            logger.removeHandler(handler)
 
 
 def _end_workers() -> None:
@@ -115,9 +124,7 @@ def _exit_when_interrupted() -> None:
     def watch() -> None:
         with listening, signalled:
             number = listening.recv(1)[0]
-            if files := sys.modules.get("wekaecoc.reporting.files"):
-                with suppress(AttributeError):  # Still being imported, so it has written nothing.
-                    files.abandon()
+            abandon()
             _end_workers()
             cursor = b"\r\x1b[2K\x1b[?25h" if os.isatty(2) else b""
             with suppress(OSError):

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import wekaecoc
 from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import check_report, show_report
+from wekaecoc.cli.output import Force, check_report, show_report
 
 _TABLES = "ternary, bch, sparsity, decoders, further-exhaustive, further-random or time"
 
@@ -28,6 +28,7 @@ def replicate(
     seed: flags.Seed = 1,
     out: flags.Out = Path("results"),
     as_json: flags.Json = False,
+    force: Force = False,
 ) -> None:
     """Run a paper's study, beside its published results.
 
@@ -35,7 +36,7 @@ def replicate(
     Example:
       wekaecoc replicate quickecoc --only zoo --table ternary
     """
-    check_report(out, study, [])
+    check_report(out, study, force)
     sets, tables = (",".join(names).split(",") if names else [] for names in (only, table))
     with machine.runner() as runner:
         report = wekaecoc.replicate(

@@ -7,7 +7,7 @@ from typer import Option
 
 import wekaecoc
 from wekaecoc.cli.models import ModelFile, Trust
-from wekaecoc.cli.output import check_file
+from wekaecoc.cli.output import Force, check_file, is_exported, is_package, note_inputs
 
 
 def _instead(flag: str, name: str, carried: str) -> Any:
@@ -18,6 +18,7 @@ def package(
     out: Annotated[
         Path, Option("-o", "--out", metavar="FILE", help="The zip file to write.")
     ] = Path("wekaecoc.zip"),
+    force: Force = False,
 ) -> None:
     """Write a package that adds QuickECOC to WEKA's own tools.
 
@@ -27,6 +28,7 @@ def package(
     Example:
       wekaecoc package -o wekaecoc.zip
     """
+    check_file(out, is_package, force)
     wekaecoc.write_weka_package(out)
     print(f"Wrote {out}. In WEKA, install it with Tools > Package manager > File/URL.")
 
@@ -41,6 +43,7 @@ def export(
         bool, Option("--probabilities", help="Have it decode in full, and give probabilities.")
     ] = False,
     trust: Trust = None,
+    force: Force = False,
 ) -> None:
     """Turn a saved model into one that WEKA opens.
 
@@ -51,7 +54,8 @@ def export(
     Example:
       wekaecoc export glass.ecoc --reject none -o glass.model
     """
-    check_file(out, [model])
+    note_inputs([model])
+    check_file(out, is_exported, force)
     wekaecoc.load_model(model, trust=trust or ()).export_to_weka(
         out, decoder=decoder, strategy=strategy, reject=reject, probabilities=probabilities
     )

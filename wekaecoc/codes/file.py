@@ -11,6 +11,7 @@ from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import Code, checked
 from wekaecoc.codes.coder import Coder
 from wekaecoc.errors import InputError, require, user_path
+from wekaecoc.inputs import note_input
 
 _FLAGS = ("binary", "constant", "labelled", "unlabelled", "own-column")
 
@@ -94,8 +95,9 @@ class File(Coder):
 
     def _rows(self) -> dict[int, list[str]]:
         """The rows that hold anything, by line number."""
+        note_input(path := user_path(self.path))
         try:
-            with user_path(self.path).open(encoding="utf-8-sig", newline="") as file:
+            with path.open(encoding="utf-8-sig", newline="") as file:
                 reader = csv.reader(file, skipinitialspace=True)
                 rows = {n: [cell.strip() for cell in row] for n, row in enumerate(reader, 1)}
         except OSError as error:

@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +32,8 @@ from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import learner_for
 from wekaecoc.metrics import Metric
-from wekaecoc.reporting.files import check_folder, check_writable, warn_of_leftovers, write_whole
-from wekaecoc.reporting.report import Report
+from wekaecoc.reporting.files import check_folder, check_writable, write_whole
+from wekaecoc.reporting.report import Report, write_report
 from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.scheme import filter_words
 
@@ -118,7 +118,8 @@ def compare(
     predictions : bool or path, default False
         Keep each row's prediction: as the table "predictions", or in this CSV file.
     out : path, optional
-        A folder for the report. Its tables are written there after each data set.
+        A folder for the report. Its tables are written there after each data set. An earlier
+        report there is moved aside, as by `Report.write`.
     runner : Runner, optional
         Where the work runs. Its `progress` hears the share of the whole comparison.
     over : dict of lists, optional
@@ -266,13 +267,14 @@ def _settings(tasks: Sequence[Task], entries: Mapping[str, Entry]) -> dict[str, 
     return {"data": [task.settings() for task in tasks], "schemes": schemes, **shared}
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Files:
     """Where the report and the predictions go, if anywhere."""
 
     out: Path | None
     predictions: Path | None
     predictions_in_report: bool
+    written: list[Path] = field(default_factory=list)
 
     @classmethod
     def of(cls, out: Any, predictions: Any) -> "_Files":
@@ -280,8 +282,7 @@ class _Files:
         folder = None if out is None else user_path(out)
         path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
         if folder:
-            nearest = next(one for one in [folder, *folder.absolute().parents] if one.exists())
-            check_folder(nearest, folder)
+            check_folder(folder)
         if path:
             check_writable(path)
         return cls(folder, path, bool(predictions) and not path)
@@ -293,18 +294,17 @@ class _Files:
         with suppress(EcocError):
             if self.out:
                 report = replace(self._report(results, title, settings), figures=[])
-                report.write(self.out, warn=False)
+                self.written = write_report(report, self.out, self.written)
             self._write_predictions(results)
 
     def write_all(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
         report = self._report(results, title, settings)
         try:
-            paths = report.write(self.out, warn=False) if self.out else []
+            if self.out:
+                self.written = write_report(report, self.out, self.written)
             self._write_predictions(results)
         except EcocError as error:
             raise UnwrittenReport(str(error), report) from None
-        if self.out:
-            warn_of_leftovers(self.out, report.name, [*paths, self.predictions])
         return report
 
     def _report(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
@@ -312,4 +312,8 @@ class _Files:
 
     def _write_predictions(self, results: list[Measured]) -> None:
         if self.predictions:
+            require(
+                self.predictions.resolve() not in map(Path.resolve, self.written),
+                f"{self.predictions} is a file of the report; give the predictions another name",
+            )
             write_whole(self.predictions, csv_text(prediction_rows(results)))

@@ -15,6 +15,7 @@ from wekaecoc.errors import InputError, require, user_path
 from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import import_file
+from wekaecoc.inputs import note_input
 from wekaecoc.reading.bundled import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
@@ -166,6 +167,7 @@ class Experiment:
     @classmethod
     def read(cls, path: Path) -> "Experiment":
         """From a TOML file. Any fault in it is an InputError that names the file."""
+        note_input(path)
         try:
             top = _checked(tomllib.loads(path.read_text("utf-8-sig")), _TOP, "the top level")
             require(top.get("data"), 'it names no data; write data = ["glass"], for one')

@@ -18,6 +18,7 @@ from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.errors import EcocError, InputError, require
+from wekaecoc.inputs import note_input
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
@@ -246,6 +247,7 @@ def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -
 
 def read(path: Path, trust: Sequence[str]) -> Contents:
     """The contents of the file at a path."""
+    note_input(path)
     try:
         content = path.read_bytes()
     except OSError as error:

@@ -1,7 +1,6 @@
 """A trained model: predicting with it, saving it and loading it."""
 
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,8 +10,7 @@ from typing import Any
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
-from wekaecoc.decoding.decoder import learns
-from wekaecoc.errors import DataWarning, EcocError, require, user_path
+from wekaecoc.errors import EcocError, require, user_path
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
@@ -25,7 +23,7 @@ from wekaecoc.models import archive
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
-from wekaecoc.models.own_parts import origin_of
+from wekaecoc.models.own_parts import check_storable
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, checked_top
@@ -33,7 +31,7 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import counted
-from wekaecoc.reporting.files import write_whole
+from wekaecoc.reporting.files import is_model, write_whole
 from wekaecoc.reporting.table import fields
 from wekaecoc.training.learner import Jobs
 from wekaecoc.training.settings import policy_settings
@@ -188,19 +186,16 @@ class Model(Lasting):
         Raises
         ------
         EcocError
-            If the file cannot be written, or the learner's models could not be read back.
+            If the file cannot be written or was read as data, the learner's models could not be
+            read back, or what a user's decoder learned would be lost.
         """
-        content, fitted = archive.pack(self._contents), self._contents.fitted
+        fitted = self._contents.fitted
+        check_storable(fitted.policy.decoder)
+        content = archive.pack(self._contents)
         users = archive.UsersParts(rule=fitted.policy.rule, chosen_by=fitted.chosen_by)
         archive.unpack(content, str(path), _ALL, users)  # One that would not load is refused now.
-        write_whole(user_path(path), content)
-        if learns(decoder := fitted.policy.decoder) and origin_of(decoder) == "object":
-            warnings.warn(
-                f"{path} cannot hold what decoder '{decoder}' learned; give its class a name, and "
-                "keep only arrays, numbers and text in it, or pickle the model",
-                DataWarning,
-                stacklevel=2,
-            )
+        path = user_path(path)
+        write_whole(path, content, over_input=is_model(path))  # It may be saved where it was.
 
     def export_to_weka(
         self,

@@ -110,6 +110,15 @@ def origin_of(part: Decoder | Rule) -> str:
     return "spec" if same else "object"
 
 
+def check_storable(decoder: Decoder) -> None:
+    """Refuses a decoder that has learned something which a file could not hold."""
+    require(
+        not (learns(decoder) and origin_of(decoder) == "object"),
+        f"a model's file cannot hold what decoder '{decoder}' learned; give its class a name, and "
+        "keep only arrays, numbers and text in it, or pickle the model",
+    )
+
+
 def _scores(decoder: Decoder, fitted: FittedScheme) -> Floats:
     """Its scores for outputs that are spread evenly, by multiples of the golden ratio."""
     chances = np.arange(1, 1 + _CHECK_ROWS * fitted.code.columns) * 0.6180339887 % 1

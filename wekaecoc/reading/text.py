@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wekaecoc.errors import InputError, argument, require, user_path
+from wekaecoc.inputs import note_input
 from wekaecoc.reading.bundled import bundled
 
 MAX_EXPANDED_BYTES = 512 << 20
@@ -76,6 +77,7 @@ def name_of(path: Path) -> str:
 
 def read_bytes(path: Path) -> bytes:
     """The file's content, expanded if it is gzipped."""
+    note_input(path)
     try:
         if path.suffix.lower() != ".gz":
             return path.read_bytes()

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+MATRIX_CREATOR = "wekaecoc code matrix"
+"""The picture of a code says this of itself, in every format."""
 
 # In inches: the width of a journal's column and of its page, and the height above a caption.
 _COLUMN, _PAGE, _TALLEST = 3.3, 6.4, 8.0
@@ -123,9 +125,9 @@ def _new_figure() -> Iterator["matplotlib.figure.Figure"]:
         yield matplotlib.figure.Figure(layout="constrained")
 
 
-def _rendered(figure: "matplotlib.figure.Figure", kind: str) -> bytes:
+def _rendered(figure: "matplotlib.figure.Figure", kind: str, **metadata: str) -> bytes:
     content = io.BytesIO()
-    figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind))
+    figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind, {}) | metadata)
     return content.getvalue()
 
 
@@ -242,4 +244,4 @@ def matrix_picture(
         if names:
             axes.set_yticks([row + 1 for row in rows], names, fontsize="small")
         figure.colorbar(image, ticks=[-1, 0, 1], aspect=8, shrink=min(1, 12 / k))
-        return _rendered(figure, kind)
+        return _rendered(figure, kind, Creator=MATRIX_CREATOR)

@@ -2,25 +2,30 @@
 
 import os
 import secrets
+import stat
 import tempfile
 import threading
-import warnings
-from collections.abc import Iterable
-from itertools import groupby
+import zipfile
 from pathlib import Path
 
-from wekaecoc.errors import DataWarning, EcocError, InputError, require
+from wekaecoc.errors import EcocError, InputError, require
+from wekaecoc.inputs import check_not_input
 
 _unfinished: set[Path] = set()
 _naming = threading.Lock()
-_REPORT_KINDS = (".csv", ".tex", ".md", ".png", ".pdf", ".arff")
 
 
-def check_folder(folder: Path, shown: Path) -> None:
+def _check_takes_files(folder: Path, shown: Path) -> None:
     try:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(f"cannot write {shown}: {error.strerror}") from None
+
+
+def check_folder(folder: Path) -> None:
+    """Refuses, before any work, a folder that cannot be made or written to."""
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    _check_takes_files(nearest, folder)
 
 
 def _is_stream(path: Path) -> bool:
@@ -29,16 +34,40 @@ def _is_stream(path: Path) -> bool:
 
 
 def check_writable(path: Path) -> None:
+    """Refuses, before any work, a file that cannot be written or that the run has read."""
+    check_not_input(path)
     require(not path.is_dir(), f"cannot write {path}: it is a folder")
     require(not path.exists() or os.access(path, os.W_OK), f"cannot write {path}: it is read-only")
     if not _is_stream(path):
-        check_folder(path.resolve().parent, path)
+        _check_takes_files(path.resolve().parent, path)
 
 
-def write_whole(path: Path, content: bytes | str) -> None:
-    """Writes beside the path, then renames."""
+def zip_entries(path: Path) -> set[str]:
+    """The names in a zip file. Any other file has none."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return set()
+
+
+def is_model(path: Path) -> bool:
+    """Whether a file is a saved model, of any format."""
+    return path.is_file() and zip_entries(path) >= {"manifest.json", "code.csv", "check.json"}
+
+
+def write_whole(
+    path: Path, content: bytes | str, *, like: Path | None = None, over_input: bool = False
+) -> None:
+    """Writes beside the path, then renames.
+
+    The new file gets the mode of the one that it replaces, or of `like`. A file that the run has
+    read is refused, unless `over_input` allows it.
+    """
+    if not over_input:
+        check_not_input(path)
     content = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    draft = path.resolve().with_name(f".wekaecoc-{secrets.token_hex(6)}.part")
+    draft, like = path.resolve().with_name(f".wekaecoc-{secrets.token_hex(6)}.part"), like or path
     try:
         if _is_stream(path):
             path.write_bytes(content)
@@ -47,6 +76,8 @@ def write_whole(path: Path, content: bytes | str) -> None:
             _unfinished.add(draft)
             file = draft.open("xb")
         with file:
+            if like.is_file():
+                draft.chmod(stat.S_IMODE(like.stat().st_mode))
             file.write(content)
         draft.replace(path.resolve())
     except OSError as error:
@@ -55,20 +86,6 @@ def write_whole(path: Path, content: bytes | str) -> None:
         if draft in _unfinished:
             draft.unlink(missing_ok=True)
             _unfinished.discard(draft)
-
-
-def warn_of_leftovers(folder: Path, name: str, written: Iterable[Path | None]) -> None:
-    """Names the files in a folder that look like part of the report `name`, but are older."""
-    renewed = {path.resolve() for path in written if path}
-    found = [path for path in folder.glob(f"{name}-*") if path.suffix in _REPORT_KINDS]
-    older = sorted((path.stem, path.suffix[1:]) for path in found if path.resolve() not in renewed)
-    names = []
-    for stem, files in groupby(older, lambda file: file[0]):
-        kinds = ",".join(kind for _, kind in files)
-        names.append(f"{stem}.{{{kinds}}}" if "," in kinds else f"{stem}.{kinds}")
-    if names:
-        message = f"{folder} holds earlier files that this run did not renew: {' '.join(names)}"
-        warnings.warn(message, DataWarning, stacklevel=3)
 
 
 def abandon() -> None:

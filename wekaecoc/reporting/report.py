@@ -3,15 +3,20 @@
 import base64
 import html
 import json
+import logging
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wekaecoc.errors import InputError, user_path
+from wekaecoc.errors import EcocError, InputError, user_path
+from wekaecoc.inputs import check_not_input
+from wekaecoc.past.reports import unlisted_files
 from wekaecoc.reporting.figure import Figure
-from wekaecoc.reporting.files import warn_of_leftovers, write_whole
+from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.table import Table, wrapped
 
 if TYPE_CHECKING:
@@ -21,6 +26,8 @@ _STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:62em;margin:2em a
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}img{max-width:100%}
 td,th{padding:.15em .7em;border-bottom:1px solid #ddd}th{border-bottom:2px solid #888}
 figure{margin:2em 0}pre{white-space:pre-wrap}"""
+_PAGE_START = '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+_SETTINGS = "<h3>Settings and versions</h3>"
 
 
 def json_text(content: object) -> str:
@@ -127,7 +134,7 @@ class Report:
             parts.append(f"<figure>{image}<figcaption>{caption}</figcaption></figure>")
         parts += [*(table.html() for table in self.tables), *findings[ahead:]]
         settings = html.escape(json.dumps(self.settings, indent=2, ensure_ascii=False))
-        return "\n".join([*parts, f"<h3>Settings and versions</h3>\n<pre>{settings}</pre>"])
+        return "\n".join([*parts, f"{_SETTINGS}\n<pre>{settings}</pre>"])
 
     def _repr_html_(self) -> str:
         return self._html([figure.render("png") for figure in self.figures])
@@ -138,10 +145,11 @@ class Report:
         Parameters
         ----------
         folder : str or path
-            It is made if need be. Every file's name starts with the report's.
+            It is made if need be. Every file's name starts with the report's. Nothing there is
+            replaced: an earlier report of this name moves, whole, to a folder within it such as
+            `earlier-compare-1`, and so does any other file that is in the way.
         warn : bool, default True
-            Whether a `DataWarning` names the other files there whose names start so, such as an
-            earlier run's. None is deleted.
+            Whether the logger "wekaecoc" says where those files went.
 
         Returns
         -------
@@ -151,7 +159,8 @@ class Report:
         Raises
         ------
         EcocError
-            If a file cannot be written. No file is left half written.
+            If a file cannot be written, or is one that the run read. No file is left half
+            written.
 
         Examples
         --------
@@ -161,26 +170,68 @@ class Report:
         >>> [path.name for path in paths[:2]]
         ['compare.html', 'compare-results.csv']
         """
+        return write_report(self, user_path(folder), warn=warn)
+
+    def _files(self) -> dict[str, bytes | str]:
+        """Each file's content by its name. The page comes first, and lists the others."""
         pictures = [figure.render("png") for figure in self.figures]
-        head = f'<meta charset="utf-8"><title>{html.escape(self.title)}</title>'
-        page = f'<!doctype html>\n<html lang="en"><head>{head}<style>{_STYLE}</style></head>\n'
-        files: dict[str, bytes | str] = {
-            ".html": f"{page}<body>\n{self._html(pictures)}\n</body></html>\n"
+        parts: dict[str, bytes | str] = {
+            f"{table.name}.csv": table.csv() for table in [*self.tables, *self.details]
         }
-        files |= {f"-{table.name}.csv": table.csv() for table in [*self.tables, *self.details]}
         for table in self.tables:
-            files |= {f"-{table.name}.tex": table.latex(), f"-{table.name}.md": table.markdown()}
+            parts |= {f"{table.name}.tex": table.latex(), f"{table.name}.md": table.markdown()}
         for figure, picture in zip(self.figures, pictures, strict=True):
-            files |= {f"-{figure.name}.png": picture, f"-{figure.name}.pdf": figure.render("pdf")}
-        files |= {f"-{name}": content for name, content in self.attachments.items()}
-        folder = user_path(folder)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write {folder}: {error.strerror}") from None
-        paths = [folder / (self.name + ending) for ending in files]
-        for path, content in zip(paths, files.values(), strict=True):
-            write_whole(path, content)
-        if warn:
-            warn_of_leftovers(folder, self.name, paths)
-        return paths
+            parts |= {f"{figure.name}.png": picture, f"{figure.name}.pdf": figure.render("pdf")}
+        parts |= self.attachments
+        files = {f"{self.name}-{ending}": content for ending, content in parts.items()}
+        page = (
+            f"{_PAGE_START}<title>{html.escape(self.title)}</title>\n"
+            f'<meta name="files" content="{html.escape("/".join(files))}">\n'
+            f"<style>{_STYLE}</style></head>\n<body>\n{self._html(pictures)}\n</body></html>\n"
+        )
+        return {f"{self.name}.html": page, **files}
+
+
+def files_of(page: Path) -> list[Path]:
+    """The files of the report that has this page, with the page last. Any other page has none."""
+    text = page.read_text("utf-8", "replace") if page.is_file() else ""
+    if not (text.startswith(_PAGE_START) and _SETTINGS in text):
+        return []
+    listed = re.search(r'<meta name="files" content="(.*?)">', text)
+    names = html.unescape(listed[1]).split("/") if listed else unlisted_files(page)
+    return [*(page.parent / name for name in names if name.startswith(f"{page.stem}-")), page]
+
+
+def write_report(
+    report: Report, folder: Path, drafts: Collection[Path] = (), *, warn: bool = True
+) -> list[Path]:
+    """The work of `Report.write`. It replaces the `drafts` that this same run wrote earlier."""
+    files = {folder / name: content for name, content in report._files().items()}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from None
+    try:
+        page, *others = files
+        in_the_way = dict.fromkeys([*others, *files_of(page), page])
+        moved = _move_aside([p for p in in_the_way if p.is_file() and p not in drafts], page)
+    except OSError as error:
+        raise EcocError(f"cannot move {error.filename} aside: {error.strerror}") from None
+    if moved and warn:
+        aside = next(iter(moved.values())).parent
+        logging.getLogger("wekaecoc").warning("moved the earlier report to %s", aside)
+    for path, content in files.items():
+        write_whole(path, content, like=moved.get(path))
+    return list(files)
+
+
+def _move_aside(paths: list[Path], page: Path) -> dict[Path, Path]:
+    """Moves files to a new folder beside a report's page. Returns where each went."""
+    if not paths:
+        return {}
+    for path in paths:
+        check_not_input(path)
+    folders = (page.with_name(f"earlier-{page.stem}-{number}") for number in count(1))
+    aside = next(folder for folder in folders if not folder.exists())
+    aside.mkdir()
+    return {path: path.rename(aside / path.name) for path in paths}

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from wekaecoc.errors import require, user_path, whole_number
 from wekaecoc.execution.runner import Runner
-from wekaecoc.reporting.files import warn_of_leftovers
-from wekaecoc.reporting.report import Report
+from wekaecoc.reporting.report import Report, write_report
 from wekaecoc.studies import quickecoc, reject
 from wekaecoc.studies.setup import Setup
 
@@ -64,9 +64,8 @@ def replicate(
     with runner or Runner() as opened:
         folder = None if data is None else user_path(data)
         setup = Setup(folder, only, tables, whole_number(seed, "seed"), opened)
+        written: list[Path] = []
         for report in _STUDIES[study](setup):
             if out is not None:
-                paths = report.write(out, warn=False)
-    if out is not None:
-        warn_of_leftovers(user_path(out), report.name, paths)
+                written = write_report(report, user_path(out), written)
     return report
