@@ -125,7 +125,8 @@ def compare(
     over : dict of lists, optional
         Repeat it all at each value. "noise" is the share of training labels that are changed,
         and "rows" the share of training rows that are kept. Any other name fills a blank in the
-        schemes, as in ``Scheme("random:{n}")``. Several names give every pairing of their values.
+        schemes, as in ``Scheme("random:{n}")``. Several names give every pairing of their values,
+        up to 1,000 in all.
     top : int, optional
         Also measure how often the true class is among so many of the best: the metric "top:K".
     unknown_classes : bool, default False

@@ -23,6 +23,7 @@ from wekaecoc.training.scheme import Scheme, check_specs
 Over = Mapping[str, Sequence[str | float]]
 """By name, the values at which a comparison is repeated."""
 
+MOST_POINTS = 1000
 _SHARES = {"noise": "from 0 to 1", "rows": "above 0, and up to 1"}
 
 
@@ -35,7 +36,13 @@ def checked_over(over: object) -> Over:
     """The argument `over`, with each name's values as a list of Python's numbers and texts."""
     if not isinstance(over, Mapping | None):
         raise InputError(f"{argument('over')} takes values by name, as in {{'noise': [0, 0.2]}}")
-    return {name: _checked_values(name, values) for name, values in (over or {}).items()}
+    values = {name: _checked_values(name, given) for name, given in (over or {}).items()}
+    require(
+        math.prod(map(len, values.values())) <= MOST_POINTS,
+        f"{argument('over')} asks for more than {MOST_POINTS:,} combinations of values, which is "
+        "the limit; give fewer values, or split the sweep",
+    )
+    return values
 
 
 def _checked_values(name: str, given: Any) -> list[str | float]:
@@ -44,7 +51,8 @@ def _checked_values(name: str, given: Any) -> list[str | float]:
         f"{argument('over')} cannot sweep '{name}'; give noise, rows, or the name of a blank",
     )
     is_list = np.iterable(given) and not isinstance(given, str)
-    values = [v.item() if isinstance(v, np.generic) else v for v in (given if is_list else [])]
+    first = itertools.islice(given if is_list else [], MOST_POINTS + 1)  # It may be endless.
+    values = [v.item() if isinstance(v, np.generic) else v for v in first]
     require(
         values and all(_is_number(v) or (v != "" and isinstance(v, str | bool)) for v in values),
         f"{argument('over')} needs a list of numbers or words for {name}",
