@@ -148,9 +148,9 @@ def test_what_cannot_be_carried_is_refused_by_name(cli, tmp_path, training, name
         assert distributions.argmax(axis=1).tolist() == plain.predicted_classes.tolist()
 
 
-def test_a_word_for_a_missing_value_is_warned_of(tmp_path):
+def test_a_number_for_a_missing_value_is_refused(tmp_path):
     model = wekaecoc.train(wekaecoc.load("glass", missing="0"), Scheme("ova"))
-    with pytest.warns(wekaecoc.DataWarning, match="0 as missing, and WEKA will not"):
+    with pytest.raises(wekaecoc.InputError, match="0 as missing, and WEKA would read a number"):
         model.export_to_weka(tmp_path / "m.model")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from wekaecoc import DataWarning, Decoder, InputError, Rule, Scheme, load_model, train
+from wekaecoc import Decoder, InputError, Rule, Scheme, load_model, train
 
 
 @pytest.fixture(autouse=True)
@@ -54,8 +54,8 @@ def test_an_edited_decoder_is_refused_and_what_was_fitted_for_it_does_not_carry_
         answers(model)
     with pytest.raises(InputError, match="was fitted for the model's own decoder"):
         answers(model, decoder="power")
-    with pytest.warns(DataWarning, match="not calibrated"):
-        answers(model, decoder="power", reject="none")
+    other = model.predict("zoo", decoder="power", reject="none")
+    assert "power is not calibrated" in str(other) and not other.settings["calibrate"]
 
 
 def test_a_file_keeps_what_named_classes_learned(tmp_path):

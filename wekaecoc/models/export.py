@@ -1,12 +1,12 @@
 """A model for WEKA's own tools, where QuickECOC can decide exactly as the model does."""
 
-import warnings
+import math
 from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.strategies.fastest import EXACT
-from wekaecoc.errors import DataWarning, InputError, argument, require
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.contents import Contents
@@ -34,6 +34,13 @@ def _not_carried(policy: Policy) -> dict[str, str]:
     return parts
 
 
+def _is_number(word: str) -> bool:
+    try:
+        return math.isfinite(float(word))
+    except ValueError:
+        return False
+
+
 def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) -> None:
     """The work of `Model.export_to_weka`: write a file that decides as `policy`, or refuse."""
     check_writable(path)
@@ -54,9 +61,12 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         f"WEKA's QuickECOC cannot carry {' or '.join(lost)}; "
         f"to export it with answers that may differ, {' and '.join(lost.values())}",
     )
-    if words := model.settings.get("missing"):
-        message = f"training read {listed(words)} as missing, and WEKA will not; write ? there"
-        warnings.warn(message, DataWarning, stacklevel=3)
+    numbers = [word for word in model.settings.get("missing") or () if _is_number(word)]
+    require(
+        not numbers,
+        f"training read {listed(numbers)} as missing, and WEKA would read a number; "
+        f"write ? there in the data, and train without {argument('missing')}",
+    )
     full = probabilities or not policy.strategy.stops_early
     scorer = model.fitted.under(policy, None).scorer
     content = weka_model.serialized(

@@ -178,6 +178,8 @@ class Model(Lasting):
         settings |= {"calibrate": policy.temperature is not None}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
         notes = [*dataset.origin.notes, *doubts]
+        if policy.temperature != own.fitted.policy.temperature:
+            notes.append(f"{policy.decoder} is not calibrated, as the model's own decoder is")
         return pooled([result], settings, about() | own.ensemble.versions(), notes, own_labels)
 
     def save(self, path: "str | os.PathLike[str]") -> None:

@@ -1,6 +1,5 @@
 """What `predict` may change in a model without training it again."""
 
-import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.decoders.losses import Likelihood
-from wekaecoc.errors import DataWarning, argument, require
+from wekaecoc.errors import argument, require
 from wekaecoc.learners import decoder_beside
 from wekaecoc.learners.paces import paced
 from wekaecoc.models.contents import Contents
@@ -64,9 +63,7 @@ def overridden(
         f"class, and would not hold; give {argument('reject', 'none')} too, or train again",
     )
     if own.temperature is not None and not same_decoder:
-        message = f"the temperature was fitted for {own.decoder}, so {chosen} is not calibrated"
-        warnings.warn(message, DataWarning, stacklevel=3)
-        return replace(new, temperature=None)
+        return replace(new, temperature=None)  # It was fitted for the model's own decoder.
     return new
 
 
