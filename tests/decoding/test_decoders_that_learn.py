@@ -146,7 +146,7 @@ def test_a_pickle_keeps_a_nameless_decoders_fit_and_a_file_says_that_it_cannot(w
     assert (
         pickle.loads(pickle.dumps(model)).predict(data).predicted == model.predict(data).predicted
     )
-    with pytest.raises(InputError, match="cannot hold what.*give its class a name"):
+    with pytest.raises(InputError, match=r"cannot hold what.*give its class a name"):
         model.save(tmp_path / "model")
     assert not (tmp_path / "model").exists()
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import CLEAN, COMMAND, DATA, INPUTS, random_arff, read_csv, saved, spawn
 
-from wekaecoc import DataWarning, Decoder, InputError, Scheme, evaluate, load, load_model, train
+from wekaecoc import Decoder, InputError, Scheme, evaluate, load, load_model, train
 from wekaecoc.jvm.bridge import java
 from wekaecoc.models import archive
 
@@ -240,8 +240,7 @@ def test_saving_and_pickling_refuse_what_loading_would(monkeypatch, tmp_path):
     monkeypatch.setattr(archive, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="the limit for a model"):
         model.save(tmp_path / "m")
-    monkeypatch.setattr(archive, "outputs_on", lambda *given: np.array([next(answers)]))
-    answers = iter([0.2, 0.8])
+    monkeypatch.setattr(archive, "passes", lambda *given: False)
     with pytest.raises(InputError, match="predicts differently"):
         pickle.dumps(model)
 
@@ -291,5 +290,5 @@ def test_a_model_keeps_its_temperature_threshold_and_costs(tmp_path, reject):
     for change in ({"decoder": "hamming"}, {"least_cost": False}, {"costs": 1 - np.eye(4)}):
         with pytest.raises(InputError, match="would not hold"):
             model.predict(test, **change)
-    with pytest.warns(DataWarning, match="not calibrated"):
-        assert model.predict(test, decoder="hamming", reject="none").probabilities is None
+    other = model.predict(test, decoder="hamming", reject="none")
+    assert other.probabilities is None and "hamming is not calibrated" in str(other)

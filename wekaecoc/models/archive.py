@@ -7,6 +7,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -17,15 +18,15 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.learning import ArrayDecoder
-from wekaecoc.errors import EcocError, InputError, require
+from wekaecoc.errors import EcocError, InputError, argument, require
 from wekaecoc.inputs import note_input
-from wekaecoc.jvm.classes import trusting
+from wekaecoc.jvm.classes import option_words, trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
-from wekaecoc.learners import decoder_beside, stored_ensemble
+from wekaecoc.learners import PYTHON, decoder_beside, stored_ensemble
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.models.check import outputs_on
+from wekaecoc.models.check import passes
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
 from wekaecoc.past import first_format, third_format
@@ -43,6 +44,10 @@ MAX_BYTES = 2**31 - 16
 """What one Java array holds."""
 
 _CHECKSUMS = "checksums.json"
+_MODEL_READERS = {
+    "weka.classifiers.misc.SerializedClassifier": "-model",
+    "weka.classifiers.misc.InputMappedClassifier": "-L",
+}
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 _CONTENT_DAMAGE = (LookupError, ValueError, TypeError, OverflowError)
 
@@ -61,7 +66,7 @@ def _checksums(parts: Mapping[str, bytes]) -> dict[str, str]:
 
 def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
     """The file's entries. For a pickle, what Python can pickle itself is left as it is."""
-    header, fitted, rows = contents.header, contents.fitted, contents.check_rows
+    header, fitted = contents.header, contents.fitted
     code = fitted.code
     manifest = {
         "format": FORMAT,
@@ -82,11 +87,6 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "class_weights": fitted.class_weights.tolist(),
     }
     training = {name: values.tolist() for name, values in vars(fitted.training()).items()}
-    try:
-        outputs = outputs_on(rows, header, fitted)
-    except EcocError:  # An estimator may refuse made-up rows, as for the text that they lack.
-        rows = outputs = rows[:0]
-    known = np.where(np.isnan(rows), np.array(None), rows).tolist()
     parts = {
         "manifest.json": json_text(manifest).encode(),
         "code.csv": csv_text(code.matrix.tolist()).encode(),
@@ -94,7 +94,7 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "training.json": json.dumps(training).encode(),
         **contents.ensemble.entries(pickled=pickled),
         **own_entries(fitted),
-        "check.json": json.dumps({"rows": known, "outputs": outputs.tolist()}).encode(),
+        "check.json": json.dumps(contents.check).encode(),
     }
     if isinstance(decoder := fitted.policy.decoder, ArrayDecoder):
         arrays = io.BytesIO()
@@ -173,6 +173,24 @@ def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
     )
 
 
+def _check_reads_no_model(learner: str, options: Sequence[str], trust: Sequence[str]) -> None:
+    """Two of WEKA's classifiers read another model, unfiltered, as soon as they get their options.
+
+    Java's `ModelClasses` refuses the same two among the serialized objects.
+    """
+    if learner.startswith(PYTHON):
+        return
+    words = option_words([learner, *options])
+    for name, flag in _MODEL_READERS.items():
+        is_named = any(name.endswith(word) for word in words if "edClassifier" in word)
+        if is_named and flag in words:
+            require(
+                any(fnmatchcase(name, pattern) for pattern in trust),
+                "its learner reads another model's file, with no filter on classes; "
+                f"if you trust both files, allow that with {argument('trust', name)}",
+            )
+
+
 def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Contents:
     """The reverse of `entries`, for any format."""
     manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
@@ -183,6 +201,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         manifest = first_format.upgraded(manifest, training)
     if manifest["format"] < 4:
         manifest = third_format.upgraded(manifest, matrix, training)
+        check = third_format.check_entry(check, manifest["class_index"])
     header, settings, left_out = _header(parts, manifest), manifest["scheme"], manifest["left_out"]
     code = Code(
         matrix,
@@ -192,6 +211,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         tuple(left_out),
         manifest.get("view_columns", 0),
     )
+    _check_reads_no_model(settings["learner"], settings["learner_options"], trust)
     ensemble = stored_ensemble(parts, code, settings["learner"], settings["learner_options"], trust)
     dichotomizers: Dichotomizers = ensemble
     if filters := settings.get("filters"):
@@ -213,11 +233,11 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
     if manifest["format"] == 1:
         first_format.check(header, cast(WekaEnsemble, ensemble), training, rows)
     require(
-        np.allclose(outputs_on(rows, header, fitted), check["outputs"], rtol=0, atol=1e-9),
+        passes(check, header, fitted),
         f"it predicts differently here than it did when it was saved, with {made_with(versions)}; "
         "train it again",
     )
-    return Contents(header, fitted, rows, settings, versions)
+    return Contents(header, fitted, settings, versions)
 
 
 def made_with(versions: Mapping[str, str]) -> str:

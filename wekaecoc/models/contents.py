@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, cast
 
-from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import InputError, argument
@@ -12,6 +12,7 @@ from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.viewed import ViewedEnsemble
+from wekaecoc.models.check import check_entry
 from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.fitted import FittedScheme
 
@@ -22,10 +23,14 @@ class Contents:
 
     header: Dataset
     fitted: FittedScheme
-    check_rows: Floats
     settings: Mapping[str, Any]
     """How it was made, for the record."""
     versions: Mapping[str, str]
+
+    @cached_property
+    def check(self) -> dict[str, Any]:
+        """Made-up rows with their outputs. Those of a loaded file are never carried on."""
+        return check_entry(self.header, self.fitted)
 
     @property
     def filter(self) -> FittedFilter | None:

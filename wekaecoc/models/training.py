@@ -17,7 +17,6 @@ from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
-from wekaecoc.models.check import synthetic_rows
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
@@ -116,6 +115,4 @@ def model_of(
     # What a scikit-learn caller gave has never met Java, and need not start it.
     versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}
     header = without_rows(data, data.name)
-    return Model(
-        Contents(header, fitted, synthetic_rows(data), settings, versions | plan.learner.versions())
-    )
+    return Model(Contents(header, fitted, settings, versions | plan.learner.versions()))

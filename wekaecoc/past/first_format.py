@@ -63,7 +63,7 @@ def check(
 ) -> None:
     """Refuses a model whose code, training figures and dichotomizers do not belong together."""
     code, labels = ensemble.code, header.labels
-    require(check_rows.shape[1] == len(header.attributes), "its header is damaged")
+    require(check_rows.shape[1] == len(header.header.features), "its header is damaged")
     if not code.spec.startswith("weka-random"):  # As in WEKA, that one may repeat a codeword.
         checked(code.matrix, len(labels), "its code")
     figures = training.class_weights, training.column_weights, training.accuracy

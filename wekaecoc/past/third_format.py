@@ -35,3 +35,9 @@ def upgraded(
     else:
         scale = 6.0
     return {**manifest, "scheme": settings, "scale": scale}
+
+
+def check_entry(check: Mapping[str, Any], class_index: int) -> dict[str, Any]:
+    """Its check rows gave a value for every attribute, with the class among them."""
+    rows = [[*row[:class_index], *row[class_index + 1 :]] for row in check["rows"]]
+    return {**check, "rows": rows, "features": list(range(len(rows[0]) if rows else 0))}

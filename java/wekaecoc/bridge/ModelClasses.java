@@ -3,6 +3,10 @@ package wekaecoc.bridge;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputFilter.Status;
+import java.util.HashSet;
+import java.util.Set;
+import weka.classifiers.misc.InputMappedClassifier;
+import weka.classifiers.misc.SerializedClassifier;
 
 /** The classes that a stored model may hold. This narrows the risk; it is no sandbox. */
 public final class ModelClasses {
@@ -28,8 +32,11 @@ public final class ModelClasses {
     }
   }
 
-  private final ObjectInputFilter patterns =
-      ObjectInputFilter.Config.createFilter(STANDARD + ";" + TRUSTED.get() + ";!*");
+  private final ObjectInputFilter standard =
+      ObjectInputFilter.Config.createFilter(STANDARD + ";!*");
+  private final ObjectInputFilter trusted =
+      ObjectInputFilter.Config.createFilter(TRUSTED.get() + ";!*");
+  private final Set<Class<?>> trustedSoFar = new HashSet<>();
 
   /** Sets more patterns, joined by semicolons, for this thread. It returns those that it had. */
   public static String trust(String patterns) {
@@ -40,8 +47,22 @@ public final class ModelClasses {
 
   /** Whether a stream may go on, by what was trusted on the thread that made this object. */
   public boolean admits(ObjectInputFilter.FilterInfo seen) {
-    return patterns.checkInput(seen) != Status.REJECTED
+    if (trusted.checkInput(seen) == Status.ALLOWED) {
+      trustedSoFar.add(seen.serialClass());
+      return true;
+    }
+    return standard.checkInput(seen) != Status.REJECTED
         || Classes.isInstalled(element(seen.serialClass()));
+  }
+
+  /** Refuses, unless it is trusted, an object that will read another model with no filter. */
+  public void check(Object part) throws UntrustedClassException {
+    boolean readsAModel = part instanceof SerializedClassifier
+        || part instanceof InputMappedClassifier
+            && !((InputMappedClassifier) part).getModelPath().isEmpty();
+    if (readsAModel && !trustedSoFar.contains(part.getClass())) {
+      throw new UntrustedClassException(part.getClass());
+    }
   }
 
   private static Class<?> element(Class<?> type) {

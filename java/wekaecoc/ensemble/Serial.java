@@ -10,6 +10,7 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.concurrent.Callable;
 import weka.classifiers.Classifier;
+import weka.core.Attribute;
 import weka.core.Instances;
 import wekaecoc.bridge.Classes;
 import wekaecoc.bridge.Job;
@@ -41,8 +42,18 @@ public final class Serial {
     return ensemble;
   }
 
+  /** The bytes to store, without the training texts that empty headers hold on to. */
   public static byte[] write(Object object) throws Throwable {
-    return (byte[]) onDeepStack(() -> bytesOf(object));
+    return (byte[]) onDeepStack(() -> bytesOf(object, true));
+  }
+
+  /** A deep copy as `write` would store it. */
+  public static Object asStored(Object object) throws Throwable {
+    return onDeepStack(() -> {
+      try (Resolving in = new Resolving(bytesOf(object, true))) {
+        return in.readObject();
+      }
+    });
   }
 
   /** A deep copy of an object of this process, which needs no filter. */
@@ -53,8 +64,12 @@ public final class Serial {
   }
 
   static byte[] bytesOf(Object object) throws IOException {
+    return bytesOf(object, false);
+  }
+
+  private static byte[] bytesOf(Object object, boolean withoutTexts) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new NamingPackages(bytes)) {
+    try (ObjectOutputStream out = new NamingPackages(bytes, withoutTexts)) {
       out.writeObject(object);
     }
     return bytes.toByteArray();
@@ -80,10 +95,13 @@ public final class Serial {
   }
 
   private static final class Filtered extends Resolving {
+    private final ModelClasses classes;
     private IOException refusal;
 
     Filtered(byte[] bytes, ModelClasses classes) throws IOException {
       super(bytes);
+      this.classes = classes;
+      enableResolveObject(true);
       // An honest array has about a byte per element; a hash table declares some spare slots.
       ObjectInputFilter limits = ObjectInputFilter.Config.createFilter(
           "maxdepth=" + MAX_DEPTH + ";maxarray=" + (65_536L + bytes.length));
@@ -98,6 +116,12 @@ public final class Serial {
       });
     }
 
+    @Override
+    protected Object resolveObject(Object part) throws IOException {
+      classes.check(part);
+      return part;
+    }
+
     Object readAllowed() throws IOException, ClassNotFoundException {
       try {
         return readObject();
@@ -109,8 +133,22 @@ public final class Serial {
 
   /** Writes, after each class of a WEKA package, the package's name. Other readers skip it. */
   private static final class NamingPackages extends ObjectOutputStream {
-    NamingPackages(ByteArrayOutputStream bytes) throws IOException {
+    NamingPackages(ByteArrayOutputStream bytes, boolean withoutTexts) throws IOException {
       super(bytes);
+      enableReplaceObject(withoutTexts);
+    }
+
+    /** A header made by `new Instances(data, 0)` still shares every text and bag of the data. */
+    @Override
+    protected Object replaceObject(Object part) {
+      boolean isHeader = part.getClass() == Instances.class && ((Instances) part).isEmpty();
+      return isHeader ? withoutTexts((Instances) part) : part;
+    }
+
+    private static Instances withoutTexts(Instances header) {
+      boolean hasTexts =
+          header.checkForStringAttributes() || header.checkForAttributeType(Attribute.RELATIONAL);
+      return hasTexts ? header.stringFreeStructure() : header;
     }
 
     @Override

@@ -64,6 +64,7 @@ def serialized(
         )
         classifier.adoptScale(scorer.scale)
         classifier.prepareRows(by_name, fitted.in_java.copy() if fitted else None)
+        classifier = java("wekaecoc.ensemble.Serial").asStored(classifier)
         written = java("java.io.ByteArrayOutputStream")()
         parts = [classifier] if by_name else [classifier, instances]
         java("weka.core.SerializationHelper").writeAll(written, parts)
