@@ -23,7 +23,7 @@ from wekaecoc.inputs import note_input
 from wekaecoc.jvm.classes import option_words, trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
-from wekaecoc.learners import PYTHON, decoder_beside, stored_ensemble
+from wekaecoc.learners import decoder_beside, stored_ensemble
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import passes
@@ -38,6 +38,7 @@ from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.learner import Dichotomizers
+from wekaecoc.training.scheme import PYTHON
 
 FORMAT = 4
 MAX_BYTES = 2**31 - 16
