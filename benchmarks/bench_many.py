@@ -19,7 +19,7 @@ from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import Files
-from wekaecoc.reporting.looks import look
+from wekaecoc.reporting.figure import look
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.sklearn import ECOCClassifier
 

@@ -6,9 +6,7 @@ import pytest
 from matplotlib.image import imread
 
 import wekaecoc
-from wekaecoc.reporting.figure import Figure, Spreads, matrix_picture
-from wekaecoc.reporting.rank_diagram import RankDiagram
-from wekaecoc.reporting.trends import Trends
+from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads, Trends, matrix_picture
 
 NAMES = [f"WWW MMM {'WEKA.WIDE.NAME ' * 5}end{n}" for n in range(15)]
 PANELS = {

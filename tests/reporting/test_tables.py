@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from support import spawn
 
-from wekaecoc.reporting.figure import Figure, Spreads
+from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads
 from wekaecoc.reporting.paper import MARKS_EXPLAINED, Estimate, PaperTable
-from wekaecoc.reporting.rank_diagram import RankDiagram
 from wekaecoc.reporting.table import Column, Table
 
 WORDS = st.text("abc [/]:\\日é", max_size=90)

@@ -10,10 +10,9 @@ from wekaecoc.comparison import findings, records
 from wekaecoc.comparison.results import UNTESTED, Results
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.metrics.accuracy import Accuracy
-from wekaecoc.reporting.figure import Figure, Spreads
+from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads
 from wekaecoc.reporting.latex import latex_text
 from wekaecoc.reporting.paper import LOSS, MARKS_EXPLAINED, WIN, Estimate, PaperTable
-from wekaecoc.reporting.rank_diagram import RankDiagram
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table, printable
 

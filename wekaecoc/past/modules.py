@@ -14,6 +14,9 @@ _MOVED = {
     "prediction.decider": {"Decider": "past.pickles.Stored"},
     "sklearn.backends": {"EstimatorModel": "past.pickles.Stored"},
     "sklearn.learner": {"FittedEstimators": "past.pickles.Stored"},
+    "reporting.heat_map": {"HeatMap": "reporting.figure.HeatMap"},
+    "reporting.rank_diagram": {"RankDiagram": "reporting.figure.RankDiagram"},
+    "reporting.trends": {"Trends": "reporting.figure.Trends"},
     "reject": {"Decision": "prediction.decision.Decision"},
     "reject.decision": {"Decision": "prediction.decision.Decision"},
 }

@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,11 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
-from wekaecoc.reporting.heat_map import HeatMap
-from wekaecoc.reporting.lettering import POINTS, SMALL_POINTS, fitted, inches
-from wekaecoc.reporting.looks import COLOURS, MARKERS, look
-from wekaecoc.reporting.rank_diagram import RankDiagram
-from wekaecoc.reporting.trends import Trends
+from wekaecoc.reporting.table import printable
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -31,6 +28,66 @@ _KEY = 0.45
 """What a legend's entry takes beside its text."""
 _LEAST_PANEL = 0.6
 """Sooner than shrink its panels to less than this share, a figure grows taller than a page."""
+_MOST_VALUE_TICKS, _MOST_NAME_TICKS = 6, 32
+_LEAST_RATIO_FOR_LOGS = 20
+_INCHES_PER_LINE, _NAME_INCHES = 0.17, 1.6
+
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+"""Okabe and Ito's, which colour-blind readers can tell apart."""
+MARKERS = "os^DvxP"
+_DASHES = ("-", "--", "-", "-.", ":", "--", "-")
+
+POINTS, SMALL_POINTS = 9, 7.5
+"""The size of titles and axis labels, and that of legends and ticks."""
+_SLACK = 1.06
+"""Text that is fitted to pixels comes out a little wider than its outlines."""
+
+
+def look(place: int) -> dict[str, Any]:
+    """The colour, dashes and marker of a line. No two of the first 49 are alike."""
+    turn, own = divmod(place, len(COLOURS))
+    shifted = (own + turn) % len(COLOURS)
+    return {
+        "color": COLOURS[own],
+        "linestyle": _DASHES[shifted],
+        "marker": MARKERS[shifted],
+        "markersize": 3.5,
+        "markerfacecolor": "white" if turn % 2 else COLOURS[own],
+    }
+
+
+def inches(text: str, points: float = POINTS) -> float:
+    """The width of a text's longest line."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font, measure = FontProperties(size=points), text_to_path.get_text_width_height_descent
+    return _SLACK * float(max(measure(line, font, False)[0] for line in text.split("\n"))) / 72
+
+
+def fitted(text: str, width: float, points: float = POINTS, lines: int = 2) -> str:
+    """The text in lines of so many inches. If they are too few, it loses a part before its end.
+
+    The end is kept, since that is where the names of like schemes differ.
+    """
+
+    def letters_that_fit(part: str, room: float) -> int:
+        ends = range(1, min(len(part), 300) + 1)
+        return max(1, bisect_right(ends, room, key=lambda end: inches(part[:end], points)))
+
+    rest, done = printable(text), list[str]()
+    while (end := letters_that_fit(rest, width)) < len(rest) and len(done) < lines - 1:
+        # It breaks at a space, or else after a mark, or else anywhere.
+        space = rest.rfind(" ", end // 2, end + 1)
+        after_mark = 1 + max(rest.rfind(mark, end // 3, end) for mark in "._,:-")
+        end = space if space > 0 else after_mark or end
+        done.append(rest[:end])
+        rest = rest[end:].lstrip()
+    if end < len(rest):
+        half = (width - inches("…", points)) / 2
+        head, tail = letters_that_fit(rest, half), letters_that_fit(rest[::-1], half)
+        rest = f"{rest[:head]}…{rest[-tail:]}"
+    return "\n".join([*done, rest])
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +171,161 @@ class Spreads:
         axes.locator_params(axis="y", nbins=4)
         axes.grid(axis="y", alpha=0.25)
         return keys
+
+
+@dataclass(frozen=True)
+class Trends:
+    """A panel with a line for each name, through its means, with bars of one deviation.
+
+    Numbers stand on a scale, which is logarithmic if they span much. Words are evenly spaced.
+    A mean of NaN leaves a gap.
+    """
+
+    title: str
+    values: Sequence[str | float]
+    points: Mapping[str, Sequence[tuple[float, float]]]
+    """For each name, the mean and the deviation at each value."""
+
+    @property
+    def names(self) -> list[str]:
+        """What needs a colour of its own."""
+        return list(self.points)
+
+    def draw(self, axes: Any, names: list[str]) -> dict[str, Any]:
+        """Draws each line in the look of its place in `names`. Returns the legend's entries."""
+        are_words = any(isinstance(value, str | bool) for value in self.values)
+        x = np.arange(len(self.values)) if are_words else np.array(self.values, float)
+        is_log = not are_words and 0 < _LEAST_RATIO_FOR_LOGS * x.min() <= x.max()
+        axes.set_xscale("log" if is_log else "linear")
+        order, places = np.argsort(x), np.log(x) if is_log else x
+        gap = np.diff(places[order]).min() if len(x) > 1 else 1
+        keys = {}
+        for name, estimates in self.points.items():
+            n = names.index(name)
+            means, deviations = np.array(estimates)[order].T
+            # Each line stands a little aside, or its bars would hide the others'.
+            aside = min(gap / 5 / len(names), gap / 30) * (n - (len(names) - 1) / 2)
+            at = np.exp(places[order] + aside) if is_log else places[order] + aside
+            axes.vlines(at, means - deviations, means + deviations, look(n)["color"], lw=0.6)
+            keys[name] = axes.plot(at, means, linewidth=1.2, **look(n))[0]
+        if are_words:
+            room = axes.bbox.width / axes.figure.dpi / len(x)
+            words = [fitted(str(value), 1.2, SMALL_POINTS, 1) for value in self.values]
+            slant = {"rotation": 35, "ha": "right"} if room < 1 else {}
+            axes.set_xticks(x, words, rotation_mode="anchor", **slant)
+        elif len(x) <= _MOST_VALUE_TICKS and gap >= np.ptp(places) / 10:
+            axes.set_xticks(x, [f"{value:g}" for value in x])
+            axes.minorticks_off()
+        axes.locator_params(axis="y", nbins=5)
+        axes.grid(alpha=0.25)
+        return keys
+
+
+@dataclass(frozen=True)
+class RankDiagram:
+    """Schemes hang from an axis of mean ranks, and a bar joins those that do not differ."""
+
+    ranks: Mapping[str, float]
+    critical_difference: float | None
+    joined: float
+    """Ranks closer than this are joined. It is infinite if no difference was found at all."""
+
+    def groups(self) -> list[tuple[float, float]]:
+        """The least and the greatest rank under each bar. No bar lies within another."""
+        ranks = sorted(self.ranks.values())
+        groups: list[tuple[float, float]] = []
+        for place, low in enumerate(ranks):
+            near = [rank for rank in ranks[place + 1 :] if rank - low < self.joined]
+            if near and (not groups or near[-1] > groups[-1][1]):
+                groups.append((low, near[-1]))
+        return groups
+
+    def draw(self, figure: Any, width: float) -> None:
+        """Fills a Matplotlib figure. Heights count lines of text, down from the axis at 0."""
+        count, groups = max(2, len(self.ranks)), self.groups()
+        figure.set_layout_engine("none")
+        labels = {
+            name: fitted(f"{name} ({rank:.2f})", _NAME_INCHES, SMALL_POINTS, lines=8)
+            for name, rank in self.ranks.items()
+        }
+        margin = (0.25 + max(inches(label, SMALL_POINTS) for label in labels.values())) / width
+        axes = figure.add_axes((margin, 0, 1 - 2 * margin, 1))
+        axes.set_axis_off()
+
+        def line(x: list[float], y: list[float], thickness: float = 0.8) -> None:
+            axes.plot(x, y, color="black", linewidth=thickness, clip_on=False)
+
+        line([1, count], [0, 0])
+        for tick in range(1, count + 1):
+            line([tick, tick], [0, -0.3])
+            if (tick - 1) % math.ceil(count / 12) == 0:
+                axes.text(tick, -0.5, str(tick), ha="center", va="bottom")
+
+        if self.critical_difference is not None:
+            end = 1 + self.critical_difference
+            line([1, min(end, count)], [-2.2, -2.2])
+            for x in (1, end) if end <= count else (1,):
+                line([x, x], [-2.4, -2])
+            beyond = ", longer than the axis" * (end > count)
+            axes.text(1, -2.6, f"CD = {self.critical_difference:.2f}{beyond}", va="bottom")
+
+        overhang = (count - 1) / 100
+        for place, (low, high) in enumerate(groups, 1):
+            line([low - overhang, high + overhang], [0.5 * place] * 2, thickness=2.5)
+
+        # The better half is named on the left. The outermost comes first, so no lines cross.
+        ordered = sorted(self.ranks, key=self.ranks.__getitem__)
+        half, bottom = math.ceil(count / 2), 0.0
+        sides = (ordered[:half], 1 - 3 * overhang), (ordered[half:][::-1], count + 3 * overhang)
+        for (names, edge), side, gap in zip(sides, ("right", "left"), (-3, 3), strict=True):
+            top = 0.5 * len(groups) + 0.6
+            for name in names:
+                rank, label = self.ranks[name], labels[name]
+                height = 0.25 + 0.75 * (label.count("\n") + 1)
+                y, top = top + height / 2, top + height + 0.2
+                line([rank, rank, edge], [0, y, y])
+                axes.annotate(
+                    label,
+                    (edge, y),
+                    (gap, 0),
+                    textcoords="offset points",
+                    fontsize=SMALL_POINTS,
+                    ha=side,
+                    va="center",
+                    annotation_clip=False,
+                )
+            bottom = max(bottom, top)
+        axes.set(xlim=(1, count), ylim=(bottom + 0.2, -3.8))
+        figure.set_size_inches(width, (bottom + 4) * _INCHES_PER_LINE)
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """A panel that fills its figure. Values from -1 to 1 go from blue to red, and NaN is grey."""
+
+    title: str
+    names: Sequence[str]
+    """Of the rows, and likewise of the columns."""
+    values: Floats
+    axis_label: str
+    scale_label: str
+
+    def draw(self, figure: "matplotlib.figure.Figure", width: float) -> None:
+        """Draws on an empty figure, which it makes at most this many inches wide."""
+        import matplotlib
+
+        width = min(width, 3.6 + 0.12 * len(self.names))
+        figure.set_size_inches(width, width - 0.7)
+        axes = figure.add_subplot()
+        colours = matplotlib.colormaps["RdBu_r"].with_extremes(bad="0.7")
+        image = axes.imshow(self.values, colours, vmin=-1, vmax=1, interpolation="nearest")
+        places = range(0, len(self.names), math.ceil(len(self.names) / _MOST_NAME_TICKS))
+        names = [printable(self.names[place]) for place in places]
+        axes.set_xticks(places, names, fontsize="small", rotation=90 * (len(names) > 12))
+        axes.set_yticks(places, names, fontsize="small")
+        axes.set(xlabel=self.axis_label, ylabel=self.axis_label)
+        axes.set_title(fitted(self.title, width - 1.2), fontsize="medium")
+        figure.colorbar(image, label=self.scale_label, shrink=0.8)
 
 
 @contextmanager

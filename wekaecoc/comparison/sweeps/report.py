@@ -11,11 +11,10 @@ from wekaecoc.comparison.results import Results
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.comparison.sweeps.blanks import Values
 from wekaecoc.comparison.sweeps.points import spelt
-from wekaecoc.reporting.figure import Figure
+from wekaecoc.reporting.figure import Figure, Trends
 from wekaecoc.reporting.paper import PaperTable
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.reporting.trends import Trends
 
 _AXES = {"noise": "share of training labels changed", "rows": "share of training rows"}
 

@@ -7,8 +7,7 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.evaluation.diagnosis.findings import ROUGH_LENGTHS, findings
 from wekaecoc.evaluation.diagnosis.measures import Measures
-from wekaecoc.reporting.figure import Curves, Figure, Line
-from wekaecoc.reporting.heat_map import HeatMap
+from wekaecoc.reporting.figure import Curves, Figure, HeatMap, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
 
