@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit
 
+from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.editing import from_header, with_rows
-from wekaecoc.data.header import Attribute
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding.outputs import StoredChances
 from wekaecoc.training.fit import fit

@@ -10,15 +10,15 @@ VERSION = 2
 _VERSION_KEY = "pickle_version"
 
 _HOMES = {
-    "Attribute": "data.header",
-    "Bags": "data.header",
+    "Attribute": "data.dataset",
+    "Bags": "data.dataset",
     "Choice": "training.choice",
     "Code": "codes.code",
     "Dataset": "data.dataset",
     "Decision": "prediction.decision",
     "ECOCClassifier": "sklearn.classifier",
     "Evaluation": "evaluation.result",
-    "Header": "data.header",
+    "Header": "data.dataset",
     "Model": "models.model",
     "Origin": "data.dataset",
     "Scheme": "training.scheme",

@@ -14,7 +14,7 @@ from wekaecoc import Coder, DataWarning, InputError
 from wekaecoc.codes.designed.axes import principal_coordinates
 from wekaecoc.codes.designed.cuts import code_of_cuts
 from wekaecoc.codes.designed.ridge import held_out_scores
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute
 
 BOTH = ["hyperplane", "confusion"]
 

@@ -14,7 +14,7 @@ from wekaecoc import Coder, DataWarning, InputError, Scheme
 from wekaecoc.codes.designed.information import Potentials
 from wekaecoc.codes.designed.points import as_points
 from wekaecoc.codes.designed.search import ranked_splits
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute
 from wekaecoc.training.scheme import Plan
 
 

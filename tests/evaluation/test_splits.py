@@ -20,7 +20,7 @@ from wekaecoc import (
     load,
     train,
 )
-from wekaecoc.data.grouping import deal_groups
+from wekaecoc.data.grouping import assign_groups
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
 
@@ -52,7 +52,7 @@ def test_group_folds_are_as_stratified_as_scikit_learns(groups, count):
     ours = theirs = 0
     for seed in range(4):
         group, y, rng = lopsided_groups(seed, groups)
-        folds = deal_groups(group, y, np.full(count, 1 / count), rng)
+        folds = assign_groups(group, y, np.full(count, 1 / count), rng)
         assert len(set(zip(group, folds, strict=True))) == groups
         assert set(folds) == set(range(count))
         ours += imbalance(folds, y, count)
@@ -66,7 +66,7 @@ def test_few_groups_get_nearly_the_best_folds_there_are():
     ours = best = 0
     for seed in range(5):
         group, y, rng = lopsided_groups(seed, 9)
-        ours += imbalance(deal_groups(group, y, np.full(2, 0.5), rng), y, 2)
+        ours += imbalance(assign_groups(group, y, np.full(2, 0.5), rng), y, 2)
         every = itertools.product((0, 1), repeat=9)
         best += min(imbalance(np.array(folds)[group], y, 2) for folds in every)
     assert ours <= 1.25 * best
@@ -75,7 +75,7 @@ def test_few_groups_get_nearly_the_best_folds_there_are():
 def test_every_fold_gets_a_row_with_a_class():
     group, y = np.array([0, 0, 0, 0, 1, 1, 1, 2, 3]), np.array([-1, -1, -1, -1, 0, 0, 0, 1, 2])
     for seed in range(10):
-        folds = deal_groups(group, y, np.full(3, 1 / 3), np.random.default_rng(seed))
+        folds = assign_groups(group, y, np.full(3, 1 / 3), np.random.default_rng(seed))
         assert set(folds[y >= 0]) == {0, 1, 2}
 
 

@@ -18,8 +18,8 @@ from support import (
 )
 
 from wekaecoc import Decoder, InputError, Scheme, decode, evaluate, evaluate_all, load, make_code
+from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.editing import from_header
-from wekaecoc.data.header import Attribute
 from wekaecoc.jvm.bridge import java
 from wekaecoc.prediction.probabilities import best_temperature
 from wekaecoc.reading.costs import read_costs

@@ -11,8 +11,7 @@ from scipy import sparse
 
 from wekaecoc import InputError
 from wekaecoc.arrays import dense
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.header import Attribute, Header
+from wekaecoc.data.dataset import Attribute, Dataset, Header
 from wekaecoc.data.rows import Rows
 from wekaecoc.views import View, Viewer
 

@@ -1,6 +1,7 @@
 """A data set: arrays and a header."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,12 +9,69 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix, dense
-from wekaecoc.data.header import Attribute, Header
 from wekaecoc.errors import EcocError, require
 from wekaecoc.pickles import Lasting
 
 if TYPE_CHECKING:
     import pandas as pd
+
+KINDS = ("numeric", "nominal", "string", "date", "relational")
+"""In the order of WEKA's numbers for them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bags(Lasting):
+    """The values of a relational attribute: the rows of all its bags, end to end."""
+
+    rows: "Dataset"
+    sizes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Attribute(Lasting):
+    """One column of a data set.
+
+    Attributes
+    ----------
+    name : str
+        Its name in the header.
+    kind : {"numeric", "nominal", "string", "date", "relational"}
+        WEKA's type.
+    labels : tuple of str
+        A nominal attribute's labels, in order. Empty for the other kinds.
+    texts : tuple of str
+        A string attribute's distinct values. A row holds the place of its own among them.
+    """
+
+    name: str
+    kind: str = "numeric"
+    labels: tuple[str, ...] = ()
+    # WEKA needs the rest, which play no part in matching two headers.
+    texts: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    date_format: str = field(default="", compare=False, repr=False)
+    bags: Bags | None = field(default=None, compare=False, repr=False)
+    weight: float = field(default=1.0, compare=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Header(Lasting):
+    """The attributes of a data set, and which of them is the class."""
+
+    relation: str
+    """The name in an ARFF header, by which a learner may pick a file to read."""
+    attributes: tuple[Attribute, ...]
+    class_index: int = -1
+    """It is -1 while a reader has not yet chosen the class."""
+
+    @cached_property
+    def features(self) -> tuple[Attribute, ...]:
+        """Every attribute but the class."""
+        return tuple(a for place, a in enumerate(self.attributes) if place != self.class_index)
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The kinds of attribute among the features."""
+        return frozenset(attribute.kind for attribute in self.features)
 
 
 @dataclass(frozen=True)
@@ -172,8 +230,6 @@ class Dataset(Lasting):
         >>> wekaecoc.load("zoo").to_frame()["type"].value_counts().head(2).to_dict()
         {'mammal': 41, 'bird': 20}
         """
-        from wekaecoc.data.frames import as_frame
-
         frame = as_frame(self.X, self.header.features)
         classes = as_frame(self.class_values[:, None], [self.attributes[self.class_index]])
         frame.insert(self.class_index, classes.columns[0], classes.iloc[:, 0])
@@ -191,6 +247,28 @@ class Dataset(Lasting):
         for array in arrays if self.dense_rows is None else [*arrays, self.dense_rows]:
             sha.update(np.ascontiguousarray(array, "<f8").data)
         return sha.digest()
+
+
+def _typed(values: Floats, attribute: Attribute) -> Any:
+    import pandas as pd
+
+    if attribute.kind == "date":
+        return pd.to_datetime(values, unit="ms")
+    if attribute.kind not in ("nominal", "string"):
+        return values
+    places = np.nan_to_num(values, nan=-1).astype(np.intp)
+    if attribute.kind == "nominal":
+        return pd.Categorical.from_codes(places, attribute.labels)
+    return np.array([*attribute.texts, None], object)[places]
+
+
+def as_frame(X: Matrix, attributes: Sequence[Attribute]) -> "pd.DataFrame":
+    """Rows by attributes, with the attributes' names, categories, text and times."""
+    import pandas as pd  # It takes long to import, and ARFF does not need it.
+
+    columns = zip(attributes, dense(X).T, strict=True)
+    typed = {attribute.name: _typed(values, attribute) for attribute, values in columns}
+    return pd.DataFrame(typed, pd.RangeIndex(X.shape[0]))
 
 
 def weight_unit(weights: Floats) -> float:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats, Matrix
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.header import Attribute, Bags, Header
+from wekaecoc.data.dataset import Attribute, Bags, Dataset, Header
 
 
 def with_origin(data: Dataset, **changes: Any) -> Dataset:

@@ -16,7 +16,7 @@ MOST_TO_IMPROVE = 500
 """Swaps take time by the square of the groups. Among more groups, dealing alone is even enough."""
 
 
-def deal_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Generator) -> Ints:
+def assign_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Generator) -> Ints:
     """Each row's fold, from 0. No fold is left without a row that has a class.
 
     Parameters
@@ -37,7 +37,7 @@ def deal_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Gene
     Examples
     --------
     >>> groups, classes = np.array([0, 0, 1, 2, 3, 3]), np.array([0, 0, 0, 1, 1, 1])
-    >>> folds = deal_groups(groups, classes, np.array([0.5, 0.5]), np.random.default_rng(1))
+    >>> folds = assign_groups(groups, classes, np.array([0.5, 0.5]), np.random.default_rng(1))
     >>> sorted(sorted(classes[folds == fold].tolist()) for fold in (0, 1))
     [[0, 0, 1], [0, 1, 1]]
     """

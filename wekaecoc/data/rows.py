@@ -10,7 +10,7 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix, dense, seeded
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.grouping import deal_groups
+from wekaecoc.data.grouping import assign_groups
 from wekaecoc.errors import argument, require
 
 INNER_FOLDS = 3
@@ -120,7 +120,7 @@ class Rows:
     def _grouped(self, groups: Ints, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
         """As `stratified`, but with whole groups dealt to the folds."""
         rng = seeded(seed)
-        folds = deal_groups(groups, self.true_classes, np.full(count, 1 / count), rng)
+        folds = assign_groups(groups, self.true_classes, np.full(count, 1 / count), rng)
         shuffled = rng.permutation(len(self))
         for fold in range(count):
             tested = folds[shuffled] == fold

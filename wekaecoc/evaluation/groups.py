@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Ints
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.editing import with_attributes, without_attribute
-from wekaecoc.data.header import Attribute
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.labels import label_of, whole_form

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from wekaecoc.arrays import Floats, Ints, seeded
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_origin
-from wekaecoc.data.grouping import deal_groups
+from wekaecoc.data.grouping import assign_groups
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import DataWarning, InputError, argument, require, whole_number
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting, refuse_shared_groups
@@ -179,7 +179,7 @@ def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed
             trains = rows.groups <= np.abs(ends - size).argmin()
         else:
             shares = np.array([percent, 100 - percent], float) / 100
-            trains = deal_groups(rows.groups, rows.true_classes, shares, seeded(seed))[order] == 0
+            trains = assign_groups(rows.groups, rows.true_classes, shares, seeded(seed))[order] == 0
     train, test = (rows.take(order[part], "the training split") for part in (trains, ~trains))
     for part, purpose in ((train, "train"), (test, "test")):
         require(

@@ -9,9 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from wekaecoc.arrays import Matrix
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import KINDS, Attribute, Bags, Dataset, Header
 from wekaecoc.data.editing import all_values, rearranged, with_origin
-from wekaecoc.data.header import KINDS, Attribute, Bags, Header
 from wekaecoc.jvm.bridge import (
     Java,
     check_usable,

@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.editing import with_rows, without_rows
-from wekaecoc.data.header import Attribute
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.errors import EcocError
 from wekaecoc.jvm.rows import WekaRows

@@ -9,7 +9,7 @@ _MOVED = {
     "evaluation.metrics": {"Counts": "metrics.predictions.Predictions"},  # Cached, and never read.
     "evaluation.runner": {"Runner": "execution.runner.Runner"},
     "evaluation.scheme": {"Scheme": "training.scheme.Scheme"},
-    "jvm.dataset": {"Attribute": "data.header.Attribute"},
+    "jvm.dataset": {"Attribute": "data.dataset.Attribute"},
     "jvm.learners.classifier": {"WekaClassifier": "learners.weka.classifier.WekaClassifier"},
     "prediction.decider": {"Decider": "past.pickles.Stored"},
     "sklearn.backends": {"EstimatorModel": "past.pickles.Stored"},

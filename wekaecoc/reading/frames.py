@@ -17,8 +17,7 @@ from pandas.api.types import infer_dtype, is_list_like
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading.headers import admit_unseen

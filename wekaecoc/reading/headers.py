@@ -3,8 +3,7 @@
 import itertools
 
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.options import Findings, Options, find_all, listed, short
 

@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading import frames
 from wekaecoc.reading.labels import label_of

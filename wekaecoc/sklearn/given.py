@@ -10,9 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from wekaecoc.arrays import Floats, Ints, Matrix
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.editing import from_header, with_origin, with_rows
-from wekaecoc.data.header import Attribute
 from wekaecoc.errors import DataWarning, InputError
 from wekaecoc.reading.frames import class_column
 from wekaecoc.reading.labels import label_of

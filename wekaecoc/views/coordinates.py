@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix, dense
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute
 
 NO_LABEL = -1
 _FURTHEST = 1e12

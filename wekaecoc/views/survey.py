@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix
-from wekaecoc.data.header import Attribute
+from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.rows import Rows
 from wekaecoc.views.coordinates import NO_LABEL, Coordinates
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix
-from wekaecoc.data.dataset import Dataset, Origin
-from wekaecoc.data.header import Attribute, Header
+from wekaecoc.data.dataset import Attribute, Dataset, Header, Origin
 from wekaecoc.data.rows import Rows
 from wekaecoc.views.coordinates import Coordinates
 

@@ -27,9 +27,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 
 from wekaecoc.arrays import Floats, Ints, Matrix, dense
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.frames import as_frame
-from wekaecoc.data.header import Header
+from wekaecoc.data.dataset import Dataset, Header, as_frame
 from wekaecoc.data.rows import Rows
 from wekaecoc.learners.estimator.parts import Estimator, parts
 
