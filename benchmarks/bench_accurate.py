@@ -15,7 +15,7 @@ from sklearn.ensemble import (
 
 import wekaecoc
 from benchmarks.data import Files
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 from wekaecoc.reporting.table import Column, Table
 
 SCHEMES = {

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wekaecoc.arrays import Ints
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 
 ATTRIBUTES = 16
 

@@ -12,7 +12,7 @@ from weka.filters import Filter
 import wekaecoc
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 
 if sys.argv[1] == "jpype":
     jpype.startJVM()

@@ -25,7 +25,7 @@ from .models.weka_package import write_weka_package as write_weka_package
 from .prediction.decision import Decision as Decision
 from .prediction.decode import decode as decode
 from .prediction.reject import Rule as Rule
-from .reading.bundled import datasets as datasets
+from .reading.files import datasets as datasets
 from .reading.load import load as load
 from .reporting.report import Report as Report
 from .studies import replicate as replicate

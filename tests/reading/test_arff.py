@@ -13,7 +13,7 @@ import arff
 from wekaecoc import InputError, load
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import java_instances
-from wekaecoc.reading import text as text_module
+from wekaecoc.reading import files
 
 TWIN = ["--code", "ovo", "--decoder", "weka-vote"]
 SAME_AS_CLEAN = "clean utf8_bom crlf upper_keywords trailing_commas tabs integer_range sparse"
@@ -132,7 +132,7 @@ def test_labels_survive_an_ascii_locale(tmp_path):
 
 
 def test_a_compressed_file_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(text_module, "MAX_EXPANDED_BYTES", 1 << 20)
+    monkeypatch.setattr(files, "MAX_EXPANDED_BYTES", 1 << 20)
     (path := tmp_path / "big.arff.gz").write_bytes(gzip.compress(b" " * (2 << 20)))
     with pytest.raises(InputError, match="more than 1 MB"):
         load(path)
@@ -196,7 +196,7 @@ def test_debians_examples_load_as_in_weka():
     paths = sorted(Path(os.environ["WEKA_EXAMPLES"]).glob("*.arff"))
     assert len(paths) > 15
     for path in paths:
-        text = text_module.read_text(path, "utf-8")
+        text = files.read_text(path, "utf-8")
         ours, theirs = parse_arff(text, "x", path.name), weka_reads(text)
         assert str(java_instances(ours).toString()) == str(theirs.toString())
         np.testing.assert_array_equal(values(ours), [row.toDoubleArray() for row in theirs])

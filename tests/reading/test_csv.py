@@ -5,7 +5,7 @@ import pytest
 from support import CLEAN, saved
 
 from wekaecoc import DataWarning, InputError, Scheme, compare, curve, load
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 from wekaecoc.sklearn import ECOCClassifier
 
 ROWS = CLEAN.read_text().split("@data\n")[1]

@@ -18,7 +18,7 @@ from pyarrow import parquet
 from support import DATA, saved
 
 from wekaecoc import InputError, Scheme, load, train
-from wekaecoc.reading import text as text_module
+from wekaecoc.reading import files
 
 TRAPS = DATA / "traps"
 ROWS = [["x", "y"], [1.5, "a"], [2, "b"]]
@@ -196,7 +196,7 @@ def test_several_sheets_need_a_name(tmp_path):
 
 
 def test_the_limit_on_expanded_size_holds(tmp_path, monkeypatch):
-    monkeypatch.setattr(text_module, "MAX_EXPANDED_BYTES", 1 << 20)
+    monkeypatch.setattr(files, "MAX_EXPANDED_BYTES", 1 << 20)
     path = workbook(tmp_path, rows=[[f"{n}" + "x" * 30_000] for n in range(40)])
     assert path.stat().st_size < 20_000
     with pytest.raises(InputError, match="expands to more than 1 MB"):

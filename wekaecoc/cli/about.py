@@ -34,7 +34,7 @@ def datasets() -> None:
     Example:
       wekaecoc datasets
     """
-    from wekaecoc.reading.bundled import bundled
+    from wekaecoc.reading.files import bundled
     from wekaecoc.reporting.table import Cell, Column, Table
 
     rows: list[list[Cell]] = []

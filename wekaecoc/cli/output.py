@@ -36,7 +36,7 @@ def code_files(scheme: "Scheme | Choice") -> list[str | None]:
 
 def note_inputs(inputs: Inputs) -> None:
     """Marks the files that a command will read, so that an output is refused before any work."""
-    from wekaecoc.reading.bundled import bundled
+    from wekaecoc.reading.files import bundled
 
     for name in [*inputs, *bundled().values()]:
         if name:

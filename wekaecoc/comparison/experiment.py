@@ -16,7 +16,7 @@ from wekaecoc.evaluation.groups import grouped_rows
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import import_file
 from wekaecoc.inputs import note_input
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
 from wekaecoc.training.choice import Choice

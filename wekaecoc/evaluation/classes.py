@@ -8,9 +8,9 @@ import numpy as np
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import label_counts
 from wekaecoc.errors import DataWarning, argument, require
-from wekaecoc.reading.doubts import look_alikes
+from wekaecoc.reading.diagnostics import look_alikes
+from wekaecoc.reading.files import TABLES
 from wekaecoc.reading.options import listed, short
-from wekaecoc.reading.text import TABLES
 
 
 def _used(data: Dataset) -> dict[str, int]:

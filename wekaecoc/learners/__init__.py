@@ -22,7 +22,7 @@ from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.learners.weka.learner import WekaLearner
-from wekaecoc.reading.order import in_class_order
+from wekaecoc.reading.labels import in_class_order
 from wekaecoc.training.choice import Choice, ChoicePlan
 from wekaecoc.training.filtering import check_learner
 from wekaecoc.training.learner import Learner

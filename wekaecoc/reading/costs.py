@@ -12,9 +12,9 @@ import numpy as np
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require, user_path
+from wekaecoc.reading.files import read_text
+from wekaecoc.reading.labels import check_cost_order
 from wekaecoc.reading.options import listed, short
-from wekaecoc.reading.order import check_cost_order
-from wekaecoc.reading.text import read_text
 
 Lines = dict[int, list[str]]
 """The cells of each line that has any, by line number."""

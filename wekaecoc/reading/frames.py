@@ -20,10 +20,10 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
+from wekaecoc.reading.files import read_by
 from wekaecoc.reading.headers import admit_unseen
 from wekaecoc.reading.labels import label_of, past_label_of, spellings
 from wekaecoc.reading.options import Choice, Findings, Options, find_all, shares_flags, short
-from wekaecoc.reading.text import read_by
 
 
 def _scalars(values: Any) -> Sequence[object]:

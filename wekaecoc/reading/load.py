@@ -16,13 +16,11 @@ from wekaecoc.data.dataset import Dataset, unchanged, weight_unit
 from wekaecoc.errors import argument, require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
-from wekaecoc.reading import doubts, headers, keel
-from wekaecoc.reading.bundled import bundled
-from wekaecoc.reading.labels import in_order, label_of, whole_form
-from wekaecoc.reading.options import CARRIED, Choice, Findings, Options, find_all
-from wekaecoc.reading.text import (
+from wekaecoc.reading import diagnostics, headers, keel
+from wekaecoc.reading.files import (
     BINARY,
     TABLES,
+    bundled,
     format_of,
     kind_of,
     locate,
@@ -31,6 +29,8 @@ from wekaecoc.reading.text import (
     read_text,
     refuse_other_formats,
 )
+from wekaecoc.reading.labels import in_order, label_of, whole_form
+from wekaecoc.reading.options import CARRIED, Choice, Findings, Options, find_all
 
 
 class _Default(str):
@@ -323,9 +323,9 @@ def load(
             data, is_table=data.origin.is_table or is_table, meant=data.origin.meant | meant
         )
         if path is not None or declared is not None or hasattr(source, "columns"):
-            doubts.note_misleading_columns(data, found)
-            doubts.note_misleading_class(data, found, is_chosen=class_named)
-    doubts.note_missing_values(found)
+            diagnostics.note_misleading_columns(data, found)
+            diagnostics.note_misleading_class(data, found, is_chosen=class_named)
+    diagnostics.note_missing_values(found)
     settings = {"data": data.name if path is None else str(source), **asdict(options)}
     settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
     settings |= {"labels": order, "ordered": False, "skip_after_header": skip_after_header or 0}

@@ -9,7 +9,7 @@ from typing import Any
 import wekaecoc
 from wekaecoc.errors import DataWarning, argument, require
 from wekaecoc.execution.runner import Runner
-from wekaecoc.reading.bundled import bundled
+from wekaecoc.reading.files import bundled
 
 
 def chosen(wanted: Sequence[str], known: Collection[str], what: str) -> list[str]:

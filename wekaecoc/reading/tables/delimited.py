@@ -12,12 +12,12 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
 from wekaecoc.reading import frames
+from wekaecoc.reading.files import kind_of, name_of, read_bytes
 from wekaecoc.reading.labels import spellings
 from wekaecoc.reading.options import Findings, Options, find_all, listed, shares_flags
 from wekaecoc.reading.tables import columns, dialect, layout, texts, workbook
 from wekaecoc.reading.tables.cells import Text
 from wekaecoc.reading.tables.layout import Table
-from wekaecoc.reading.text import kind_of, name_of, read_bytes
 
 
 def _checked(table: Table, options: Options, like: Dataset | None, found: Findings) -> Table:

@@ -12,6 +12,7 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
+from wekaecoc.reading.files import TABLES
 from wekaecoc.reading.options import Findings, Options, counted, find, listed, shares_flags
 from wekaecoc.reading.tables import dialect
 from wekaecoc.reading.tables.cells import Text
@@ -23,7 +24,6 @@ from wekaecoc.reading.tables.columns import (
     looks_numeric,
 )
 from wekaecoc.reading.tables.workbook import Sheet
-from wekaecoc.reading.text import TABLES
 
 _MOST_STRAY_LINES = 4
 _WRAPPED = (

@@ -15,7 +15,7 @@ import pandas as pd
 from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require, user_path
-from wekaecoc.reading import text
+from wekaecoc.reading import files
 from wekaecoc.reading.options import Findings, Options, listed, shares_flags, short
 from wekaecoc.reading.tables.columns import Records, as_labels, is_numeric
 
@@ -130,7 +130,7 @@ def _grids(content: bytes, source: str) -> dict[str, Grid]:
     """The cells of each sheet that has any."""
     import openpyxl  # type: ignore[import-untyped]
 
-    limit, archive = text.MAX_EXPANDED_BYTES, zipfile.ZipFile(io.BytesIO(content))
+    limit, archive = files.MAX_EXPANDED_BYTES, zipfile.ZipFile(io.BytesIO(content))
     require(
         sum(entry.file_size for entry in archive.infolist()) <= limit,
         f"{source} expands to more than {limit >> 20} MB, the limit for compressed files; "
@@ -171,7 +171,7 @@ def _chosen(grids: dict[str, Grid], name: str | None, like: Dataset | None, foun
 
 def read_sheet(content: bytes, options: Options, like: Dataset | None, found: Findings) -> Sheet:
     """The sheet that `options` name, or else the only one that holds anything."""
-    with text.read_by("openpyxl", "excel", found.source, "a spreadsheet"):
+    with files.read_by("openpyxl", "excel", found.source, "a spreadsheet"):
         grids = _grids(content, found.source)
     require(grids, f"{found.source}: the file is empty")
     name = found.settings["sheet"] = _chosen(grids, options.sheet, like, found)

@@ -1,4 +1,4 @@
-"""A data file's format, and its bytes or text."""
+"""A data file: where it is, its format, and its bytes or text."""
 
 import gzip
 import io
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.inputs import note_input
-from wekaecoc.reading.bundled import bundled
 
+_PACKAGE = Path(__file__).parents[1]
 MAX_EXPANDED_BYTES = 512 << 20
 TABLES = ("table", "xlsx")
 """The formats whose cells are text, with no declared types."""
@@ -31,6 +31,29 @@ _OTHER_FORMATS = {
     ".xrff": ("XRFF", "open it in WEKA's Explorer and save it as ARFF"),
     ".zip": ("a zip archive", "unpack its CSV or ARFF file"),
 }
+
+
+def bundled() -> dict[str, Path]:
+    """The files by name. They are inside the package in a wheel, and beside it in a checkout."""
+    folder = _PACKAGE / "arff" if (_PACKAGE / "arff").is_dir() else _PACKAGE.parent / "arff"
+    return {path.stem: path for path in sorted(folder.glob("*.arff"))}
+
+
+def datasets() -> list[str]:
+    """The names of the bundled data sets.
+
+    Returns
+    -------
+    list of str
+        The names in alphabetical order. Each serves wherever data is asked for, unless a file in
+        the working folder has that very name.
+
+    Examples
+    --------
+    >>> datasets()[:4]
+    ['autos', 'dermatology', 'ecoli', 'glass']
+    """
+    return list(bundled())
 
 
 def locate(source: str | Path) -> Path:

@@ -10,8 +10,8 @@ import numpy as np
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
+from wekaecoc.reading.files import TABLES
 from wekaecoc.reading.options import NOT_AVAILABLE, Findings, counted, listed, short
-from wekaecoc.reading.text import TABLES
 
 _FEWEST_ROWS = 10
 """In fewer rows than this, values are all distinct by chance."""
