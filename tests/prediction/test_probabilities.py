@@ -136,12 +136,12 @@ def test_costs_price_the_errors_and_least_cost_lowers_them():
     ],
 )
 def test_cost_files(tmp_path, text):
-    assert read_costs(saved(tmp_path, text, "costs.txt"), PRICED)[0].tolist() == COSTS
+    assert read_costs(saved(tmp_path, text, "costs.txt"), PRICED).tolist() == COSTS
 
 
 def test_a_frame_of_costs_goes_by_its_labels():
     frame = pd.DataFrame(COSTS, LABELS, LABELS).iloc[::-1, [1, 2, 0]]
-    assert read_costs(frame, PRICED)[0].tolist() == COSTS
+    assert read_costs(frame, PRICED).tolist() == COSTS
     with pytest.raises(InputError, match="2 by 3, but the 3 classes"):
         read_costs(COSTS[:2], PRICED)
 

@@ -136,6 +136,6 @@ def make_tasks(
         )
         refuse_leaks(grouped_rows(dataset, groups[name]), first.make)
         notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
-        matrix, doubts = read_costs(costs[name], dataset)
-        tasks.append(Task(name, dataset, own, first, matrix, [*notes, *doubts], labels))
+        matrix = read_costs(costs[name], dataset)
+        tasks.append(Task(name, dataset, own, first, matrix, notes, labels))
     return tasks

@@ -71,7 +71,7 @@ def evaluate_all(
         test, own_labels = under_header(test, grouped_rows(data, groups).data)
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
-    matrix, doubts = read_costs(costs, splits.data)
+    matrix = read_costs(costs, splits.data)
     plans = [any_plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
@@ -87,7 +87,7 @@ def evaluate_all(
             raise result
         settings = {**splits.settings, **plan_settings(plan)}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
-        remarks = [*notes, *doubts, *plan.notes]
+        remarks = [*notes, *plan.notes]
         versions = about() | learner_versions(plan)
         evaluations.append(pooled(result, settings, versions, remarks, own_labels))
     return evaluations

@@ -152,7 +152,7 @@ class Model(Lasting):
         (101, 7)
         """
         own, executor = self._contents, local_executor(runner)
-        matrix, doubts = read_costs(costs, own.header)
+        matrix = read_costs(costs, own.header)
         policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
         probabilities = probabilities or policy.temperature is not None
         top = checked_top(top, len(own.header.labels))
@@ -177,7 +177,7 @@ class Model(Lasting):
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
         settings |= {"calibrate": policy.temperature is not None}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
-        notes = [*dataset.origin.notes, *doubts]
+        notes = list(dataset.origin.notes)
         if policy.temperature != own.fitted.policy.temperature:
             notes.append(f"{policy.decoder} is not calibrated, as the model's own decoder is")
         return pooled([result], settings, about() | own.ensemble.versions(), notes, own_labels)

@@ -71,7 +71,7 @@ def train(
     dataset = as_dataset(data)
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
-    matrix, _ = read_costs(costs, dataset)
+    matrix = read_costs(costs, dataset)
     plan = any_plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
     if isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit:

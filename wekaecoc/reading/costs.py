@@ -120,29 +120,26 @@ def _labelled_table(text: str, labels: Sequence[str], source: str) -> Floats:
     return _by_label(matrix, rows, columns, labels, source)
 
 
-def read_costs(source: Any, data: Dataset) -> tuple[Floats | None, list[str]]:
-    """The costs as a classes by classes array, from a file, a frame or an array, or else None.
-
-    With them comes the text of any warning, for the report.
-    """
+def read_costs(source: Any, data: Dataset) -> Floats | None:
+    """The costs as a classes by classes array, from a file, a frame or an array, or else None."""
     if source is None:
-        return None, []
+        return None
     labels = data.labels
     if isinstance(source, str | os.PathLike):
         path = user_path(source)
         text = read_text(path, "utf-8")
         is_wekas = re.match(r"(\s*%.*\n)*\s*\d+[ \t]+\d+[ \t]*(%.*)?(\n|$)", text)
         if not is_wekas:
-            return _labelled_table(text, labels, str(path)), []
+            return _labelled_table(text, labels, str(path))
         matrix = _weka_format(text, labels, str(path))
         check_cost_order(matrix, data, str(path))
-        return matrix, []
+        return matrix
     name, cells = argument("costs"), np.asarray(source, object)
     require(cells.ndim == 2, f"{name} takes a path, or a matrix with a row for each true class")
     matrix = np.array([[_cost(cell, name) for cell in row] for row in cells]).reshape(cells.shape)
     if hasattr(source, "columns"):
         rows, columns = (list(map(str, names)) for names in (source.index, source.columns))
-        return _by_label(matrix, rows, columns, labels, name), []
+        return _by_label(matrix, rows, columns, labels, name)
     _check_size(matrix.shape, labels, name)
     check_cost_order(matrix, data, "the cost matrix")
-    return matrix, []
+    return matrix
