@@ -45,7 +45,7 @@ def test_pickled_estimators(pickled):
     X["soil"] = np.array(data.attributes[2].labels)[X["soil"].astype(int)]
     assert pickled["estimator"].predict(X).tolist() == PREDICTED["estimator"]
     assert pickled["unfitted"].get_params()["decoder"] == "linear-loss"
-    assert pickled["unfitted"].fit(X, data.classes).score(X, data.classes) > 0.9
+    assert pickled["unfitted"].fit(X, data.true_classes).score(X, data.true_classes) > 0.9
 
 
 def test_pickled_results_and_settings(pickled, tmp_path):

@@ -173,11 +173,6 @@ class Dataset(Lasting):
         """The declared class labels, in order, empty classes included."""
         return self.attributes[self.class_index].labels
 
-    @property
-    def classes(self) -> Ints:
-        """Another name for `true_classes`."""
-        return self.true_classes
-
     @cached_property
     def true_classes(self) -> Ints:
         """Each row's class by number, or -1 where it is missing."""

@@ -229,7 +229,7 @@ def feature_names(width: int, like: Dataset | None) -> list[str]:
 def from_parquet(content: bytes, source: str) -> pd.DataFrame:
     """A Parquet file's frame. An index that has a name is a column, as it is in a CSV file."""
     with read_by("pyarrow", "parquet", source, "a Parquet file"):
-        import pyarrow  # type: ignore[import-untyped]
+        import pyarrow
         from pyarrow import parquet
 
         file = parquet.ParquetFile(pyarrow.BufferReader(content))

@@ -98,8 +98,8 @@ def _fill_down(grid: Grid, merged: Iterable[tuple[int, int, int, int]]) -> None:
 
 def _grid(sheet: Any, *, is_uncalculated: bool) -> Grid:
     """A sheet's cells. openpyxl's own iterators would fill every gap up to the farthest one."""
-    from openpyxl.utils import range_boundaries  # type: ignore[import-untyped]
-    from openpyxl.worksheet._reader import WorkSheetParser  # type: ignore[import-untyped]
+    from openpyxl.utils import range_boundaries
+    from openpyxl.worksheet._reader import WorkSheetParser
 
     book, grid, formulas, merged = sheet.parent, Grid(), [], []
     formats = book.epoch, book._date_formats, book._timedelta_formats
@@ -128,7 +128,7 @@ def _grid(sheet: Any, *, is_uncalculated: bool) -> Grid:
 
 def _grids(content: bytes, source: str) -> dict[str, Grid]:
     """The cells of each sheet that has any."""
-    import openpyxl  # type: ignore[import-untyped]
+    import openpyxl
 
     limit, archive = files.MAX_EXPANDED_BYTES, zipfile.ZipFile(io.BytesIO(content))
     require(
