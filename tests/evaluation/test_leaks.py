@@ -21,6 +21,7 @@ from wekaecoc import (
     diagnose,
     evaluate,
     load,
+    train,
 )
 from wekaecoc.data.editing import with_origin
 from wekaecoc.evaluation.crossvalidation import checked_splits
@@ -161,6 +162,8 @@ JOBS = {
     "compare": lambda data: compare(data, [QUICK]),
     "curve": lambda data: curve(data, QUICK),
     "diagnose": lambda data: diagnose(data, QUICK),
+    "calibrate": lambda data: train(data, Scheme("ovo", calibrate=True)),
+    "train": lambda data: train(data, QUICK),
     "design": lambda data: design_code(data, "decoc"),
 }
 

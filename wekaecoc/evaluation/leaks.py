@@ -78,6 +78,10 @@ class _Column:
         return np.bincount(self.classes)
 
     @property
+    def _class_count(self) -> int:
+        return int(np.count_nonzero(self.class_sizes))
+
+    @property
     def _minority(self) -> int:
         """How many rows are not of the commonest class."""
         return int(len(self) - self.class_sizes.max())
@@ -111,7 +115,7 @@ class _Column:
 
     def copies_class(self) -> bool:
         """Whether its values and the classes pair off, but for a slip in a few rows."""
-        extra_values = len(self.sizes) - np.count_nonzero(self.class_sizes)
+        extra_values = len(self.sizes) - self._class_count
         if self._minority < _EVIDENCE or not 0 <= extra_values <= _SLIPS * self._minority:
             return False
         values, classes, _ = self._cells
@@ -147,7 +151,7 @@ class _Column:
         Labels have no order to learn from. If they repeat, they may mark groups.
         """
         distinct, _, sizes = self._distinct
-        if not self._is_ordered or len(sizes) <= max(4, np.count_nonzero(self.class_sizes)):
+        if not self._is_ordered or len(sizes) <= max(4, self._class_count):
             return False
         if _changes_by_chance(self.classes) < _EVIDENCE:
             return False
@@ -181,7 +185,7 @@ class _Column:
 
     def marks_groups(self) -> bool:
         """Whether it has many values, mostly shared, and rows that share one share their class."""
-        fewest = max(_FEWEST_GROUPS, int(np.count_nonzero(self.class_sizes)) + 1)
+        fewest = max(_FEWEST_GROUPS, self._class_count + 1)
         if self.kind == "string" or np.sum(self.sizes > 1) < fewest or not self.mostly_repeats:
             return False
         # Chance is judged among the rows that share a value, which may all be of a large class.

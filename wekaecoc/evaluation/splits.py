@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypedDict, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaecoc.arrays import Floats, Ints, seeded
+from wekaecoc.arrays import Ints, seeded
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_origin
 from wekaecoc.data.grouping import assign_groups
@@ -24,8 +24,6 @@ from wekaecoc.reading.options import listed
 
 DEFAULT_FOLDS = 10
 GIVEN_PAIRS = "the given pairs of rows"
-_FEWEST_GROUPS = 20
-"""An attribute with fewer labels is taken for an ordinary feature."""
 
 
 @runtime_checkable
@@ -221,55 +219,6 @@ def _noting_lone_groups(rows: Rows) -> Dataset:
         "so the fold that tests them has none to train on"
     )
     return _with_note(rows.data, remark, np.isin(known.true_classes, lone).mean())
-
-
-def unnamed_groups(
-    rows: WekaRows, given: Callable[[], Iterator[Split]] | None = None
-) -> Iterator[str]:
-    """Attributes like a patient's name: many labels, whose rows nearly all share a class.
-
-    If the user has `given` the splits, and they part no such rows, there is nothing to say.
-    """
-    if rows.groups is not None:
-        return
-    data = rows.data
-    for index, attribute in enumerate(data.attributes):
-        if index == data.class_index or len(attribute.labels) < _FEWEST_GROUPS:
-            continue
-        values = data.column(index)
-        known = ~np.isnan(values) & (data.true_classes >= 0)
-        values, classes = values[known], data.true_classes[known]
-        # With nearly a label per row, the reader has already spoken of it.
-        if not _FEWEST_GROUPS <= len(np.unique(values)) < 2 * len(values) / 3:
-            continue
-        if _agreement(values, classes) <= max(0.8, (1 + _agreement(0 * values, classes)) / 2):
-            continue
-        if given is None or any(_parts(split, data.column(index)) for split in given()):
-            yield (
-                f"rows with the same {attribute.name} mostly have the same class; if they belong "
-                "together, as one patient's do, this test flatters the model: "
-                f"give {argument('groups', attribute.name)}"
-            )
-
-
-def _parts(split: Split, values: Floats) -> bool:
-    """Whether some value is both in a training row and in a test row."""
-    return bool(np.isin(values[split.test.numbers], values[split.train.numbers]).any())
-
-
-def _agreement(values: Floats, classes: Ints) -> float:
-    """Among the pairs of rows that have the same value, the share that have the same class."""
-    by_value = np.unique(values, return_counts=True)[1]
-    by_both = np.unique(np.column_stack([values, classes]), axis=0, return_counts=True)[1]
-    return float((by_both @ (by_both - 1)) / (by_value @ (by_value - 1)))
-
-
-def with_warnings(data: Dataset, doubts: Iterable[str]) -> Dataset:
-    """Warns of each doubt, and keeps it among the data's notes, for the report."""
-    notes = [f"{data.name}: {doubt}" for doubt in doubts]
-    for note in notes:
-        warnings.warn(note, DataWarning, stacklevel=3)
-    return with_origin(data, notes=(*data.origin.notes, *notes)) if notes else data
 
 
 _Pairs = Callable[[], Iterable[tuple[Any, Any]]]

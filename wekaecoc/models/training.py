@@ -7,11 +7,11 @@ from importlib.metadata import version
 
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import without_rows
-from wekaecoc.data.rows import Rows
+from wekaecoc.data.rows import Rows, inner_folds
 from wekaecoc.errors import DataWarning
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
-from wekaecoc.evaluation.splits import unnamed_groups, with_warnings
+from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.executor import Executor
 from wekaecoc.execution.runner import Runner, executing
 from wekaecoc.execution.trainer import FoldTrainer
@@ -74,8 +74,8 @@ def train(
     matrix = read_costs(costs, dataset)
     plan = any_plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
-    if isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit:
-        with_warnings(rows.data, unnamed_groups(rows))  # Each of those holds some rows out.
+    holds_out = isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit
+    refuse_leaks(rows, partial(inner_folds, rows, seed, "holding rows out") if holds_out else None)
     with executing(runner) as executor:
         return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
 
