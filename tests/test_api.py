@@ -45,7 +45,7 @@ def test_a_frame():
 
 def test_y_goes_by_position_whatever_its_index():
     y = pd.Series(["a", "b", "b", "a"], index=[3, 9, 1, 0])
-    assert load(FRAME.drop(columns="y"), y).classes.tolist() == [0, 1, 1, 0]
+    assert load(FRAME.drop(columns="y"), y).true_classes.tolist() == [0, 1, 1, 0]
 
 
 def test_arrays_give_the_files_result():
