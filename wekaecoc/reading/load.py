@@ -78,11 +78,11 @@ def _from_file(path: Path, options: Options, like: Dataset | None, found: Findin
     found.settings["format"] = kind
     # The modules for all formats but ARFF import pandas, which takes long.
     if kind in TABLES:
-        from wekaecoc.reading.tables import delimited
+        from wekaecoc.reading import table
 
         if kind == "xlsx":
-            return delimited.read_sheet(path, options, like, found)
-        return delimited.read(text, path, options, like, found)
+            return table.read_sheet(path, options, like, found)
+        return table.read(text, path, options, like, found)
     if kind == "parquet":
         from wekaecoc.reading import frames
 

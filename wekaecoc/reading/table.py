@@ -10,14 +10,59 @@ import pandas as pd
 
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, argument
-from wekaecoc.reading import frames
+from wekaecoc.errors import InputError, argument, require
+from wekaecoc.reading import columns, delimited, frames, layout, workbook
+from wekaecoc.reading.delimited import Text
 from wekaecoc.reading.files import kind_of, name_of, read_bytes
 from wekaecoc.reading.labels import spellings
-from wekaecoc.reading.options import Findings, Options, find_all, listed, shares_flags
-from wekaecoc.reading.tables import columns, dialect, layout, texts, workbook
-from wekaecoc.reading.tables.cells import Text
-from wekaecoc.reading.tables.layout import Table
+from wekaecoc.reading.layout import Table
+from wekaecoc.reading.options import Findings, Options, find_all, listed, shares_flags, short
+
+_NO_SEPARATOR = "\x1f"
+"""A control character that no text holds."""
+
+
+def _are_texts(text: str, table: Table, options: Options, like: Dataset) -> bool:
+    """Whether a file has no column but training's one text. `table` is its reading as a table."""
+    feature, *others = like.header.features
+    if others or feature.kind != "string" or options.separator or options.ignore:
+        return False
+    by_spaces = table.cells.separator == delimited.SPACES
+    if table.header is None:
+        # Spaces part cells only if they did in training, or if the texts are in quotes.
+        needs_quotes = by_spaces and like.origin.settings.get("separator") != "space"
+        parted = [row for row in table.top.values() if len(row) > 1]
+        parted = [row for row in parted if not needs_quotes or " " in "".join(row)]
+        return 2 * len(parted) <= table.titles + len(table.top)
+    names = {"", *like.origin.ignored, *(attribute.name for attribute in like.attributes)}
+    if len(table.header) > 1 and names.issuperset(table.header):
+        return False
+    first_line = text.split("\n", options.skip_lines or 0)[-1].lstrip().partition("\n")[0]
+    return by_spaces or first_line.strip("\"' ") == feature.name
+
+
+def _text_by_line(
+    text: str, options: Options, like: Dataset, found: Findings, *, single_quotes: bool
+) -> Table:
+    """The file as a table of one column."""
+    text = re.sub(r'(?m)^""$', "?", text)  # So pandas writes an empty text, which is still a row.
+    options = replace(options, separator=_NO_SEPARATOR)
+    cells = Text.parse(text, options, is_tsv=False, single_quotes=single_quotes)
+    table = layout.find_table(cells, options, found.source)
+    name = like.header.features[0].name
+    way = f", or give {argument('no_header', True)} if it is a text"
+    require(
+        table.header in (None, [name]),
+        f"{found.source}: the first line is not the header, {short(name)}; "
+        f"start the file with that{'' if shares_flags(like, found) else way}",
+    )
+    words = [re.split(r"[\s,;|]+", row[0]) for row in table.top.values()]
+    if words and all(len(own) > 1 and own[-1] in like.labels for own in words):
+        found.note(
+            "each line is read as one text, though the lines end in a class; "
+            f"if that is a column, give {argument('separator')}"
+        )
+    return table
 
 
 def _checked(table: Table, options: Options, like: Dataset | None, found: Findings) -> Table:
@@ -35,11 +80,11 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
         cells = Text.parse(text, options, is_tsv=is_tsv, single_quotes=single_quotes)
         table = layout.find_table(cells, options, found.source)
         # Under the wrong separator, a header would pass for a title.
-        separators = cells.separator, dialect.SPACES
-        if table.titles and options.separator and dialect.find_separator(text) not in separators:
+        separators = cells.separator, delimited.SPACES
+        if table.titles and options.separator and delimited.find_separator(text) not in separators:
             table = layout.find_table(cells, replace(options, skip_lines=0), found.source)
-        if like is not None and texts.are_alone(text, table, options, like):
-            table = texts.by_line(text, options, like, found, single_quotes=single_quotes)
+        if like is not None and _are_texts(text, table, options, like):
+            table = _text_by_line(text, options, like, found, single_quotes=single_quotes)
         return _checked(table, options, like, found)
 
     def in_either_quoting() -> Table:
@@ -54,7 +99,7 @@ def read(text: str, path: Path, options: Options, like: Dataset | None, found: F
 
     table = in_either_quoting()
     separator = str(table.cells.separator)
-    found.settings["separator"] = options.separator or dialect.SPELT.get(separator, separator)
+    found.settings["separator"] = options.separator or delimited.SPELT.get(separator, separator)
     return _dataset(table, name_of(path), options, like, found)
 
 

@@ -12,13 +12,91 @@ import numpy as np
 import pandas as pd
 
 from wekaecoc.arrays import Ints
+from wekaecoc.errors import argument, require
+from wekaecoc.reading.columns import Records, as_labels, cells_at, first_rows, plain_numbers
 from wekaecoc.reading.options import Options
-from wekaecoc.reading.tables import dialect
-from wekaecoc.reading.tables.columns import Records, as_labels, cells_at, first_rows, plain_numbers
 
 _CHUNK_CELLS = 1 << 22
 # Before 3.1, pandas could be out by the last bit of a number unless it was asked not to be.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+
+
+SPACES = " "
+"""As a separator, any run of white space."""
+SPELT = {"\t": "tab", SPACES: "space"}
+
+_IN_DOUBLE_QUOTES = r'"(?:[^"]++|"")*+"'
+_IN_SINGLE_QUOTES = r"'(?:[^'\\\n]++|\\.|'')*+'"
+_QUOTED = rf"(?<![^\s,;|])(?:{_IN_DOUBLE_QUOTES}|{_IN_SINGLE_QUOTES})(?![^\s,;|])"
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+def separator_of(text: str, given: str | None = None, *, is_tsv: bool = False) -> tuple[str, str]:
+    """The text without Excel's `sep=` line, and its separator: as `given`, declared or found."""
+    if declared := re.match(r'"?sep=([^"\n])"?[,;\t| ]*\n', text, re.IGNORECASE):
+        text = "\n" + text[declared.end() :]
+    if given is not None:
+        separator = {"tab": "\t", "\\t": "\t", "space": SPACES}.get(given, given)
+        require(
+            len(separator) == 1 and separator not in '"\r\n',
+            f"{argument('separator')} takes a character, tab or space",
+        )
+        return text, separator
+    if declared:
+        return text, declared[1]
+    return text, "\t" if is_tsv and "\t" in text else find_separator(text)
+
+
+def _top_lines(text: str) -> list[str]:
+    """The first lines that hold anything, with a letter for each cell that may hide a separator."""
+    lines = (line[0] for line in re.finditer(rf"""(?:[^\n"']++|{_QUOTED}|["'])++""", text))
+    filled = (line for line in lines if line.strip(" \t,;|\"'"))
+    unquoted = (re.sub(f"{_QUOTED}|[\"']", "x", line) for line in itertools.islice(filled, 60))
+    decimal_comma = r"(?:^|(?<=[;\t|])) *-?[\d.]*,\d+ *(?=[;\t|])|(?<=[;\t|]) *-?[\d.]*,\d+ *$"
+    return [re.sub(decimal_comma, "x", line) for line in unquoted]
+
+
+def find_separator(text: str) -> str:
+    """The separator of the first ten lines in a row that agree on one, which titles do not."""
+    sniffer, lines = csv.Sniffer(), _top_lines(text)
+    sniffer.preferred = []  # Of two that fit, it then takes the more frequent.
+    for start in range(max(1, len(lines) - 1)):
+        ten = lines[start : start + 10]
+        sample, words = "\n".join(ten), {len(line.split()) for line in ten}
+        if len(words) == 1 and min(words) > 1 and not re.search(r"[;|\t]|(?<!\d),|,(?!\d)", sample):
+            return SPACES
+        try:
+            separator = sniffer.sniff(sample, ",;\t|").delimiter
+        except csv.Error:
+            continue
+        is_tie = all(line.count(",") == line.count(separator) for line in ten)
+        return "," if is_tie else separator
+    # The rows are ragged. Whatever the first line holds gives the best message about that.
+    first = lines[0] if lines else ""
+    return max(",;\t|", key=first.count) if re.search("[,;\t|]", first) else SPACES
+
+
+def with_standard_quotes(text: str, separator: str, *, single: bool) -> str:
+    """The text with every quoted cell in double quotes, and no spaces around it.
+
+    WEKA quotes with `'` and escapes with a backslash. With `single`, that is read as quoting, but
+    only if every cell that opens with `'` also closes with it. If not, they are apostrophes.
+    """
+    ends, padding = re.escape(separator) + "\n", "" if separator == SPACES else " *+"
+    closed = rf"({_IN_DOUBLE_QUOTES}|{_IN_SINGLE_QUOTES}){padding}(?=[{ends}])"
+    cell = rf"(?<![^{ends}]){padding}(?:{closed}|('))"
+    single = single and "'" in text and not any(found[2] for found in re.finditer(cell, text))
+
+    def standard(found: re.Match[str]) -> str:
+        if not found[1] or (found[1].startswith("'") and not single):
+            return found[0]
+        if found[1].startswith('"'):
+            return found[1]
+        inside = re.sub(r"\\(.)|''", lambda m: _ESCAPES.get(m[1], m[1] or "'"), found[1][1:-1])
+        return '"' + " ".join(inside.split("\n")).replace('"', '""') + '"'
+
+    padded = padding and re.search(f'" +[{ends}]', text)
+    return re.sub(cell, standard, text) if single or padded else text
 
 
 @dataclass(frozen=True)
@@ -35,13 +113,13 @@ class Text:
         text = text.replace("\n\ufeff", "\n")  # Joined files bring their byte-order marks.
         body = text.split("\n", min(options.skip_lines or 0, len(text)))[-1]
         above = text[: len(text) - len(body)]
-        body, separator = dialect.separator_of(body, options.separator, is_tsv=is_tsv)
+        body, separator = separator_of(body, options.separator, is_tsv=is_tsv)
 
         def standard(lines: str) -> bytes:
-            if separator == dialect.SPACES:
+            if separator == SPACES:
                 lines = lines if options.separator == " " else lines.replace("\t", " ")
                 lines = "\n".join(line.strip(" ") for line in lines.split("\n"))
-            return dialect.with_standard_quotes(lines, separator, single=single_quotes).encode()
+            return with_standard_quotes(lines, separator, single=single_quotes).encode()
 
         return cls(standard(above) + standard(body), separator)
 

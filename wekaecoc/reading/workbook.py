@@ -16,8 +16,8 @@ from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading import files
+from wekaecoc.reading.columns import Records, as_labels, is_numeric
 from wekaecoc.reading.options import Findings, Options, listed, shares_flags, short
-from wekaecoc.reading.tables.columns import Records, as_labels, is_numeric
 
 Grid = dict[int, dict[int, object]]
 """The cells that hold anything, by row and column from 1. `...` is a formula with no value."""

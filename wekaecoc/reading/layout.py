@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import statistics
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,18 +13,19 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.files import TABLES
-from wekaecoc.reading.options import Findings, Options, counted, find, listed, shares_flags
-from wekaecoc.reading.tables import dialect
-from wekaecoc.reading.tables.cells import Text
-from wekaecoc.reading.tables.columns import (
+from wekaecoc.reading.columns import (
     MAY_BE_MISSING,
     cells_at,
     first_rows,
     is_numeric,
     looks_numeric,
 )
-from wekaecoc.reading.tables.workbook import Sheet
+from wekaecoc.reading.delimited import Text
+from wekaecoc.reading.files import TABLES
+from wekaecoc.reading.options import Findings, Options, counted, find, listed, shares_flags
+from wekaecoc.reading.workbook import Sheet
+
+Rows = Sequence[Sequence[str]]
 
 _MOST_STRAY_LINES = 4
 _WRAPPED = (
@@ -56,6 +58,65 @@ class Table:
         return cells_at(self.top.values(), self.positions[column])
 
 
+def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
+    """Whether a table's first line is a "header", a "row", or perhaps either: "unclear".
+
+    A word above a column of numbers makes it a header, and so do the names 0, 1, 2 or 1, 2, 3. A
+    label that comes again in its own column makes it a row. `target` is the class's column.
+    """
+    numbers = []  # The first cell of each column of numbers.
+    again = []  # For every column, whether its first cell comes again.
+    labels_again = []  # The same, for the columns of labels alone. Free text is not one.
+    for cell, *rest in itertools.zip_longest(first, *below, fillvalue=""):
+        is_blank = cell.lower() in MAY_BE_MISSING
+        again.append(not is_blank and cell in rest)
+        if not is_numeric(rest):
+            if again[-1] or 2 * len(set(rest)) <= len(rest):
+                labels_again.append(again[-1])
+        elif looks_numeric(cell):
+            numbers.append(cell)
+        elif not is_blank:
+            return "header"
+    class_again = again[: len(first)][target]
+    if not numbers:
+        if class_again or (labels_again and all(labels_again)):
+            return "row"
+        return "unclear" if 2 * sum(labels_again) > len(labels_again) else "header"
+    if any(labels_again):
+        return "row"
+    if counts_up(numbers):  # A few such numbers may well be a row.
+        return "header" if len(numbers) > 3 else "unclear"
+    # Where every name is a number, as wavelengths are, a header's rise.
+    rising = all((len(a), a) < (len(b), b) for a, b in itertools.pairwise(numbers))
+    return "row" if class_again or (len(numbers) == len(first) and not rising) else "unclear"
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Whether the cells are 0, 1, 2 and so on, or 1, 2, 3."""
+    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
+
+
+def count_titles(rows: Rows, *, no_header: bool) -> int:
+    """How many of a file's first rows stand above its table. None of the rows is blank."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    lower_half = slice(len(rows) // 2, None)
+    usual = statistics.median_high(filled[lower_half])
+    if no_header:  # With no header to find, only a line with one cell of words is surely no row.
+        lone = (n == 1 and not is_numeric(cells) for n, cells in zip(filled, rows, strict=True))
+        return sum(itertools.takewhile(bool, lone)) if usual > 1 else 0
+    # A header fills over half as many cells as the rows do, and ends where they end.
+    last_filled = [max(place for place, cell in enumerate(cells) if cell) for cells in rows]
+    usual_last = statistics.mode(last_filled[lower_half])
+    width = statistics.mode(len(cells) for cells in rows[lower_half])
+    wide = [n for n, count in enumerate(filled) if count > 1 and 2 * count > usual]
+    full = (n for n in wide if usual_last <= last_filled[n] < width)
+    top = next(full, 0)
+    if top and row_evidence(rows[top], rows[top + 1 :]) != "header":
+        # So the header is further up, if there is one, and does not fit the rows.
+        return min((n for n in wide if n < top), key=lambda n: abs(filled[n] - usual), default=top)
+    return top
+
+
 def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
     """Finds the header and the first row, below any titles and the lines that `options` skip."""
     start = (options.skip_lines or 0) + 1
@@ -64,7 +125,7 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
     require(sample, f"{source}: the file is empty{below}")
     titles = 0
     if options.skip_lines is None:
-        titles = dialect.count_titles(list(sample.values()), no_header=options.no_header)
+        titles = count_titles(list(sample.values()), no_header=options.no_header)
     first = list(sample)[titles]
     if options.no_header:
         skipped = first_rows(itertools.takewhile(lambda r: r[0] < start, cells.records(1)))
@@ -79,13 +140,13 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
         {len(row) for row in top.values()} == {len(header) + 1}
         and any(row[-1] for row in top.values())
         and len(set(names)) == len(names)
-        and (cells.starts_with_quote(min(top)) or dialect.counts_up(names))
+        and (cells.starts_with_quote(min(top)) or counts_up(names))
     ):
         header = ["", *header]
     return Table(cells, header, first - 1, titles, first_rows(iter(between)), top)
 
 
-def _likeness(row: Sequence[str], others: dialect.Rows, known: Collection[str]) -> int:
+def _likeness(row: Sequence[str], others: Rows, known: Collection[str]) -> int:
     """How many more of a line's cells are like the `others` in their column than unlike them.
 
     A word is unlike a column of numbers, or one whose labels repeat, unless it is `known`.
@@ -151,7 +212,7 @@ def check_header(table: Table, options: Options, like: Dataset | None, found: Fi
         with suppress(InputError):
             target = named[find(options.target, [first[p] for p in named], found.source, "target")]
     below = [cells for cells in table.top.values() if cells != first]  # A header may come again.
-    evidence = dialect.row_evidence(first, below, target)
+    evidence = row_evidence(first, below, target)
     is_by_name = options.target == first[target] and not looks_numeric(first[target])
     if evidence == "header" or (is_by_name and evidence == "unclear"):
         return

@@ -1,1 +1,0 @@
-"""Text tables, such as CSV: how one is written, its cells, and its columns' types."""
