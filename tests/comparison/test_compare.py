@@ -19,7 +19,7 @@ from wekaecoc import (
     run_experiment,
 )
 from wekaecoc.cli.progress import TimeLeft
-from wekaecoc.decoding.decoder import JointDecoder
+from wekaecoc.decoding.decoder import ScoringDecoder
 from wekaecoc.jvm.bridge import java
 from wekaecoc.jvm.classes import J48
 
@@ -130,11 +130,8 @@ def test_a_scheme_that_fails_or_is_too_long_stays_in_its_cell(cli):
     assert sum("127 columns" in finding for finding in report["findings"]) == 2
 
 
-class RefusesOutputs(JointDecoder):
-    def cost(self, cell, p):
-        return (cell - p) ** 2
-
-    def combine(self, code, totals):
+class RefusesOutputs(ScoringDecoder):
+    def class_scores(self, code, training, answers):
         raise InputError("these outputs will not do")
 
 

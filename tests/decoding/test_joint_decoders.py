@@ -6,7 +6,7 @@ from scipy import optimize, special
 from support import random_chances, random_code
 
 from wekaecoc import Code, Decoder, decode, make_code
-from wekaecoc.decoding import CellCosts, TrainingSummary
+from wekaecoc.decoding import TrainingSummary
 from wekaecoc.decoding.decoders import bradley_terry
 from wekaecoc.decoding.outputs import both_sides
 
@@ -54,7 +54,7 @@ def test_bradley_terry_leaves_out_constant_and_untrained_columns():
     code = Code(np.hstack([pairs, [[1], [1], [0], [0]]]).astype(np.int8), "test")
     training = TrainingSummary.of(code, np.array([0, 1]), np.ones(2), np.ones((4, 7)))
     chances = np.random.default_rng(0).random((5, 7))
-    q = CellCosts(Decoder.parse("bradley-terry"), code, training).decide(both_sides(chances))[1]
+    q = Decoder.parse("bradley-terry").class_scores(code, training, both_sides(chances))
     assert (q == scores(chances[:, :5], pairs[:, :5])).all()
 
 

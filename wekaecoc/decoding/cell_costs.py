@@ -16,7 +16,6 @@ from wekaecoc.decoding.contract import check_finish, checked_weights, probed_cos
 from wekaecoc.decoding.decoder import (
     Decoder,
     HardDecoder,
-    JointDecoder,
     ScoringDecoder,
     TrainingSummary,
 )
@@ -29,7 +28,7 @@ _LEAST_ROWS_AT_ONCE = 16
 
 
 def first_maximum(distribution: Floats) -> Ints:
-    """WEKA's prediction: no class at all where nothing has any probability."""
+    """Each row's most probable class. As in WEKA, it is `NO_CLASS` if every probability is 0."""
     return np.where(distribution.max(axis=1) > 0, distribution.argmax(axis=1), NO_CLASS)
 
 
@@ -238,12 +237,9 @@ class CellCosts:
             The decoder's distribution, if it has one, or else its negated distances.
         """
         if isinstance(self.decoder, ScoringDecoder):
-            distribution = self.decoder.distribution(self.code, self.training, answers)
+            distribution = self.decoder.class_scores(self.code, self.training, answers)
             return first_maximum(distribution), distribution
         totals = self.totals(answers)
-        if isinstance(self.decoder, JointDecoder):
-            distances = self.decoder.combine(self.code, totals)
-            return distances.argmin(axis=1), 0.0 - distances
         return self.nearest(totals), 0.0 - self.distances(totals)
 
     def comparable(self, favourites: Ints, upper_distances: Floats) -> Flags:

@@ -1,6 +1,8 @@
-"""What a decoder is: a cost per cell, summed per class, then a monotone finish.
+"""What a decoder is. There are two kinds. Here k counts classes, and n columns.
 
-Here k counts classes, and n columns.
+Most decoders sum a cost per cell for each class, and the least sum wins. They can stop early.
+The others score the classes from all of a row's outputs together: the built-in ones as a
+`ScoringDecoder`, and a user's by defining `class_shares`.
 """
 
 from dataclasses import dataclass
@@ -320,42 +322,24 @@ class HardDecoder(Decoder):
         return self.hard_cost(cell, hard(p))
 
 
-class JointDecoder(Decoder):
-    """A decoder whose distance for one class depends on the summed costs of all the classes."""
-
-    stops_early = False
-
-    def combine(self, code: Code, totals: Floats) -> Floats:
-        """Turns summed costs into distances, in place of `finish`.
-
-        Parameters
-        ----------
-        code : Code
-        totals : array of shape (rows, k)
-
-        Returns
-        -------
-        array of shape (rows, k)
-            The distances. Those of tied classes must be exactly equal.
-        """
-        raise NotImplementedError
-
-
 class ScoringDecoder(Decoder):
-    """A decoder that gives a class distribution, in which the most probable class wins.
+    """A decoder that scores the classes from all of a row's outputs. The greatest score wins.
 
-    Its costs only serve to stop early, on rows whose leader is ahead by more than `margin`. A
-    closer row evaluates every column, and gets the class of the distribution.
+    It needs no costs. If its scores do follow a sum of costs, as WEKA's do, it can define them and
+    set `stops_early`. A row then ends early if its leader is ahead by more than `margin_for`, and
+    a closer row evaluates every column and is scored.
+
+    Attributes
+    ----------
+    gives_probabilities : bool, default True
+        Whether the scores are probabilities. Otherwise they are negated distances.
     """
 
-    margin: ClassVar[float] = 1e-5
+    stops_early = False
+    gives_probabilities: ClassVar[bool] = True
 
-    def margin_for(self, code: Code, training: TrainingSummary) -> float:
-        """The lead in summed costs that makes the winner certain. At 0, costs settle ties too."""
-        return self.margin
-
-    def distribution(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
-        """The probability of each class.
+    def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
+        """The score of each class.
 
         Parameters
         ----------
@@ -367,5 +351,17 @@ class ScoringDecoder(Decoder):
         Returns
         -------
         array of shape (rows, k)
+            The scores of tied classes must be exactly equal.
         """
         raise NotImplementedError
+
+    def margin_for(self, code: Code, training: TrainingSummary) -> float:
+        """The lead in summed costs that makes the winner certain. At 0, costs settle ties too."""
+        return 1e-5
+
+
+def has_costs(decoder: Decoder) -> bool:
+    """Whether it defines a cost per cell."""
+    if isinstance(decoder, ScoringDecoder):
+        return decoder.stops_early
+    return not gives_shares(type(decoder))

@@ -29,10 +29,6 @@ class WekaCoupling(ScoringDecoder):
     """Pairwise coupling (Hastie and Tibshirani, 1998), by WEKA's own routine."""
 
     name = "weka-coupling"
-    stops_early = False
-
-    def cost(self, cell: int, p: Floats) -> Floats:
-        return np.zeros_like(p)
 
     def check(self, code: Code) -> None:
         used = code.matrix != 0
@@ -44,7 +40,7 @@ class WekaCoupling(ScoringDecoder):
             f"use {argument('code', 'ovo')}",
         )
 
-    def distribution(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
+    def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
         if code.class_count == 2 and code.own_labels:
             return answers[:, 0]
         lower, higher = np.nonzero(code.matrix.T)[1].reshape(-1, 2).T

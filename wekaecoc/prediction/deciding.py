@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, seeded
-from wekaecoc.decoding import Outputs, Strategy
+from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import every_output, positive_chance
 from wekaecoc.prediction.decision import Decision
@@ -26,17 +26,14 @@ def _ceiling(policy: Policy) -> float:
     return np.inf if ceiling is None else ceiling
 
 
-def _strategy(policy: Policy, scorer: Scorer) -> Strategy:
-    return policy.strategy.chosen(scorer.cell_costs, _ceiling(policy))
-
-
 def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool) -> str | None:
     """What keeps the strategy from stopping early, if anything does.
 
     `in_order` says that the dichotomizers must be asked about every row, in order.
     """
-    rule = policy.rule
+    rule, costs = policy.rule, scorer.cell_costs
     name = "internal" if isinstance(rule, HammingRule) else rule and rule.name
+    chosen = policy.strategy.chosen(costs, _ceiling(policy)) if costs else policy.strategy
     reasons = {
         f"the strategy is {policy.strategy}": not policy.strategy.stops_early,
         "scores need them all": kept.scores,
@@ -48,7 +45,7 @@ def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool)
         "this learner remembers the rows that it predicts": in_order,
         f"{policy.decoder} cannot stop early": not policy.decoder.stops_early,
         "there is only one": scorer.code.columns == 1,
-        "asking them all is the fastest": not _strategy(policy, scorer).stops_early,
+        "asking them all is the fastest": not chosen.stops_early,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
@@ -67,7 +64,8 @@ def decide(
 ) -> Decision:
     """Decides the rows from 0 up to `rows`, asking `outputs` and `features` for what it needs."""
     code, rng = scorer.code, seeded(seed)
-    nothing_to_race = len(scorer.candidates) < 2 or not scorer.cell_costs.span.any()
+    costs = scorer.cell_costs
+    nothing_to_race = costs is None or len(scorer.candidates) < 2 or not costs.span.any()
     in_full = nothing_to_race or why_every_column(policy, kept, scorer, in_order)
     step = max(1, _CELLS_AT_ONCE // max(code.columns, 4 * code.class_count))
     parts = []
@@ -85,8 +83,9 @@ def decide(
 def _stopping_early(
     policy: Policy, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
 ) -> Decision:
-    strategy = _strategy(policy, scorer)
-    result = strategy.decode(scorer.cell_costs, outputs, rows, _ceiling(policy), rng)
+    costs, ceiling = scorer.cell_costs, _ceiling(policy)
+    assert costs is not None
+    result = policy.strategy.chosen(costs, ceiling).decode(costs, outputs, rows, ceiling, rng)
     classes = scorer.class_numbers(result.classes)
     why = policy.rule.name if policy.rule else _NO_ANSWER
     return Decision.of(classes, result.evaluations, why, None)

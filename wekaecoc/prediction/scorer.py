@@ -9,8 +9,7 @@ from wekaecoc.arrays import Floats, Ints, protect_arrays, read_only
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
-from wekaecoc.decoding.decoder import gives_shares
-from wekaecoc.decoding.decoders.losses import LinearLoss
+from wekaecoc.decoding.decoder import gives_shares, has_costs
 from wekaecoc.decoding.outputs import both_sides, positive_chance
 from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
@@ -44,7 +43,9 @@ class Scorer:
             code = _without_empty_classes(code, training)
         self.decoder, self.code, self.training = decoder, code, training
         self._by_shares = gives_shares(type(decoder))
-        self.gives_distribution = self._by_shares or isinstance(decoder, ScoringDecoder)
+        self.gives_distribution = self._by_shares or (
+            isinstance(decoder, ScoringDecoder) and decoder.gives_probabilities
+        )
         """Whether its scores are probabilities, and no negated distances."""
         self.candidates: Ints = np.delete(np.arange(code.class_count), code.left_out)
         self.scale = scale or default_scale(len(self.candidates))
@@ -55,8 +56,13 @@ class Scorer:
                 class_weights=training.class_weights[self.candidates],
                 accuracy=training.accuracy[self.candidates],
             )
-        self.cell_costs = CellCosts(LinearLoss() if self._by_shares else decoder, code, training)
-        """Of the candidates alone. For a decoder that has no costs, they only describe the code."""
+        self._of_candidates = code, training
+        self.cell_costs: CellCosts | None = None
+        """The costs of the candidates' cells, if the decoder has costs."""
+        if has_costs(decoder):
+            self.cell_costs = CellCosts(decoder, code, training)
+        elif not self._by_shares:
+            decoder.check(code)
 
     def class_numbers(self, chosen: Ints) -> Ints:
         """The classes at these places among the candidates."""
@@ -67,7 +73,12 @@ class Scorer:
         if self._by_shares:
             distribution = self._distribution(answers, X)
             return first_maximum(distribution), distribution
-        chosen, scores = self.cell_costs.decide(answers)
+        if isinstance(self.decoder, ScoringDecoder):
+            scores = self.decoder.class_scores(*self._of_candidates, answers)
+            chosen = first_maximum(scores) if self.gives_distribution else scores.argmax(axis=1)
+        else:
+            assert self.cell_costs is not None
+            chosen, scores = self.cell_costs.decide(answers)
         if self.code.left_out:
             hopeless = 0.0 if self.gives_distribution else -np.inf
             of_candidates, scores = scores, np.full((len(scores), self.code.class_count), hopeless)
@@ -152,7 +163,8 @@ class ScoredRows:
 
     def count_ties(self, classes: Ints) -> int:
         """How many rows got these classes as the first of several with the best score."""
-        tolerance = 0 if self.scorer.gives_distribution else self.scorer.cell_costs.tolerance
+        costs = self.scorer.cell_costs
+        tolerance = costs.tolerance if costs and not self.scorer.gives_distribution else 0
         best = self.scores[np.arange(len(self.scores)), self.winners, None]
         # A product is faster than a sum along short rows.
         level = (self.scores >= best - tolerance) @ np.ones(self.scores.shape[1], np.float32)

@@ -257,18 +257,13 @@ class BradleyTerry(ScoringDecoder):
     """
 
     name = "bradley-terry"
-    stops_early = False
     power: float = 1.0
 
     def __post_init__(self) -> None:
         require(0.1 <= self.power <= 10, "the power must be from 0.1 to 10")
 
-    def cost(self, cell: int, p: Floats) -> Floats:
-        """Nothing: the distribution is not a sum over cells."""
-        return np.zeros_like(p)
-
-    def distribution(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
-        """The fitted probabilities, rows by classes. See `ScoringDecoder.distribution`."""
+    def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
+        """The fitted probabilities, rows by classes. See `ScoringDecoder.class_scores`."""
         columns = np.flatnonzero(training.trained & ~code.constant)
         if not len(columns):
             return np.full((len(answers), code.class_count), 1 / code.class_count)

@@ -6,8 +6,8 @@ import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
-from wekaecoc.decoding.decoder import JointDecoder
-from wekaecoc.decoding.decoders.distances import Hamming
+from wekaecoc.decoding.decoder import ScoringDecoder, TrainingSummary
+from wekaecoc.decoding.outputs import hard
 
 _TIE = 1e-9
 """Distances this close to the least are tied with it: the inverse is not exact."""
@@ -21,7 +21,7 @@ def _inverse_distances(code: Code) -> Floats:
     return np.asarray(np.linalg.pinv(distances, 1e-10, hermitian=True))
 
 
-class InverseHamming(Hamming, JointDecoder):
+class InverseHamming(ScoringDecoder):
     """Hamming distances, corrected for how alike the codewords are.
 
     Let D hold a row's Hamming distances, and H those between the codewords, where a zero cell adds
@@ -38,10 +38,12 @@ class InverseHamming(Hamming, JointDecoder):
     """
 
     name = "inverse-hamming"
+    gives_probabilities = False
 
-    def combine(self, code: Code, totals: Floats) -> Floats:
-        """1 - q, rows by classes. See `JointDecoder.combine`."""
+    def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
+        """The negated distances, q - 1. See `ScoringDecoder.class_scores`."""
+        hamming = (code.columns - hard(answers[..., 1]) @ code.matrix.T) / 2
         # Unlike a BLAS product, einsum rounds a row alike wherever it stands among the rows.
-        distances = 1 - np.einsum("ri,ij->rj", totals, _inverse_distances(code))
+        distances = 1 - np.einsum("ri,ij->rj", hamming, _inverse_distances(code))
         least = distances.min(axis=1, keepdims=True)
-        return np.asarray(np.where(distances <= least + _TIE, least, distances))
+        return np.asarray(0.0 - np.where(distances <= least + _TIE, least, distances))

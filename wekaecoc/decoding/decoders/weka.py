@@ -19,6 +19,8 @@ def _sum_in_order(terms: Floats) -> Floats:
 class WekaDecoder(ScoringDecoder):
     """A class collects its side's gain from each column, and the scores are scaled to sum to 1."""
 
+    stops_early = True
+
     def gains(self, answers: Floats) -> Floats:
         """What the classes on the -1 and the +1 side gain, in the shape of `answers`."""
         return answers
@@ -36,8 +38,8 @@ class WekaDecoder(ScoringDecoder):
         gains = self.gains(answers)
         return [-gains[..., 0], np.zeros(gains.shape[:-1]), -gains[..., 1]]
 
-    def distribution(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
-        """WEKA's distribution, to the last bit. See `ScoringDecoder.distribution`."""
+    def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
+        """WEKA's distribution, to the last bit. See `ScoringDecoder.class_scores`."""
         if code.class_count == 2 and code.own_labels:
             return answers[:, 0]
         gains = self.gains(answers)
