@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn import metrics as sk
 from support import CLEAN
 
-from wekaecoc import DataWarning, InputError, Metric, Scheme, compare, evaluate, load
+from wekaecoc import InputError, Metric, Scheme, compare, evaluate, load
 from wekaecoc.evaluation.excerpts import confused_pairs
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.weka import weka_by_class
@@ -167,8 +167,8 @@ def test_a_function_gets_labels_and_weights_and_a_loss_ranks_the_other_way():
     assert run(metric=partial(sk.recall_score, labels=["b"], average="macro")).to_frame()[
         "recall_score"
     ][1] == pytest.approx(0.8, abs=0.15)
-    with pytest.warns(DataWarning, match="ignores the rows' weights"):
-        assert run(metric=lambda y, predicted: len(y)).figures[0].name == "lambda"
+    with pytest.raises(InputError, match="sample_weight"):
+        run(metric=lambda y, predicted: np.mean(y == predicted))
 
 
 @pytest.mark.parametrize("given", [sk.get_scorer("accuracy"), Metric])

@@ -97,7 +97,7 @@ def compare(
         What is tested and ranked: "accuracy", "balanced-accuracy", "macro-f1", "kappa", "mcc",
         "roc-area", "log-loss", "brier", "cost", "evaluations", "g-mean" or "mauc". A function
         gets the true and the predicted labels, with "?" for a reject, and any `sample_weight`.
-        More is better, unless its name ends in `_loss` or `_error`.
+        Whether more or less is better is found by trying it on perfect and wrong predictions.
     test : Dataset, or anything that `load` takes, optional
         Test on these rows, with no folds. For a list of data sets, it may be a list as long, or
         a dict by their names.
@@ -185,7 +185,7 @@ def compare(
         **splitting,
     )
 
-    ours = schemes_in(entries.values())
+    ours, chosen = schemes_in(entries.values()), chosen.for_labels(tasks[0].data.labels)
     if chosen.needs == "costs":
         _require_costs(tasks, argument("metric", str(chosen)))
     if least_cost or any(scheme.least_cost for scheme in ours):

@@ -89,7 +89,8 @@ def any_plan_for(
 ) -> Plan | ChoicePlan:
     """As `plan_for`, for a scheme or a choice among several."""
     if isinstance(scheme, Choice):
-        return ChoicePlan.of(scheme, [plan_for(one, data, seed, costs) for one in scheme.schemes])
+        plans = [plan_for(one, data, seed, costs) for one in scheme.schemes]
+        return ChoicePlan.of(scheme, plans, data.labels)
     return plan_for(scheme, data, seed, costs)
 
 

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Literal, cast
 
 import numpy as np
 
-from wekaecoc.errors import DataWarning, require
+from wekaecoc.arrays import Ints
+from wekaecoc.errors import require
 from wekaecoc.metrics.predictions import Predictions
 from wekaecoc.specs import Named
 
@@ -50,6 +51,10 @@ class Metric(Named):
             return OfLabels(spec)
         return super().parse(cast("str | Metric", spec))
 
+    def for_labels(self, labels: tuple[str, ...]) -> "Metric":
+        """The metric as it is used on classes with these labels. By default, itself."""
+        return self
+
     def measure(self, fold: Predictions) -> float:
         """The metric, or NaN if it is undefined. The fold has some weight, and what it needs."""
         raise NotImplementedError
@@ -63,18 +68,14 @@ class Metric(Named):
 
 @dataclass(frozen=True)
 class OfLabels(Metric):
-    """A function such as scikit-learn's, called with the true and the predicted labels.
-
-    As there, less is better if its name ends in `loss` or `error`.
-    """
+    """A function such as scikit-learn's, called with the true and the predicted labels."""
 
     function: Callable[..., Any]
 
     def __post_init__(self) -> None:
         named = getattr(self.function, "func", self.function)  # A partial has no name of its own.
         name = re.sub(r"\W", "", getattr(named, "__name__", type(named).__name__))
-        is_loss = name.rpartition("_")[2] in ("loss", "error")
-        vars(self).update(name=name, meaning=name, less_is_better=is_loss)
+        vars(self).update(name=name, meaning=name)
         require(
             not hasattr(self.function, "_score_func"),
             "a scorer needs an estimator; give the metric's own function, such as accuracy_score",
@@ -82,6 +83,29 @@ class OfLabels(Metric):
 
     def __str__(self) -> str:
         return self.name
+
+    def for_labels(self, labels: tuple[str, ...]) -> Metric:
+        """Finds whether less is better, by scoring perfect predictions and wrong ones."""
+        k = len(labels)
+        true = np.arange(12 * k) % k
+
+        def score(predicted: Ints) -> float:
+            with warnings.catch_warnings(action="ignore"):
+                return self.measure(
+                    Predictions(k, true, predicted, np.ones(len(true)), labels=labels)
+                )
+
+        # Shifted classes fool no measure of errors, but one of clusters takes them for perfect.
+        shifted, unrelated = (true + 1) % k, np.arange(len(true)) // k % k
+        gains = score(true) - np.array([score(shifted), score(unrelated)])
+        require(
+            (gains > 0).any() != (gains < 0).any(),
+            f"cannot tell whether more or less is better for the metric {self}, from its scores of "
+            "perfect and wrong predictions; subclass Metric, and set less_is_better",
+        )
+        directed = OfLabels(self.function)
+        vars(directed)["less_is_better"] = bool((gains < 0).any())
+        return directed
 
     def measure(self, fold: Predictions) -> float:
         no_class = "?"
@@ -91,8 +115,9 @@ class OfLabels(Metric):
         given = labels[fold.true_classes], labels[fold.predicted_classes]
         if (fold.weights == 1).all():
             return float(self.function(*given))
-        if "sample_weight" in inspect.signature(self.function).parameters:
-            return float(self.function(*given, sample_weight=fold.weights))
-        doubt = f"the metric {self} takes no sample_weight, so it ignores the rows' weights"
-        warnings.warn(doubt, DataWarning, stacklevel=2)
-        return float(self.function(*given))
+        require(
+            "sample_weight" in inspect.signature(self.function).parameters,
+            f"the rows have weights, which the metric {self} would ignore; give it a parameter "
+            "sample_weight",
+        )
+        return float(self.function(*given, sample_weight=fold.weights))

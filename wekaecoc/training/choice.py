@@ -88,9 +88,11 @@ class ChoicePlan:
     folds: int
 
     @classmethod
-    def of(cls, choice: Choice, candidates: Sequence[Plan]) -> "ChoicePlan":
+    def of(
+        cls, choice: Choice, candidates: Sequence[Plan], labels: tuple[str, ...]
+    ) -> "ChoicePlan":
         """Refuses a metric that cannot be measured."""
-        metric = Metric.parse(choice.metric)
+        metric = Metric.parse(choice.metric).for_labels(labels)
         require(
             metric.needs != "costs" or candidates[0].policy.costs is not None,
             f"a choice by {metric} needs a cost matrix; give it with {argument('costs')}",
