@@ -20,7 +20,7 @@ from wekaecoc.cli.output import (
     show_report,
 )
 from wekaecoc.cli.schemes import learner_words, scheme_from, scheme_in
-from wekaecoc.errors import InputError, argument, require, user_path
+from wekaecoc.errors import EcocError, InputError, argument, require, user_path
 
 if TYPE_CHECKING:
     from wekaecoc.comparison.experiment import Experiment
@@ -250,3 +250,5 @@ def compare(
         print(error.report.to_json() if as_json and error.report else error.report, flush=True)
         raise
     show_report(report, as_json, out, written=True)
+    if crashed := report.settings["crashed"]:
+        raise EcocError(f"an exception stopped {', '.join(crashed)}; the report has its message")

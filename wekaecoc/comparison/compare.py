@@ -236,6 +236,8 @@ def compare(
                 for run in range(seed, seed + runs):
                     trials.run(own, task.first if run == seed else task.splits(run), run, progress)
             results = list(map(measured, points))
+            ran = [t.by_scheme.items() for own in finished.values() for t in own]
+            settings["crashed"] = sorted({name for one in ran for name, t in one if t.crashed})
             if done < len(tasks):
                 so_far = f"{title} (unfinished: {done} of {len(tasks)} data sets)"
                 files.write_so_far(results, so_far, settings)

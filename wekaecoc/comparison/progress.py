@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from wekaecoc.codes.coder import coder_for
 from wekaecoc.comparison.schemes import Entry
-from wekaecoc.errors import InputError
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.executor import Executor
 from wekaecoc.learners.twins import twin_of
@@ -26,7 +25,7 @@ def estimated_work(scheme: Entry, splits: Splits, max_columns: int) -> float:
             columns, max_columns = coder_for(scheme.code, k).length(k) or k, scheme.max_columns
         elif twin := twin_of(scheme):
             columns = coder_for(twin.code, k).length(k) or k
-    except InputError:
+    except Exception:  # It fails again when it is run, and is reported then.
         columns = 1
     columns = columns if columns <= max_columns else 1  # It will be refused at once.
     return float(len(splits) * len(data) * len(data.attributes) * columns)

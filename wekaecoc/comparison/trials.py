@@ -24,6 +24,7 @@ from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
 from wekaecoc.execution.executor import Executor
+from wekaecoc.imports import line_at_fault
 from wekaecoc.learners import any_plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
@@ -97,6 +98,18 @@ class Trial:
     identity: object = None
     """What decides each row's class, by which a twin is known."""
     error: str | None = None
+    crashed: bool = False
+    """Whether the error is a fault in some Python code, and no refusal."""
+
+    def fail(self, error: Exception) -> None:
+        """Keeps the message of what stopped it. Running out of memory stops everything."""
+        if isinstance(error, MemoryError | Warning):
+            raise error
+        self.error = str(error)
+        self.crashed = not isinstance(error, EcocError)
+        if self.crashed:
+            where = line_at_fault(error)
+            self.error = f"{type(error).__name__}: {error}" + (f" ({where})" if where else "")
 
     def values(self, name: str) -> Floats:
         """A measure for each fold of each run. A trial that failed has none."""
@@ -153,8 +166,8 @@ class Trials:
                 elif not trial.error:
                     plans[name] = any_plan_for(scheme, splits.data, seed, self.costs)
                     self.notes += plans[name].notes
-            except EcocError as error:
-                trial.error = str(error)
+            except Exception as error:
+                trial.fail(error)
 
         ours = [name for name, scheme in schemes.items() if isinstance(scheme, Ours)]
         with progress.part(self.name, ours) as executor:
@@ -166,8 +179,8 @@ class Trials:
                 every_output=self.asked.probabilities,
             )
         for (name, plan), result in zip(plans.items(), results, strict=True):
-            if isinstance(result, EcocError):
-                self.by_scheme[name].error = str(result)
+            if isinstance(result, Exception):
+                self.by_scheme[name].fail(result)
             else:
                 self._add_ours(self.by_scheme[name], plan, result)
 

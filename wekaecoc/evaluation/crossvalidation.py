@@ -4,7 +4,7 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import EcocError, InputError, LearnerError
@@ -66,7 +66,7 @@ def cross_validate(
     read: Callable[[FittedFold], _Read],
     *,
     every_output: bool = False,
-) -> list[list[_Read] | EcocError]:
+) -> list[list[_Read] | Exception]:
     """What `read` makes of each plan on each split. A plan that fails gets its error instead.
 
     A lone plan keeps its dichotomizers alive, and they predict only what its strategy asks.
@@ -78,7 +78,7 @@ def cross_validate(
     ahead = int(live and threads_for(executor.jobs) > 1)
     candidates = chain.from_iterable(map(plans_in, plans))
     measured = {one.learner for one in candidates if one.policy.decoder.needs_accuracy}
-    results: list[list[_Read] | EcocError] = [[] for _ in plans]
+    results: list[list[_Read] | Exception] = [[] for _ in plans]
     unread: list[FittedFold] = []
 
     for done, (split, following) in enumerate(pairwise(chain(splits, [None]))):
@@ -87,7 +87,7 @@ def cross_validate(
         progress = executor.part(f"{splits.data.name}, {train.title}", done, len(splits))
         trainer = FoldTrainer(executor, live=live, progress=progress)
         for place, (plan, folds) in enumerate(zip(plans, results, strict=True)):
-            if isinstance(folds, EcocError):
+            if isinstance(folds, Exception):
                 continue
             try:
                 start = time.perf_counter()
@@ -101,11 +101,18 @@ def cross_validate(
                     unread[0].fitted.dichotomizers.wait()
             except BaseException as error:
                 unread.clear()  # Letting go of a fold stops its training.
-                if not isinstance(error, LearnerError | InputError):
+                if _stops_the_run(error):
                     raise
                 traceback.clear_frames(error.__traceback__)
-                results[place] = error
+                results[place] = cast(Exception, error)
     return results
+
+
+def _stops_the_run(error: BaseException) -> bool:
+    """A plan fails alone by a refusal, by its learner, or by a fault in a user's class."""
+    if isinstance(error, EcocError):
+        return not isinstance(error, LearnerError | InputError)
+    return isinstance(error, MemoryError | Warning) or not isinstance(error, Exception)
 
 
 def every_fold(
@@ -113,6 +120,6 @@ def every_fold(
 ) -> list[_Read]:
     """`cross_validate` for one plan, whose every output is read, and whose failure is raised."""
     (folds,) = cross_validate([plan], splits, executor, read, every_output=True)
-    if isinstance(folds, EcocError):
+    if isinstance(folds, Exception):
         raise folds
     return folds

@@ -83,7 +83,7 @@ def evaluate_all(
         results = cross_validate(plans, splits, executor, decided)
     evaluations = []
     for plan, result in zip(plans, results, strict=True):
-        if isinstance(result, EcocError):
+        if isinstance(result, Exception):
             raise result
         settings = {**splits.settings, **plan_settings(plan)}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
