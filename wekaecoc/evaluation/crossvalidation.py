@@ -32,6 +32,7 @@ class FittedFold(NamedTuple):
     seconds: float
     """What fitting took, beside the training that its dichotomizers report."""
     plan: Plan | ChoicePlan
+    train: Rows
 
 
 def checked_splits(
@@ -93,7 +94,7 @@ def cross_validate(
                 start = time.perf_counter()
                 accuracy = any(one.learner in measured for one in plans_in(plan))
                 fitted = fit(plan, train, trainer, accuracy=accuracy)
-                unread.append(FittedFold(fitted, test, time.perf_counter() - start, plan))
+                unread.append(FittedFold(fitted, test, time.perf_counter() - start, plan, train))
                 del fitted
                 while len(unread) > (ahead if following else 0):
                     folds.append(read(unread.pop(0)))

@@ -1,9 +1,10 @@
 """`evaluate`: decide each split's test rows, and pool them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import EcocError
+from wekaecoc.evaluation.copies import has_copy
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
 from wekaecoc.evaluation.groups import Groups, grouped_rows, refuse_shared_groups
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
@@ -77,7 +78,8 @@ def evaluate_all(
     def decided(fold: FittedFold) -> FoldResult:
         is_calibrated = any(one.calibrate for one in plans_in(fold.plan))
         kept = Kept(scores, probabilities or is_calibrated, outputs, top, unknown_classes)
-        return FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
+        result = FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
+        return replace(result, has_copy=has_copy(fold.test, fold.train))
 
     with executing(runner) as executor:
         results = cross_validate(plans, splits, executor, decided)

@@ -29,6 +29,7 @@ from wekaecoc.evaluation.unknown import (
     unknown_measures,
 )
 from wekaecoc.jvm.classes import J48
+from wekaecoc.metrics.agreement import Kappa
 from wekaecoc.metrics.areas import areas
 from wekaecoc.metrics.cost import AverageCost, total_cost
 from wekaecoc.metrics.predictions import Predictions, finite, plain
@@ -66,6 +67,8 @@ class FoldResult:
     seconds: Mapping[str, float]
     sources: Counter[str]
     chosen: Chosen | None = None
+    has_copy: Flags | None = None
+    """For each row, whether a training row has the same features, where that is known."""
 
     @classmethod
     def of(
@@ -136,6 +139,8 @@ class Evaluation(Lasting):
     """Remarks on the data."""
     _unknown: Labels | None = None
     """Where they are counted, each row's class if training never saw it. `_actual` is then -1."""
+    _has_copy: Flags | None = None
+    """For each row, whether one of its training rows has the same features."""
 
     @property
     def codes(self) -> tuple[Code, ...]:
@@ -288,6 +293,23 @@ class Evaluation(Lasting):
         rows = self._predictions
         return {"total_cost": plain(total_cost(rows)), "average_cost": AverageCost().of(rows)}
 
+    def _majority_accuracy(self) -> float | None:
+        """That of always answering the commonest class of a row's training rows."""
+        if self._priors is None:
+            return None
+        rows = self._counted(self._priors.argmax(axis=1)[self._folds - 1])
+        return finite(rows.share(rows.correct))
+
+    def _without_copies(self) -> dict[str, float | None]:
+        """Where over a tenth of the rows have a copy in training, the accuracy on the others."""
+        has_class = (self._actual >= 0) | self._is_unknown
+        copies = None if self._has_copy is None else int(np.sum(self._has_copy & has_class))
+        accuracy = None
+        if self._has_copy is not None and 10 * (copies or 0) > has_class.sum():
+            others = replace(self, _weights=self._weights * ~self._has_copy)
+            accuracy = finite(others.accuracy)
+        return {"rows_with_copies": copies, "accuracy_without_copies": accuracy}
+
     def _top_accuracy(self) -> dict[str, float | None]:
         if (top := self.decision.top) is None:
             return {}
@@ -333,9 +355,12 @@ class Evaluation(Lasting):
             "incorrect": self.incorrect,
             "rejected": self.rejected,
             "accuracy": finite(self.accuracy),
+            "majority_accuracy": self._majority_accuracy(),
+            **self._without_copies(),
             **self._top_accuracy(),
             **self._of_unknown_classes(),
             "kappa": finite(weka_kappa(self._predictions)),
+            "kappa_of_all_rows": finite(Kappa().of(self._totals)),
             **{name: finite(value) for name, value in overall.items()},
             **{
                 f"{name[:3].lower()}_area_by_class": list(map(finite, values[:-1].tolist()))
@@ -427,6 +452,7 @@ def pooled(
             "per_row_without_reject": mean_cost(decision.unrejected, price),
             "thresholds": [_thresholds(fold.policy.rule) for fold in folds],
         }
+    copies = [fold.has_copy for fold in folds if fold.has_copy is not None]
     priors = np.array([fold.class_weights + 1 for fold in folds])
     return Evaluation(
         first.rows.data.labels,
@@ -449,6 +475,7 @@ def pooled(
         | chosen_facts([fold.chosen for fold in folds if fold.chosen]),
         _notes=list(notes),
         _unknown=unknown,
+        _has_copy=np.concatenate(copies)[order] if copies else None,
     )
 
 

@@ -129,6 +129,33 @@ def _top(facts: Facts) -> Iterator[str]:
         yield _line(name, share * facts["instances"], f"{_number(100 * share):>14} %")
 
 
+def _kappa(facts: Facts) -> Iterator[str]:
+    """WEKA's kappa leaves rejected rows out, and the metric of `compare` counts them as wrong."""
+    if facts["rejected"]:
+        yield _line("Kappa statistic of accepted rows", facts["kappa"])
+        yield _line("Kappa statistic of all rows", facts["kappa_of_all_rows"])
+    else:
+        yield _line("Kappa statistic", facts["kappa"])
+
+
+def _for_comparison(facts: Facts) -> Iterator[str]:
+    """The accuracy of the majority class, and that on the rows which the model has not seen."""
+    if (majority := facts["majority_accuracy"]) is not None:
+        yield _percentage("Accuracy of the commonest class", majority)
+        if facts["accuracy"] <= majority + 1e-12:
+            unless = ", where a reject counts as wrong" if facts["rejected"] else ""
+            yield f"The model does no better than always answering that class{unless}."
+    if (without_copies := facts["accuracy_without_copies"]) is not None:
+        yield _percentage("Accuracy without copies", without_copies)
+        yield f"That leaves out the {facts['rows_with_copies']} rows that have a copy in training."
+    elif facts["rows_with_copies"] == facts["rows"]:
+        yield "Every row has a copy in training, so this says little of new rows."
+
+
+def _percentage(name: str, share: float) -> str:
+    return f"{name:<50}{_number(100 * share):>14} %"
+
+
 def _totals(facts: Facts) -> str:
     def share(name: str, key: str) -> str:
         return _line(name, facts[key], f"{_number(100 * facts[key] / facts['instances']):>14} %")
@@ -138,7 +165,7 @@ def _totals(facts: Facts) -> str:
             share("Correctly Classified Instances", "correct"),
             share("Incorrectly Classified Instances", "incorrect"),
             *_top(facts),
-            _line("Kappa statistic", facts["kappa"]),
+            *_kappa(facts),
             *_asked_for(facts),
             share("UnClassified Instances", "rejected"),
             _line("Total Number of Instances", facts["instances"]),
@@ -171,6 +198,7 @@ def _totals(facts: Facts) -> str:
     )
     if why := facts["every_column_because"]:
         lines.append(f"Every column was evaluated: {why}.")
+    lines += _for_comparison(facts)
     if facts.get("unknown_rows"):
         lines.append(
             "UnClassified, Kappa and the tables by class leave out the rows of unknown classes."

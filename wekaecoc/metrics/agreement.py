@@ -10,7 +10,7 @@ class Kappa(Metric):
     """Cohen's (right - chance) / (1 - chance). As in WEKA, it is 1 where chance is 1."""
 
     name = "kappa"
-    meaning = "Cohen's kappa"
+    meaning = "Cohen's kappa of all rows, where a reject is wrong,"
 
     def measure(self, fold: Predictions) -> float:
         total = fold.actual.sum()
