@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import spawn
 
+import wekaecoc
 from wekaecoc import Coder, Decoder, InputError
 from wekaecoc.decoding import Strategy
 from wekaecoc.prediction.reject import Rule
@@ -63,11 +64,23 @@ def test_a_decoder_that_needs_java_is_found_whatever_was_imported():
     assert spawn(sys.executable, "-c", program + "'weka-coupling').classes)").stdout == "[1]\n"
 
 
-def test_a_users_class_takes_any_name_but_a_reserved_one(monkeypatch):
-    monkeypatch.setattr(Decoder, "members", dict(Decoder.members))
+def test_a_users_class_replaces_any_built_in_one_whichever_came_first(monkeypatch):
+    monkeypatch.setattr(Decoder, "members", dict(Decoder.all_members()))
     monkeypatch.setattr(Decoder, "built_in", dict(Decoder.built_in))
-    type("Later", (Decoder,), {"name": "later", "__module__": "wekaecoc.decoding"})
+    for name in ("hamming", "weka-coupling"):
+        theirs, mine = Decoder.built_in[name], type("Mine", (Decoder,), {"name": name})
+        assert type(Decoder.parse(name)) is mine
+        assert type(Decoder.parse_built_in(name)) is theirs
     mine = type("Mine", (Decoder,), {"name": "later"})
+    type("Later", (Decoder,), {"name": "later", "__module__": "wekaecoc.decoding"})
     assert type(Decoder.parse("later")) is mine
-    with pytest.raises(InputError, match="already"):
-        type("Mine", (Decoder,), {"name": "weka-coupling"})
+
+
+def test_a_saved_model_keeps_its_built_in_decoder_and_rule(monkeypatch, tmp_path):
+    model = wekaecoc.train("zoo", wekaecoc.Scheme("ova", "hamming", reject="external:1"))
+    model.save(tmp_path / "m")
+    for family, name in ((Decoder, "hamming"), (Rule, "external")):
+        monkeypatch.setattr(family, "members", dict(family.all_members()))
+        type("Mine", (family,), {"name": name})
+    loaded = wekaecoc.load_model(tmp_path / "m").predict("zoo").decision
+    assert loaded.classes.tolist() == model.predict("zoo").decision.classes.tolist()

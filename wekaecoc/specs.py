@@ -11,22 +11,13 @@ import typing
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from wekaecoc.errors import InputError, require
+from wekaecoc.errors import InputError
 
-RESERVED = frozenset(
-    """ova ovo exhaustive weka-random ternary cumulative random sampled bch hill file
-    hamming attenuated-hamming euclidean attenuated-euclidean linear-loss exponential-loss
-    loss-weighted laplacian beta-density weka-sum weka-log-loss weka-vote weka-coupling
-    full quick batch sample external internal cascade cost""".split()  # noqa: SIM905
-)
-"""Built-in names that a user's class cannot take. The list never grows: a user may have had any
-other name first, so there the user's class wins."""
-
-_ON_DEMAND = {"decoder": {"weka-coupling": "wekaecoc.jvm.decoders"}}
-"""By family, the members that need Java, with the module that defines each."""
+_ON_DEMAND = {"decoder": "wekaecoc.jvm.decoders"}
+"""By family, the module of the members that need Java. It is imported only if a name is missing."""
 
 BLANK = re.compile(r"\{([A-Za-z_]\w*)\}")
-"""What a sweep fills with each of its values, as in `random:{n}`."""
+"""A placeholder, which a sweep fills with each of its values, as in `random:{n}`."""
 
 _ARGUMENT = re.compile(r'\s*(?:(?P<key>\w+)\s*=)?(?P<text>"(?:[^"\\]|\\.)*"|[^,=]*),')
 
@@ -72,7 +63,8 @@ class Named:
     """Something that a spec can name.
 
     A direct subclass starts a family, such as the decoders. Below it, a class joins the family by
-    setting `name`. Its dataclass fields are the spec's arguments.
+    setting `name`. Its dataclass fields are the spec's arguments. A user's class replaces any
+    built-in one of its name.
     """
 
     name: ClassVar[str]
@@ -87,13 +79,9 @@ class Named:
         elif "name" not in vars(cls):
             cls.name = cls.__name__
         elif cls.__module__.startswith("wekaecoc."):
-            cls.members[cls.name] = cls.built_in[cls.name] = cls
+            cls.built_in[cls.name] = cls
+            cls.members.setdefault(cls.name, cls)  # A user's class may have come first.
         else:
-            is_taken = cls.name in cls.built_in or cls.name in _ON_DEMAND.get(cls.family, ())
-            require(
-                not (is_taken and cls.name in RESERVED),
-                f"there is already a {cls.family} named {cls.name}",
-            )
             cls.members[cls.name] = cls
 
     @classmethod
@@ -130,6 +118,13 @@ class Named:
         return member.from_spec(str(spec))
 
     @classmethod
+    def parse_built_in(cls, spec: str) -> Self:
+        """The built-in member that a spec names, even if a user's class has taken the name."""
+        cls.all_members()
+        member: type[Self] = cls.built_in[spec.partition(":")[0]]
+        return member.from_spec(spec)
+
+    @classmethod
     def from_spec(cls, spec: str) -> Self:
         """This very class, with the arguments that the spec gives."""
         try:
@@ -137,8 +132,9 @@ class Named:
         except InputError as error:
             raise InputError(f"{cls.family} '{spec}': {error}") from None
         except (ValueError, TypeError, KeyError, IndexError):
-            hint = ", or make its class a dataclass whose annotated fields are the arguments"
-            hint *= cls not in cls.built_in.values() and not cls._fields()
+            hint = ""
+            if cls not in cls.built_in.values() and not cls._fields():
+                hint = ", or make its class a dataclass whose annotated fields are the arguments"
             raise InputError(
                 f"cannot read {cls.family} '{spec}'; write {cls.usage()}{hint}"
             ) from None
@@ -146,8 +142,8 @@ class Named:
     @classmethod
     def all_members(cls) -> dict[str, type[Any]]:
         """The family's members by name, with those that are imported only on demand."""
-        for module in _ON_DEMAND.get(cls.family, {}).values():
-            importlib.import_module(module)
+        if cls.family in _ON_DEMAND:
+            importlib.import_module(_ON_DEMAND[cls.family])
         return cls.members
 
     @classmethod
@@ -179,20 +175,20 @@ class Named:
     def usage(cls) -> str:
         """How to write this member, such as `random:COLUMNS[,zeros=X]`."""
         text = cls.name
-        for place, field in enumerate(cls._fields()):
+        for index, field in enumerate(cls._fields()):
             word = f",{field.name}=X" if field.kw_only else f",{field.name.upper()}"
-            word = word if place else ":" + word[1:]
+            word = word if index else ":" + word[1:]
             text += word if field.default is dataclasses.MISSING else f"[{word}]"
         return text
 
     def __str__(self) -> str:
-        """The spec. An argument goes by its place only while none before it is left out."""
+        """The spec. An argument goes by position only while none before it is left out."""
         parts: list[str] = []
-        for place, field in enumerate(self._fields()):
+        for index, field in enumerate(self._fields()):
             value = getattr(self, field.name)
             if value != field.default:
-                by_place = place == len(parts) and not field.kw_only
-                parts.append(_written(value) if by_place else f"{field.name}={_written(value)}")
+                by_position = index == len(parts) and not field.kw_only
+                parts.append(_written(value) if by_position else f"{field.name}={_written(value)}")
         return ":".join([self.name, ",".join(parts)]) if parts else self.name
 
 

@@ -139,9 +139,8 @@ def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersPar
     spec, costs = settings["decoder"], settings.get("costs")
     if own.decoder:
         decoder = own.decoder
-    elif origin == "built-in":  # Even if a user's class has taken its name in this process.
-        Decoder.all_members()
-        decoder = Decoder.built_in[spec.partition(":")[0]].from_spec(spec)
+    elif origin == "built-in":
+        decoder = Decoder.parse_built_in(spec)
         if isinstance(decoder, ArrayDecoder):
             decoder = decoder.knowing(dict(np.load(io.BytesIO(parts["decoder.npz"]))))
     else:

@@ -157,9 +157,8 @@ def stored_rule(spec: str | None, origin: str | None, entry: bytes | None) -> Ru
     if spec is None:
         return None
     name = spec.partition(":")[0]
-    if name in Rule.built_in and origin in ("built-in", None):  # Even if a user has taken its name.
-        built_in: Rule = Rule.built_in[name].from_spec(spec)
-        return built_in
+    if name in Rule.built_in and origin in ("built-in", None):
+        return Rule.parse_built_in(spec)
     absent = AbsentRule(spec, origin or "spec", _saved(entry))
     return absent.made_again(Rule) or absent
 

@@ -12,8 +12,13 @@ from wekaecoc.decoding import TrainingSummary
 from wekaecoc.errors import require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.specs import RESERVED
 
+_BUILT_IN_DECODERS = {
+    *("hamming", "attenuated-hamming", "euclidean", "attenuated-euclidean"),
+    *("linear-loss", "exponential-loss", "loss-weighted", "laplacian", "beta-density"),
+    *("weka-sum", "weka-log-loss", "weka-vote", "weka-coupling"),
+}
+"""Those of release 1, in which no user's class could take their names."""
 _SETTINGS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(["data", "code", "decoder", "strategy", "learner"], (str,)),
     **dict.fromkeys(["reject", "reject_chosen_by"], (str, type(None))),
@@ -35,7 +40,7 @@ def upgraded(manifest: Mapping[str, Any], training: TrainingSummary) -> dict[str
         for name, allowed in kinds.items():
             require(type(values[name]) in allowed, f"its {name} is damaged")
     require({"wekaecoc", "weka"} <= manifest["versions"].keys(), "its versions are damaged")
-    is_built_in = settings["decoder"].partition(":")[0] in RESERVED
+    is_built_in = settings["decoder"].partition(":")[0] in _BUILT_IN_DECODERS
     return {
         **manifest,
         "own_column": settings["code"] == "ova" and len(training.class_weights) > 2,

@@ -31,7 +31,7 @@ def upgraded(
         scale = 6.0 if classes <= 40 else 12 + float(np.log(classes))
     elif is_built_in and classes > 250:  # With fewer, today's mean lead is over every class too.
         code = Code(matrix, settings["code"], left_out=left_out)
-        scale = first_scale(Decoder.parse(settings["decoder"]), code, training)
+        scale = first_scale(Decoder.parse_built_in(settings["decoder"]), code, training)
     else:
         scale = 6.0
     return {**manifest, "scheme": settings, "scale": scale}
