@@ -123,12 +123,3 @@ def test_whole_numbers_give_many_classes_what_sparse_products_do(spec, monkeypat
 def test_many_classes_that_the_outputs_treat_alike_are_tied():
     both = np.eye(110) + np.roll(np.eye(110), 7, axis=1)
     assert (scores(both, make_code("ova", 110)).argmax(axis=1) == both.argmax(axis=1)).all()
-
-
-@pytest.mark.parametrize("spec", [None, "ovo", "sparse", "random:8"])
-def test_stopping_once_the_class_is_clear_keeps_the_class(spec):
-    code = make_code(spec, 12)
-    chances = random_chances(np.random.default_rng(7), code, 150)
-    early, late = scores(chances, code, bradley_terry.ForTheClassAlone()), scores(chances, code)
-    assert (early != late).any()
-    assert early.argmax(axis=1).tolist() == late.argmax(axis=1).tolist()

@@ -9,7 +9,6 @@ from support import CLEAN, random_arff, read_csv, saved
 
 import wekaecoc
 from wekaecoc import Code, InputError, Scheme, diagnose, evaluate
-from wekaecoc.evaluation.diagnosis.findings import findings
 from wekaecoc.evaluation.diagnosis.fold import FoldFacts
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.prediction.decode import even_training
@@ -92,7 +91,7 @@ def test_a_curve_that_is_an_estimate_says_so_and_is_close(decoder, data):
     matrix = wekaecoc.make_code("random:12", len(data.labels)).matrix
     report = diagnose(data, Scheme(matrix, decoder), folds=3)
     table = next(table for table in report.tables if table.name == "lengths")
-    for text in (" ".join(report.findings), table.note, report.figures[1].caption):
+    for text in (table.note, report.figures[1].caption):
         assert ("is an estimate" in text) == (decoder == "bradley-terry")
     shorter = evaluate(data, Scheme(matrix[:, :8], decoder), folds=3)
     estimate = report.to_frame("lengths").set_index("columns").loc[8, "first"]
@@ -110,31 +109,34 @@ def test_any_way_to_split_and_filters():
         diagnose(frame, Scheme(reject="external:1"))
 
 
-def limit(code, flips):
-    """The first finding, where each output is the true class's cell unless it is flipped."""
+def measured(code, flips):
+    """The measures, where each output is the true class's cell unless it is flipped."""
     y = np.arange(len(flips)) % code.class_count
     cells = np.where(code.matrix[y] == 0, -1, code.matrix[y])
     chance = (np.where(flips, -cells, cells) + 1) / 2
     scorer = Scorer(wekaecoc.Decoder.parse("hamming"), code, even_training(code))
     held = HeldOut(ScoredRows.of(scorer, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
     rng = np.random.default_rng(0)
-    return findings(Measures.of([FoldFacts.of(held, 5, rng)], rng), "abcdefgh")[0]
+    return Measures.of([FoldFacts.of(held, 5, rng)], rng)
 
 
-def test_the_first_finding_names_a_limit_that_was_planted():
+def test_the_figures_show_a_limit_that_was_planted():
     rng, dense = np.random.default_rng(0), wekaecoc.make_code("dense", 8)
-    assert "no limit" in limit(dense, np.zeros((400, 30), bool))
-    assert "Length still" in limit(dense, rng.random((400, 30)) < 0.42)
-    assert "the dichotomizers" in limit(dense, np.tile(rng.random((400, 1)) < 0.2, 30))
-    assert "distance" in limit(wekaecoc.make_code("ovo", 3), rng.random((400, 3)) < 0.3)
+    assert measured(dense, np.zeros((400, 30), bool)).causes is None
+    noisy = measured(dense, rng.random((400, 30)) < 0.42)
+    assert noisy.lengths.random[-1] > noisy.lengths.random[noisy.lengths.columns == 16] + 0.01
+    assert noisy.mean_correlation == pytest.approx(0, abs=0.02)
+    alike = measured(dense, np.tile(rng.random((400, 1)) < 0.2, 30))
+    assert (alike.mean_correlation, alike.causes.outvoted) == pytest.approx((1, 1))
+    assert measured(wekaecoc.make_code("ovo", 3), rng.random((400, 3)) < 0.3).causes.parting == 1
     chain = Code(np.eye(6, 5, dtype=np.int8) - np.tri(6, 5, -1, np.int8), "a deep tree")
-    assert "the decoding" in limit(chain, np.zeros((400, 5), bool))
+    assert measured(chain, np.zeros((400, 5), bool)).causes.overruled == 1
 
 
 @pytest.mark.slow
 def test_the_command_writes_the_usual_files(cli, tmp_path):
     ran = cli("diagnose", CLEAN, "--code", "decoc", "--decoder", "laplacian", "--split", 66)
-    assert ran.out.index("limit") < ran.out.index("Columns, the hardest first")
+    assert ran.out.index("Accuracy is") < ran.out.index("Columns, the hardest first")
     assert "Every column" not in ran.out
     assert "Every column" in (tmp_path / "results" / "diagnose.html").read_text("utf-8")
     names = {path.name.removeprefix("diagnose") for path in (tmp_path / "results").iterdir()}

@@ -13,10 +13,11 @@ Arrays here have the rows of data along their *last* axis. Every sum is exact, o
 order, so a row's result does not depend on the rows beside it, even in its last bit.
 """
 
+import copy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -197,18 +198,18 @@ def _minimise(
     likelihood: _Likelihood,
     targets: Floats,
     class_count: int,
-    will_do: Callable[[Floats, Floats, int], Flags | bool],
+    cycles: int,
 ) -> Floats:
-    """The distributions, k by rows. Each row stops on its own, converged or once it `will_do`."""
+    """The distributions, k by rows. Each row stops on its own, converged or after `cycles`."""
     rows, order = np.arange(targets.shape[1]), likelihood.order
     targets = np.asarray(targets, order=order)
     q = np.full((class_count, len(rows)), 1 / class_count, order=order)
     result, longest, sides = np.empty_like(q), np.full(len(rows), 4.0), likelihood.sides(q)
     loss = likelihood.loss(sides, targets)
-    for cycle in range(1, _MOST_CYCLES + 1):
+    for cycle in range(1, cycles + 1):
         result[:, rows] = once = likelihood.updated(q, targets, sides)
-        left = ~(likelihood.converged(q, once) | will_do(q, once, cycle))
-        if not left.any():
+        left = ~likelihood.converged(q, once)
+        if not left.any() or cycle == cycles:
             break
         if not left.all():
             rows, longest, loss = rows[left], longest[left], loss[left]
@@ -258,9 +259,17 @@ class BradleyTerry(ScoringDecoder):
 
     name = "bradley-terry"
     power: float = 1.0
+    cycles: int = field(default=_MOST_CYCLES, init=False, repr=False)
+    """The most cycles for any row. The first makes one update, and each later one three."""
 
     def __post_init__(self) -> None:
         require(0.1 <= self.power <= 10, "the power must be from 0.1 to 10")
+
+    def stopping_after(self, cycles: int) -> Self:
+        """A faster copy, which may miss the class of a close row."""
+        limited = copy.copy(self)
+        object.__setattr__(limited, "cycles", cycles)
+        return limited
 
     def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
         """The fitted probabilities, rows by classes. See `ScoringDecoder.class_scores`."""
@@ -288,30 +297,4 @@ class BradleyTerry(ScoringDecoder):
             return _BySparseProducts(matrix).path_products
         is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
         likelihood = _ByWholeNumbers(matrix) if is_dense else _BySparseProducts(matrix)
-        return lambda targets: _minimise(likelihood, targets, len(matrix), self._will_do)
-
-    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
-        """The rows that may stop though they have not converged."""
-        return False
-
-
-class ForTheClassAlone(BradleyTerry):
-    """Stops a row whose leader is ahead by 10,000 times what an update still moves.
-
-    The probabilities of the other classes can take a hundred times as long to settle.
-    """
-
-    def __str__(self) -> str:
-        return str(BradleyTerry(self.power))
-
-    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
-        return cycle >= 10 and np.abs(updated - q).max(axis=0) <= 1e-4 * _lead(updated)
-
-
-class Rough(BradleyTerry):
-    """Stops every row after a few updates. It misses some close rows' classes, either way."""
-
-    updates = 13
-
-    def _will_do(self, q: Floats, updated: Floats, cycle: int) -> Flags | bool:
-        return 3 * cycle - 2 >= self.updates
+        return lambda targets: _minimise(likelihood, targets, len(matrix), self.cycles)

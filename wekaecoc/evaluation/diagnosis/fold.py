@@ -8,17 +8,14 @@ import numpy as np
 from wekaecoc.arrays import Flags, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder
-from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry, ForTheClassAlone, Rough
+from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry
 from wekaecoc.decoding.outputs import hard, positive_chance
 from wekaecoc.metrics import Predictions
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Scorer
 
-
-def for_classes(decoder: str | Decoder) -> Decoder:
-    """The decoder, spared the work that only its probabilities need. A diagnosis reads none."""
-    decoder = Decoder.parse(decoder)
-    return ForTheClassAlone(decoder.power) if type(decoder) is BradleyTerry else decoder
+_ROUGH_CYCLES = 5
+"""With part of the code, bradley-terry stops after these, which are 13 updates."""
 
 
 def lengths_below(columns: float) -> Iterator[int]:
@@ -50,9 +47,9 @@ class FoldFacts(Predictions):
         decoded, code = held.decoded, held.decoded.scorer.code
         wrong = hard(positive_chance(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
-        is_rough = type(decoded.scorer.decoder) in (BradleyTerry, ForTheClassAlone)
-        decoder = Rough() if is_rough else decoded.scorer.decoder
-        shuffles = shuffles[::2] if is_rough else shuffles
+        decoder = decoded.scorer.decoder
+        if is_rough := type(decoder) is BradleyTerry:
+            decoder, shuffles = BradleyTerry().stopping_after(_ROUGH_CYCLES), shuffles[::2]
         by_length = {}
         for length in lengths_below(code.columns if orders else 0):
             first = _correct_with(np.arange(length), held, decoder)

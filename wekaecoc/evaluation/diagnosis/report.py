@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wekaecoc.arrays import Ints
-from wekaecoc.evaluation.diagnosis.findings import ROUGH_LENGTHS, findings
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.reporting.figure import Curves, Figure, HeatMap, Line
 from wekaecoc.reporting.report import Report
@@ -14,6 +13,10 @@ from wekaecoc.reporting.table import Cell, Column, Table
 _MOST_PRINTED, _MOST_LABELS = 10, 13
 _MOST_ON_THE_PAGE = 256
 """A table of more columns than this is written as CSV alone."""
+_ROUGH_LENGTHS = (
+    " Accuracy with part of the code is an estimate: there, bradley-terry stops after 13 updates, "
+    "and has as few as half the random draws."
+)
 
 
 class PageTable(Table):
@@ -79,7 +82,8 @@ def _pair_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Tabl
         "part of the two classes' rows. The distance between the codewords counts a half for a "
         "column with a zero on either side; parted_by counts only opposite signs."
     )
-    note += " Both are means over the folds." * measures.varies
+    if measures.varies:
+        note += " Both are means over the folds."
     return (
         Table("confused", "The most confused classes", header, rows[:_MOST_PRINTED], note),
         Table("pairs", "Every pair that was confused", header, rows),
@@ -93,7 +97,9 @@ def _length_table(measures: Measures) -> Table:
     note = (
         "The same outputs, decoded from the code's first columns, and from columns drawn at "
         "random. Nothing is trained again."
-    ) + f" {ROUGH_LENGTHS}" * lengths.is_rough
+    )
+    if lengths.is_rough:
+        note += _ROUGH_LENGTHS
     return Table("lengths", "Accuracy by code length", header, rows, note)
 
 
@@ -110,24 +116,48 @@ def _figures(measures: Measures, title: str) -> list[Figure]:
         "How two columns' errors correlate, on the held-out rows that both apply to. Grey: they "
         "share no row, or one of them never errs there."
     )
-    caption += f" It shows {len(names)} of the {count:,} columns." * (len(names) < count)
+    if len(names) < count:
+        caption += f" It shows {len(names)} of the {count:,} columns."
     heat_map = HeatMap(title, names, measures.correlations, "column", "correlation of errors")
     lengths = measures.lengths
     lines = [
         Line("first columns", lengths.columns, lengths.first),
         Line("random columns", lengths.columns, lengths.random),
     ]
+    of_lengths = "Accuracy against code length, from one training."
+    if lengths.is_rough:
+        of_lengths += _ROUGH_LENGTHS
     return [
         Figure("correlations", caption, "column", "column", [heat_map]),
-        Figure(
-            "lengths",
-            "Accuracy against code length, from one training."
-            + f" {ROUGH_LENGTHS}" * lengths.is_rough,
-            "columns used",
-            "accuracy",
-            [Curves(title, lines)],
-        ),
+        Figure("lengths", of_lengths, "columns used", "accuracy", [Curves(title, lines)]),
     ]
+
+
+def _column_summary(measures: Measures) -> str:
+    """The accuracy, and how often and how alike the columns err."""
+    columns, lengths = measures.columns, measures.lengths
+    length = "a mean code length" if measures.varies else "a code length"
+    text = f"Accuracy is {lengths.first[-1]:.1%}, at {length} of {round(lengths.columns[-1], 1):g}."
+    if (judged := columns.two_sided).any():
+        mean = np.average(columns.errors[judged], weights=columns.folds[judged])
+        text += f" A column errs on {mean:.1%} of its held-out rows, on average."
+    if (correlation := measures.mean_correlation) is not None:
+        text += f" Two columns' errors have a mean correlation of {correlation:.2f}."
+    return text
+
+
+def _error_summary(measures: Measures, labels: Sequence[str]) -> str:
+    """The most confused pair, and how the columns voted on the misclassified rows."""
+    causes, pairs = measures.causes, measures.pairs
+    if causes is None:
+        return "No row was given another class than its own."
+    return (
+        f"The most confused classes are {labels[pairs.first[0]]} and {labels[pairs.second[0]]}, "
+        f"with {pairs.confused[0] / pairs.confused.sum():.0%} of the errors. The columns between "
+        f"the true class and the chosen one, {causes.parting:.1f} on average, were mostly wrong in "
+        f"{causes.outvoted:.0%} of all errors, evenly split in {causes.tied:.0%}, and mostly right "
+        f"in {causes.overruled:.0%}."
+    )
 
 
 def diagnosis_report(
@@ -139,7 +169,7 @@ def diagnosis_report(
     tables = [hardest, confused, _length_table(measures)]
     details = [pairs, _correlation_table(measures)]
     (tables if len(columns.rows) <= _MOST_ON_THE_PAGE else details).append(columns)
-    found = findings(measures, labels)
+    found = [_column_summary(measures), _error_summary(measures, labels)]
     return Report(
         "diagnose",
         f"Diagnosis: {title}",

@@ -7,7 +7,7 @@ from wekaecoc.arrays import seeded
 from wekaecoc.decoding.decoder import gives_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts, for_classes
+from wekaecoc.evaluation.diagnosis.fold import FoldFacts
 from wekaecoc.evaluation.diagnosis.measures import Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.evaluation.diagnosis.views import views_table
@@ -51,7 +51,7 @@ def diagnose(
     Returns
     -------
     Report
-        Its `findings` say what limits the code. The table "columns" has each column's held-out
+        Its `findings` give the main figures. The table "columns" has each column's held-out
         error, "correlations" how those errors go together, "pairs" the confused classes, and
         "lengths" the accuracy with fewer columns. "hardest" and "confused" are the heads of
         "columns" and "pairs". With views, it trains again without them, and "views" sets the two
@@ -87,7 +87,7 @@ def diagnose(
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
-    plain = replace(scheme, decoder=for_classes(decoder), strategy="full", calibrate=False)
+    plain = replace(scheme, strategy="full", calibrate=False)
     plan = plan_for(plain, dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
