@@ -13,9 +13,9 @@ from wekaecoc.errors import InputError
 from wekaecoc.jvm import filters
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
+from wekaecoc.learners.cost_models import strategy_beside
 from wekaecoc.learners.default_code import code_for
 from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.learners.paces import paced
 from wekaecoc.learners.twins import refuse_wrapper
 from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
@@ -74,7 +74,7 @@ def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = No
     refuse_wrapper(plan.learner)
     decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
     words = plan.learner.class_name, plan.learner.options
-    strategy = paced(plan.policy.strategy, *words, data, has_views=plan.viewer is not None)
+    strategy = strategy_beside(*words, plan.policy.strategy, has_views=plan.viewer is not None)
     plan = replace(plan, policy=replace(plan.policy, decoder=decoder, strategy=strategy))
     if plan.code is not None:
         plan = replace(plan, code=in_class_order(plan.code, plan.coder, data))

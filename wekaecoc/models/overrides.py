@@ -10,7 +10,7 @@ from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.errors import argument, require
 from wekaecoc.learners import decoder_beside
-from wekaecoc.learners.paces import paced
+from wekaecoc.learners.cost_models import strategy_beside
 from wekaecoc.models.contents import Contents
 from wekaecoc.models.own_parts import is_own, usable
 from wekaecoc.prediction.policy import Policy, default_decoder
@@ -45,7 +45,7 @@ def overridden(
     new = replace(
         own,
         decoder=decoder_beside(model.settings["learner"], chosen),
-        strategy=paced(asked, *words, model.header, has_views=bool(views)),
+        strategy=strategy_beside(*words, asked, has_views=bool(views)),
         rule=rule,
         costs=own.costs if costs is None else costs,
         least_cost=own.least_cost if least_cost is None else least_cost,

@@ -1,8 +1,8 @@
 """The choice among the exact strategies, by a fixed rule.
 
-Early stopping saves answers, and pays for choosing them. The rule sets one against the other with
-rough times, in microseconds, that were measured once. It reads no clock and no test row, so the
-same scheme always makes the same choice.
+Early stopping saves answers, and pays for choosing them. So it is worth while only if the learner
+is slow to answer, which for some learners depends on the size of the training set. The rule reads
+no clock and no test row, so the same scheme always makes the same choice.
 """
 
 from collections.abc import Callable
@@ -22,29 +22,15 @@ _SPARSE = 0.25
 """Up to this share of non-zero cells, `quick` chooses so cheaply that it beats `batch`."""
 
 
-class Pace(NamedTuple):
-    """Roughly how long a learner takes to answer one column for one row, in microseconds."""
+class CostModel(NamedTuple):
+    """From how many training rows per column a learner is slow enough to stop early."""
 
-    answer: float = 0.0
-    per_training_row: float = 0.0
-    """What each of the column's training rows adds to that."""
-    request: float = 0.0
-    """What each call to a column's model adds, shared among a thousand rows."""
+    quick_from: float = np.inf
+    """Under a sparse code, where `quick` is used."""
+    batch_from: float = np.inf
+    """Under a dense code, where `batch` is used."""
     has_kernel: Callable[[CellCosts, float], bool] | None = None
-    """Whether its outputs can race themselves, under these costs and this ceiling."""
-
-
-def _gain(pace: Pace, costs: CellCosts, density: float) -> tuple[Strategy, float]:
-    """The better way to stop early in Python, and the time that it saves for each column."""
-    classes = costs.code.class_count
-    answer = pace.answer + pace.per_training_row * costs.training.column_weights.mean()
-    asked = min(0.55, 0.06 + 1.4 * density)  # The share of the columns.
-    if density <= _SPARSE or _is_of_pairs(costs):
-        choosing = asked * (2 + 0.06 * classes + 0.004 * costs.sizes.max())
-        return Quick(), (1 - asked) * answer - choosing - 2.5 * pace.request
-    if abs(costs.code.matrix.mean()) > 0.5:  # As under one-vs-all, an answer rules few classes out.
-        asked = 0.75
-    return Batch(), (1 - asked) * answer - (1.5 + 0.09 * classes) - 12 * pace.request
+    """Whether the Java kernel can run `quick` for it, under these costs and this ceiling."""
 
 
 def _is_of_pairs(costs: CellCosts) -> bool:
@@ -63,7 +49,7 @@ class Fastest(Strategy):
 
     Parameters
     ----------
-    pace : Pace, optional
+    cost_model : CostModel, optional
         The learner's. A scheme fills it in. By default answers cost nothing, as in `decode`.
 
     Examples
@@ -74,17 +60,21 @@ class Fastest(Strategy):
     """
 
     name = "fastest"
+    _cost_model = CostModel()
 
-    def __init__(self, pace: Pace | None = None) -> None:
-        self._pace = pace or Pace()
+    def __init__(self, cost_model: CostModel = _cost_model) -> None:
+        self._cost_model = cost_model
 
     def chosen(self, costs: CellCosts, ceiling: float) -> Strategy:
         """`Full`, `Quick` or `Batch`. See `Strategy.chosen`."""
-        pace, classes = self._pace, costs.code.class_count
-        if pace.has_kernel and classes >= _LEAST_CLASSES_FOR_KERNEL and _is_of_pairs(costs):
-            return Quick() if pace.has_kernel(costs, ceiling) else Full()
-        early, gain = _gain(pace, costs, costs.sizes.mean() / costs.code.columns)
-        return early if gain > 0 else Full()
+        learner, is_of_pairs = self._cost_model, _is_of_pairs(costs)
+        has_many_pairs = is_of_pairs and costs.code.class_count >= _LEAST_CLASSES_FOR_KERNEL
+        if has_many_pairs and learner.has_kernel and learner.has_kernel(costs, ceiling):
+            return Quick()
+        training_rows = costs.training.column_weights.mean()
+        if is_of_pairs or costs.sizes.mean() <= _SPARSE * costs.code.columns:
+            return Quick() if training_rows >= learner.quick_from else Full()
+        return Batch() if training_rows >= learner.batch_from else Full()
 
     def run(self, race: Race, rng: np.random.Generator) -> None:
         """Ends every running row. See `Strategy.run`."""
