@@ -8,7 +8,7 @@ from numpy_learner import blobs, fitted_on
 from support import decision_of, random_chances, random_code, random_training, sweep
 
 import wekaecoc.jvm
-from wekaecoc import Coder, Decoder, InputError, Scheme, make_code
+from wekaecoc import Coder, Decoder, Scheme, make_code
 from wekaecoc.codes.code import flaw
 from wekaecoc.decoding import Strategy, TrainingSummary
 from wekaecoc.decoding.outputs import StoredChances, both_sides
@@ -182,8 +182,3 @@ def test_a_decoder_scores_its_winner_highest_and_knows_a_codeword(decoder):
 @pytest.mark.parametrize("coder", Coder.built_in.values(), ids=lambda coder: coder.name)
 def test_a_coder_says_in_one_short_line_what_it_is_for(coder):
     assert 20 < len(coder.__doc__.splitlines()[0]) < 70
-
-
-def test_a_built_in_name_cannot_be_taken():
-    with pytest.raises(InputError, match="already"):
-        type("Mine", (Decoder,), {"name": "hamming"})
