@@ -6,9 +6,12 @@ import io
 import math
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import TYPE_CHECKING, ClassVar
+
+from rich.cells import cell_len
 
 from wekaecoc.reporting.latex import tabular
 
@@ -49,7 +52,7 @@ def fields(pairs: Mapping[str, object]) -> str:
     )
 
 
-def _is_blank(cell: Cell) -> bool:
+def _is_missing(cell: Cell) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
@@ -57,7 +60,7 @@ def csv_cell(cell: Cell) -> Cell:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(cell, str):
         return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
-    return "" if _is_blank(cell) else cell
+    return "" if _is_missing(cell) else cell
 
 
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
@@ -101,7 +104,7 @@ class Table:
         def show(cell: Cell, column: Column) -> str:
             if isinstance(cell, str):
                 return printable(cell)
-            return "" if _is_blank(cell) else format(cell, column.format)
+            return "" if _is_missing(cell) else format(cell, column.format)
 
         rows = [list(map(show, row, self.columns)) for row in self.rows]
         return [[printable(column.name) for column in self.columns], *rows]
@@ -129,7 +132,7 @@ class Table:
         """The rows for JSON, which has no NaN and no infinity."""
         return [
             {
-                column.name: None if _is_blank(cell) or cell in (math.inf, -math.inf) else cell
+                column.name: None if _is_missing(cell) or cell in (math.inf, -math.inf) else cell
                 for column, cell in zip(self.columns, row, strict=True)
             }
             for row in self.rows
@@ -180,45 +183,42 @@ class Table:
     def text(self) -> str:
         """For a terminal of 80 columns. Text wraps. Numbers never do, even if they need more."""
         shown, key = self._in_print()
-        lines = _padded(shown, self.columns)
-        if any(len(line) > WIDTH or not line.isascii() for line in lines):
-            lines = _laid_out(shown, self.columns)
-        body = "\n".join(line.rstrip() for line in lines)
+        body = "\n".join(_laid_out(shown, self.columns))
         below = map(wrapped, [*key, self.note])
         return "\n".join(filter(None, [wrapped(self.title), body, *below]))
 
 
-def _padded(shown: list[list[str]], columns: Sequence[Column]) -> list[str]:
-    """A table with nothing to wrap. This spares `evaluate` the 40 ms that Rich takes to import."""
-    widths = [max(map(len, cells)) for cells in zip(*shown, strict=True)]
-    sides = [str.rjust if column.format else str.ljust for column in columns]
-    return [
-        "  ".join(pad(cell, width) for cell, pad, width in zip(row, sides, widths, strict=True))
-        for row in shown
-    ]
+def _laid_out(shown: list[list[str]], columns: Sequence[Column]) -> Iterator[str]:
+    """The lines of a table. Rich's own layout takes seconds for a table of many classes."""
+    widths = [max(map(cell_len, cells)) for cells in zip(*shown, strict=True)]
+    texts = [n for n, column in enumerate(columns) if not column.format]
+    longest_word = {n: max(cell_len(w) for row in shown for w in row[n].split(" ")) for n in texts}
+
+    def narrowed(least: Mapping[int, int], gap: int) -> bool:
+        """Narrows the widest text, down to these widths. Returns whether the table then fits."""
+        while sum(widths) + gap * (len(widths) - 1) > WIDTH:
+            if not (wider := [n for n in texts if widths[n] > max(least[n], _NARROWEST_TEXT)]):
+                return False
+            widest = max(wider, key=widths.__getitem__)
+            widths[widest] = min(widths[widest] - 1, WIDTH)
+        return True
+
+    gap = 2 if narrowed(longest_word, 2) else 1  # Sooner than split a word.
+    if not narrowed(longest_word, gap):
+        narrowed(dict.fromkeys(texts, 0), gap)
+    for row in shown:
+        for line in zip_longest(*map(_cell_lines, row, widths), fillvalue=""):
+            cells = []
+            for text, width, column in zip(line, widths, columns, strict=True):
+                padding = " " * (width - cell_len(text))
+                cells.append(padding + text if column.format else text + padding)
+            yield (" " * gap).join(cells).rstrip()
 
 
-def _laid_out(shown: list[list[str]], columns: Sequence[Column]) -> list[str]:
-    """Rich's layout. Cells go in as `Text`, so that nothing in them is read as markup."""
-    import rich.console
-    import rich.table
+def _cell_lines(text: str, width: int) -> list[str]:
+    if cell_len(text) <= width:
+        return [text]
+    from rich.console import Console
     from rich.text import Text
 
-    whole_words = narrowest = 0
-    for column, cells in zip(columns, zip(*shown, strict=True), strict=True):
-        pieces = cells if column.format else " ".join(cells).split(" ")
-        whole_words += max(Text(piece).cell_len for piece in pieces)
-        widest = max(Text(cell).cell_len for cell in cells)
-        narrowest += widest if column.format else min(widest, _NARROWEST_TEXT)
-    gaps = len(columns) - 1
-    gap = 2 if max(whole_words, narrowest) + 2 * gaps <= WIDTH else 1  # Sooner than split a word.
-    grid = rich.table.Table.grid(padding=(0, gap, 0, 0))
-    for is_number in (bool(column.format) for column in columns):
-        grid.add_column(
-            justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
-        )
-    for row in shown:
-        grid.add_row(*map(Text, row))
-    width = max(WIDTH, narrowest + gap * gaps)
-    console = rich.console.Console(width=width, height=25, legacy_windows=False)
-    return ["".join(part.text for part in line) for line in console.render_lines(grid, pad=False)]
+    return [line.plain.rstrip() for line in Text(text).wrap(Console(), width, overflow="fold")]
