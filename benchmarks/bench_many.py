@@ -19,7 +19,7 @@ from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import Files
-from wekaecoc.reporting.figure import look
+from wekaecoc.reporting.figure import line_style
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.sklearn import ECOCClassifier
 
@@ -62,7 +62,7 @@ def _draw(table: Table) -> None:
     for axes, column in zip(figure.subplots(2, 2).flat, DRAWN, strict=True):
         for place, name in enumerate(MODELS):
             own = frame[frame["model"] == name]
-            axes.plot(own["columns"], own[column.name], label=name, **look(place))
+            axes.plot(own["columns"], own[column.name], label=name, **line_style(place))
         axes.set(xlabel="columns", ylabel=column.name, xlim=(0, None))
         axes.set_ylim(bottom=None if column is DRAWN[0] else 0)
         axes.grid(alpha=0.25)

@@ -1,4 +1,8 @@
-"""Figures as plain data, and the one place that draws them."""
+"""Figures as plain data, and the one place that draws them.
+
+A `Figure` holds panels of one kind. Users' text is wrapped by its measured width, so that nothing
+is clipped.
+"""
 
 import io
 import math
@@ -43,9 +47,9 @@ _SLACK = 1.06
 """Text that is fitted to pixels comes out a little wider than its outlines."""
 
 
-def look(place: int) -> dict[str, Any]:
+def line_style(index: int) -> dict[str, Any]:
     """The colour, dashes and marker of a line. No two of the first 49 are alike."""
-    turn, own = divmod(place, len(COLOURS))
+    turn, own = divmod(index, len(COLOURS))
     shifted = (own + turn) % len(COLOURS)
     return {
         "color": COLOURS[own],
@@ -56,8 +60,8 @@ def look(place: int) -> dict[str, Any]:
     }
 
 
-def inches(text: str, points: float = POINTS) -> float:
-    """The width of a text's longest line."""
+def text_width(text: str, points: float = POINTS) -> float:
+    """The width of a text's longest line, in inches."""
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
@@ -65,18 +69,18 @@ def inches(text: str, points: float = POINTS) -> float:
     return _SLACK * float(max(measure(line, font, False)[0] for line in text.split("\n"))) / 72
 
 
-def fitted(text: str, width: float, points: float = POINTS, lines: int = 2) -> str:
+def wrap_text(text: str, width: float, points: float = POINTS, lines: int = 2) -> str:
     """The text in lines of so many inches. If they are too few, it loses a part before its end.
 
     The end is kept, since that is where the names of like schemes differ.
     """
 
-    def letters_that_fit(part: str, room: float) -> int:
+    def characters_that_fit(part: str, room: float) -> int:
         ends = range(1, min(len(part), 300) + 1)
-        return max(1, bisect_right(ends, room, key=lambda end: inches(part[:end], points)))
+        return max(1, bisect_right(ends, room, key=lambda end: text_width(part[:end], points)))
 
     rest, done = printable(text), list[str]()
-    while (end := letters_that_fit(rest, width)) < len(rest) and len(done) < lines - 1:
+    while (end := characters_that_fit(rest, width)) < len(rest) and len(done) < lines - 1:
         # It breaks at a space, or else after a mark, or else anywhere.
         space = rest.rfind(" ", end // 2, end + 1)
         after_mark = 1 + max(rest.rfind(mark, end // 3, end) for mark in "._,:-")
@@ -84,8 +88,8 @@ def fitted(text: str, width: float, points: float = POINTS, lines: int = 2) -> s
         done.append(rest[:end])
         rest = rest[end:].lstrip()
     if end < len(rest):
-        half = (width - inches("…", points)) / 2
-        head, tail = letters_that_fit(rest, half), letters_that_fit(rest[::-1], half)
+        half = (width - text_width("…", points)) / 2
+        head, tail = characters_that_fit(rest, half), characters_that_fit(rest[::-1], half)
         rest = f"{rest[:head]}…{rest[-tail:]}"
     return "\n".join([*done, rest])
 
@@ -118,11 +122,13 @@ class Curves:
         return [line.label for line in self.lines if not line.faint]
 
     def draw(self, axes: Any, names: list[str]) -> dict[str, Any]:
-        """Draws each line in the look of its place in `names`. Returns the legend's entries."""
+        """Draws each line in the style of its index in `names`. Returns the legend's entries."""
         keys = {}
         for line in sorted(self.lines, key=lambda line: not line.faint):
             joined = np.ones(len(line.x), bool) if line.joined is None else line.joined
-            own = {"color": "0.75", "lw": 0.6} if line.faint else look(names.index(line.label))
+            own = (
+                {"color": "0.75", "lw": 0.6} if line.faint else line_style(names.index(line.label))
+            )
             if not line.faint:
                 axes.scatter(line.x[~joined], line.y[~joined], 3, own["color"], alpha=0.5, lw=0)
             if joined.sum() > 25:
@@ -145,7 +151,7 @@ class Spreads:
     """A panel of means, each with a bar of one deviation.
 
     `points` holds each name's mean, deviation and group. A name has its own number and colour,
-    and a group its own shape. A mean of NaN leaves its place empty.
+    and a group its own shape. A mean of NaN is not drawn.
     """
 
     title: str
@@ -157,7 +163,7 @@ class Spreads:
         return list(self.points)
 
     def draw(self, axes: Any, names: list[str]) -> dict[str, Any]:
-        """Draws each mean at its place in `names`. Returns the legend's entries."""
+        """Draws each mean at its index in `names`. Returns the legend's entries."""
         keys = {}
         for name, (mean, deviation, group) in self.points.items():
             n = names.index(name)
@@ -192,7 +198,7 @@ class Trends:
         return list(self.points)
 
     def draw(self, axes: Any, names: list[str]) -> dict[str, Any]:
-        """Draws each line in the look of its place in `names`. Returns the legend's entries."""
+        """Draws each line in the style of its index in `names`. Returns the legend's entries."""
         are_words = any(isinstance(value, str | bool) for value in self.values)
         x = np.arange(len(self.values)) if are_words else np.array(self.values, float)
         is_log = not are_words and 0 < _LEAST_RATIO_FOR_LOGS * x.min() <= x.max()
@@ -206,11 +212,11 @@ class Trends:
             # Each line stands a little aside, or its bars would hide the others'.
             aside = min(gap / 5 / len(names), gap / 30) * (n - (len(names) - 1) / 2)
             at = np.exp(places[order] + aside) if is_log else places[order] + aside
-            axes.vlines(at, means - deviations, means + deviations, look(n)["color"], lw=0.6)
-            keys[name] = axes.plot(at, means, linewidth=1.2, **look(n))[0]
+            axes.vlines(at, means - deviations, means + deviations, line_style(n)["color"], lw=0.6)
+            keys[name] = axes.plot(at, means, linewidth=1.2, **line_style(n))[0]
         if are_words:
             room = axes.bbox.width / axes.figure.dpi / len(x)
-            words = [fitted(str(value), 1.2, SMALL_POINTS, 1) for value in self.values]
+            words = [wrap_text(str(value), 1.2, SMALL_POINTS, 1) for value in self.values]
             slant = {"rotation": 35, "ha": "right"} if room < 1 else {}
             axes.set_xticks(x, words, rotation_mode="anchor", **slant)
         elif len(x) <= _MOST_VALUE_TICKS and gap >= np.ptp(places) / 10:
@@ -223,7 +229,10 @@ class Trends:
 
 @dataclass(frozen=True)
 class RankDiagram:
-    """Schemes hang from an axis of mean ranks, and a bar joins those that do not differ."""
+    """Demšar's critical-difference diagram.
+
+    Schemes hang from an axis of mean ranks, and a bar joins those that do not differ.
+    """
 
     ranks: Mapping[str, float]
     critical_difference: float | None
@@ -245,10 +254,10 @@ class RankDiagram:
         count, groups = max(2, len(self.ranks)), self.groups()
         figure.set_layout_engine("none")
         labels = {
-            name: fitted(f"{name} ({rank:.2f})", _NAME_INCHES, SMALL_POINTS, lines=8)
+            name: wrap_text(f"{name} ({rank:.2f})", _NAME_INCHES, SMALL_POINTS, lines=8)
             for name, rank in self.ranks.items()
         }
-        margin = (0.25 + max(inches(label, SMALL_POINTS) for label in labels.values())) / width
+        margin = (0.25 + max(text_width(label, SMALL_POINTS) for label in labels.values())) / width
         axes = figure.add_axes((margin, 0, 1 - 2 * margin, 1))
         axes.set_axis_off()
 
@@ -266,7 +275,7 @@ class RankDiagram:
             line([1, min(end, count)], [-2.2, -2.2])
             for x in (1, end) if end <= count else (1,):
                 line([x, x], [-2.4, -2])
-            beyond = ", longer than the axis" * (end > count)
+            beyond = ", longer than the axis" if end > count else ""
             axes.text(1, -2.6, f"CD = {self.critical_difference:.2f}{beyond}", va="bottom")
 
         overhang = (count - 1) / 100
@@ -301,7 +310,7 @@ class RankDiagram:
 
 @dataclass(frozen=True, eq=False)
 class HeatMap:
-    """A panel that fills its figure. Values from -1 to 1 go from blue to red, and NaN is grey."""
+    """A square table that fills its figure: blue at -1, red at 1, and grey for NaN."""
 
     title: str
     names: Sequence[str]
@@ -321,10 +330,10 @@ class HeatMap:
         image = axes.imshow(self.values, colours, vmin=-1, vmax=1, interpolation="nearest")
         places = range(0, len(self.names), math.ceil(len(self.names) / _MOST_NAME_TICKS))
         names = [printable(self.names[place]) for place in places]
-        axes.set_xticks(places, names, fontsize="small", rotation=90 * (len(names) > 12))
+        axes.set_xticks(places, names, fontsize="small", rotation=90 if len(names) > 12 else 0)
         axes.set_yticks(places, names, fontsize="small")
         axes.set(xlabel=self.axis_label, ylabel=self.axis_label)
-        axes.set_title(fitted(self.title, width - 1.2), fontsize="medium")
+        axes.set_title(wrap_text(self.title, width - 1.2), fontsize="medium")
         figure.colorbar(image, label=self.scale_label, shrink=0.8)
 
 
@@ -346,8 +355,8 @@ def _rendered(figure: "matplotlib.figure.Figure", kind: str, **metadata: str) ->
 def _legend_below(figure: "matplotlib.figure.Figure", keys: Mapping[str, Any]) -> float:
     """Adds one legend for all the panels, in as many columns as fit. Returns its height."""
     room = figure.get_figwidth() - 0.1
-    labels = [fitted(label, room - _KEY, SMALL_POINTS) for label in keys]
-    widest = _KEY + max(inches(label, SMALL_POINTS) for label in labels)
+    labels = [wrap_text(label, room - _KEY, SMALL_POINTS) for label in keys]
+    widest = _KEY + max(text_width(label, SMALL_POINTS) for label in labels)
     columns = min(len(labels), max(1, int(room / widest)))
     own: dict[str, Any] = {"fontsize": SMALL_POINTS, "frameon": False, "columnspacing": 1}
     legend = figure.legend(keys.values(), labels, loc="outside lower center", ncols=columns, **own)
@@ -392,13 +401,13 @@ class Figure:
             return _PAGE, across, height
         is_trend = isinstance(self.panels[0], Trends)
         if count == 1:
-            is_narrow = all(inches(name, SMALL_POINTS) + 2 * _KEY < _COLUMN for name in names)
+            is_narrow = all(text_width(name, SMALL_POINTS) + 2 * _KEY < _COLUMN for name in names)
             return (_COLUMN, 1, 2.3) if is_narrow else (_PAGE, 1, 3.0)
         across = min(count, max(3, math.ceil(math.sqrt(count / 1.5))))
         return _PAGE, across, 2.4 if is_trend else 1.6
 
     def _draw(self, figure: "matplotlib.figure.Figure", panels: Sequence[Any]) -> None:
-        # The fullest panel sets the order, so a name's look does not hang on which comes first.
+        # The fullest panel sets the order, so a name's style does not hang on which comes first.
         by_size = sorted(panels, key=lambda panel: -len(panel.names))
         names = list(dict.fromkeys(name for panel in by_size for name in panel.names))
         width, across, height = self._grid(names)
@@ -409,20 +418,20 @@ class Figure:
         grid = [figure.add_subplot(down, across, place + 1) for place in range(len(panels))]
         for axes, panel in zip(grid, panels, strict=True):
             keys |= panel.draw(axes, names)
-            axes.set_title(fitted(panel.title, room), fontsize="medium")
+            axes.set_title(wrap_text(panel.title, room), fontsize="medium")
             axes.tick_params(labelsize="small")
             axes.set_xlim(self.x_range)
         legend = _legend_below(figure, keys) if keys else 0
         height = max(_LEAST_PANEL * height, min(height, (_TALLEST - legend) / down))
         figure.set_figheight(down * height + legend)
         for axes in grid[-across:]:
-            axes.set_xlabel(fitted(self.x_label, room))
-        is_low = down > 4 or inches(self.y_label) > height - 0.5
+            axes.set_xlabel(wrap_text(self.x_label, room))
+        is_low = down > 4 or text_width(self.y_label) > height - 0.5
         if is_low and down > 2:  # The middle row's label then stands for all, and may overhang.
-            grid[down // 2 * across].set_ylabel(fitted(self.y_label, (down - 1) * height))
+            grid[down // 2 * across].set_ylabel(wrap_text(self.y_label, (down - 1) * height))
         else:
             for axes in grid[::across]:
-                axes.set_ylabel(fitted(self.y_label, height - 0.5, lines=3))
+                axes.set_ylabel(wrap_text(self.y_label, height - 0.5, lines=3))
 
 
 def matrix_picture(
@@ -435,8 +444,8 @@ def matrix_picture(
     k, n = matrix.shape
     with _new_figure() as figure:
         rows = range(0, k, math.ceil(k / 50))  # More labels than this would overlap.
-        names = [fitted(labels[row], 1.8, SMALL_POINTS, 1) for row in rows] if labels else []
-        margin = max((inches(name, SMALL_POINTS) for name in names), default=0)
+        names = [wrap_text(labels[row], 1.8, SMALL_POINTS, 1) for row in rows] if labels else []
+        margin = max((text_width(name, SMALL_POINTS) for name in names), default=0)
         width = min(_PAGE, 4 + margin + 0.12 * n)
         figure.set_size_inches(width, min(_TALLEST, 1.6 + 0.2 * k))
         axes = figure.add_subplot()
@@ -449,7 +458,7 @@ def matrix_picture(
             aspect="auto",
             interpolation="nearest",
         )
-        axes.set_title(fitted(title, width - margin - 1), fontsize="medium")
+        axes.set_title(wrap_text(title, width - margin - 1), fontsize="medium")
         axes.set(xlabel="column", ylabel="class")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

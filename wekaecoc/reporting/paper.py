@@ -93,11 +93,11 @@ class PaperTable(Table):
 
         blocks = math.ceil(len(names) / max(1, (LINE - first) // below))
         size = math.ceil(len(names) / blocks)
-        places = [range(n, min(n + size, len(names))) for n in range(0, len(names), size)]
+        indices = [range(n, min(n + size, len(names))) for n in range(0, len(names), size)]
 
         def widest(headings: list[list[str]], cell: float) -> float:
             columns = [max(cell, *(ems(w) + _MARK + GAP for w in words)) for words in headings]
-            return first + max(sum(columns[n] for n in block) for block in places)
+            return first + max(sum(columns[n] for n in block) for block in indices)
 
         headings, key = [name.split() or [""] for name in names], ""
         if widest(headings, below) > LINE or max(map(len, headings)) > _HEADING_LINES:
@@ -118,30 +118,30 @@ class PaperTable(Table):
                 r"  \def\score#1#2#3{\ifx\relax#2\relax#1%",
                 r"    \else\stack{t}{#1\\[-2pt]\scriptsize#2}\fi\slot{#3}}",
                 r"\fi",
-                *(self._latex_block(block, headings) for block in places),
+                *(self._latex_block(block, headings) for block in indices),
                 rf"\raggedright {key}{note}",
                 r"\end{minipage}",
                 "",
             ]
         )
 
-    def _latex_block(self, places: range, headings: list[list[str]]) -> str:
-        stacked = [r"\\".join(map(latex_text, headings[n])) for n in places]
+    def _latex_block(self, indices: range, headings: list[list[str]]) -> str:
+        stacked = [r"\\".join(map(latex_text, headings[n])) for n in indices]
         header = [latex_text(self.columns[0].name)]
         header += [rf"\stack{{b}}{{{words}}}\slot{{}}" for words in stacked]
         *body, last = (
             " & ".join(
                 [
                     within(printable(str(row[0])), _DATA_NAME),
-                    *(_latex_cell(cells[n]) for n in places),
+                    *(_latex_cell(cells[n]) for n in indices),
                 ]
             )
             + r" \\"
             for row, cells in zip(self.rows, self.estimates, strict=True)
         )
-        sides = "l" + "r" * len(places)
+        sides = "l" + "r" * len(indices)
         begin, end = rf"\begin{{tabular}}{{{sides}}}", r"\end{tabular}"
-        if len(places) > _FEW_SCHEMES:  # They need all the room between them that the line has.
+        if len(indices) > _FEW_SCHEMES:  # They need all the room between them that the line has.
             begin = rf"\begin{{tabular*}}{{\linewidth}}{{@{{\extracolsep{{\fill}}}}{sides}}}"
             end = r"\end{tabular*}"
         lines = [begin, r"\hline"]

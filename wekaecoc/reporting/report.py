@@ -118,10 +118,10 @@ class Report:
         return json_text({"findings": self.findings, "tables": tables, "settings": self.settings})
 
     def __repr__(self) -> str:
-        answer, remarks = self.findings[: self.opening], self.findings[self.opening :]
+        answer, others = self.findings[: self.opening], self.findings[self.opening :]
         parts = [f"=== {wrapped(self.title)} ===", *map(wrapped, answer)]
         parts += [table.text() for table in self.tables if table.in_terminal]
-        return "\n\n".join([*parts, *map(wrapped, remarks)])
+        return "\n\n".join([*parts, *map(wrapped, others)])
 
     def _html(self, pictures: Sequence[bytes]) -> str:
         parts = [f"<h1>{html.escape(self.title)}</h1>"]
