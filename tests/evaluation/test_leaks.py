@@ -255,6 +255,7 @@ def test_the_same_row_numbers_cannot_split_sets_of_unlike_sizes():
 NO_CLASS = {
     "looks like a measurement": [
         ROW % 50 + 20,
+        ROW % 50 / 7,
         [f"{n % 12}.5" for n in ROW],
         [f"{n % 15}%" for n in ROW],
     ],

@@ -371,7 +371,12 @@ def read(
                 f"turn them into numbers, or {_leave_out(name, None, found)}"
             )
     frame = frame.astype(dict.fromkeys(found.labelled, "category"))
-    check_labels(frame[names[target]], names[target], found)
+    classes = frame[names[target]]
+    is_unchosen = y is None and options.target is None and hasattr(source, "columns")
+    # `load` refuses so many fractions itself, and can list the columns that might be the class.
+    is_measured = classes.dtype.kind == "f" and classes[classes % 1 > 0].nunique() > 10
+    if not (is_unchosen and is_measured):
+        check_labels(classes, names[target], found)
     data = header(frame, title, names[target], {names[i] for i in strings}, options.missing)
     data = fill(data, frame, options, found, checked_weights)
     return editing.with_origin(data, ignored=tuple(names[i] for i in ignored))
