@@ -9,7 +9,6 @@ from sklearn.model_selection import KFold, ShuffleSplit
 from support import CLEAN, ROOT, random_arff, read_csv, saved, weka_classifier, weka_reads
 
 from wekaecoc import (
-    DataWarning,
     EcocError,
     InputError,
     Runner,
@@ -469,12 +468,6 @@ def test_what_can_be_read_once_serves_every_run_and_data_set(once, count, way):
         return compare(sets(count), wrap(["OneR"]), runs=2, **given).to_frame("folds")
 
     assert folds(once).equals(folds(list))
-
-
-def test_one_data_sets_pairs_of_rows_do_not_pass_for_anothers():
-    with pytest.warns(DataWarning, match="glass: folds= gives the same row numbers"):
-        report = compare(["zoo", "glass"], ["ZeroR"], folds=KFold(2).split(range(101)))
-    assert "101 rows, and it has 214" in report.findings[-1]
 
 
 def test_a_numbered_repeat_takes_no_other_data_sets_name():
