@@ -12,7 +12,6 @@ from wekaecoc import Coder, Decoder, Scheme, make_code
 from wekaecoc.codes.code import flaw
 from wekaecoc.decoding import Strategy, TrainingSummary
 from wekaecoc.decoding.outputs import StoredChances, both_sides
-from wekaecoc.decoding.strategies import gains
 from wekaecoc.decoding.strategies.sample import Sample
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -95,7 +94,7 @@ def test_a_strategy_gives_the_class_of_full_decoding(decoder, strategy, seed, k,
 
 @pytest.mark.parametrize("decoder", DECODERS, ids=str)
 def test_batch_gives_the_class_of_full_decoding_without_tables(decoder, monkeypatch):
-    monkeypatch.setattr(gains, "TABLE_BYTES", 0)
+    monkeypatch.setattr("wekaecoc.decoding.strategies.batch.TABLE_BYTES", 0)
     rng = np.random.default_rng(2)
     code = random_code(rng, 6, 40, 0.3)
     rows = code, random_training(rng, code), both_sides(random_chances(rng, code, 30))

@@ -22,8 +22,8 @@ from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.training import train as train
 from .models.weka_package import write_weka_package as write_weka_package
+from .prediction.deciding import decode as decode
 from .prediction.decision import Decision as Decision
-from .prediction.decode import decode as decode
 from .prediction.reject import Rule as Rule
 from .reading.files import datasets as datasets
 from .reading.load import load as load

@@ -7,7 +7,7 @@ import pytest
 from support import CLEAN, DATA, saved
 
 from wekaecoc import Code, Coder, InputError, decode, make_code
-from wekaecoc.codes.bch import generators
+from wekaecoc.codes.constructed import generators
 
 
 def columns(spec, classes, **options):

@@ -11,9 +11,8 @@ from support import sweep
 from test_designed import Training, clouds, designed
 
 from wekaecoc import Coder, DataWarning, InputError
-from wekaecoc.codes.designed.axes import principal_coordinates
+from wekaecoc.codes.designed.confusion import held_out_scores, principal_coordinates
 from wekaecoc.codes.designed.cuts import code_of_cuts
-from wekaecoc.codes.designed.ridge import held_out_scores
 from wekaecoc.data.dataset import Attribute
 
 BOTH = ["hyperplane", "confusion"]

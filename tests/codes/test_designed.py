@@ -11,9 +11,8 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 
 from wekaecoc import Coder, DataWarning, InputError, Scheme
-from wekaecoc.codes.designed.information import Potentials
 from wekaecoc.codes.designed.points import as_points
-from wekaecoc.codes.designed.search import ranked_splits
+from wekaecoc.codes.designed.splits import Potentials, ranked_splits
 from wekaecoc.data.dataset import Attribute
 from wekaecoc.training.scheme import Plan
 

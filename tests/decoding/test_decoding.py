@@ -11,7 +11,7 @@ from support import decision_of, random_chances, random_code, spawn
 from wekaecoc import Code, Decoder, InputError, decode, make_code
 from wekaecoc.decoding import CellCosts, Strategy, TrainingSummary, layouts
 from wekaecoc.decoding.outputs import StoredChances, both_sides
-from wekaecoc.decoding.strategies import gains, quick
+from wekaecoc.decoding.strategies import batch, quick
 from wekaecoc.decoding.strategies.sample import greatest_wealth
 from wekaecoc.prediction.policy import Policy
 
@@ -141,8 +141,8 @@ def test_gains_by_kind_are_the_tabulated_gains(name):
     chance, weights = rng.random((12, 20), np.float32), rng.random((12, 6), np.float32)
     chosen = rng.random((12, 20)) < 0.5
     kinds = {kind: ones.T for kind, ones in costs.cells.indicators.items()}
-    by_kind = gains.GainsByKind(costs, leaders, chance, kinds)
-    table = gains.TabulatedGains(costs, leaders, chance)
+    by_kind = batch.GainsByKind(costs, leaders, chance, kinds)
+    table = batch.TabulatedGains(costs, leaders, chance)
     assert by_kind.of_columns(weights) == pytest.approx(table.of_columns(weights), abs=1e-5)
     assert by_kind.against_rivals(chosen) == pytest.approx(table.against_rivals(chosen), abs=1e-5)
 

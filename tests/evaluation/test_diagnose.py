@@ -9,9 +9,8 @@ from support import CLEAN, random_arff, read_csv, saved
 
 import wekaecoc
 from wekaecoc import Code, InputError, Scheme, diagnose, evaluate
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts
-from wekaecoc.evaluation.diagnosis.measures import Measures
-from wekaecoc.prediction.decode import even_training
+from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
+from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 

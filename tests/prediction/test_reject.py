@@ -18,9 +18,9 @@ from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import local_executor
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import plan_for
-from wekaecoc.prediction.decode import even_training
+from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.policy import Kept
-from wekaecoc.prediction.reject import HeldOut, Rule, curves, risk
+from wekaecoc.prediction.reject import HeldOut, Rule, confidence, curves
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 from wekaecoc.training.held_back import hold_back
 
@@ -239,7 +239,7 @@ def broken_promises(levels, rates, trials=1500, rows=400, bound=0.1, delta=0.1):
     for _ in range(trials):
         drawn = rng.integers(len(levels), size=rows)
         wrong = rng.random(rows) < rates[drawn]
-        taken = levels >= risk.safe_threshold(levels[drawn], wrong, bound, delta)
+        taken = levels >= confidence.safe_threshold(levels[drawn], wrong, bound, delta)
         broken += taken.any() and rates[taken].mean() > bound
         accepted += taken.mean()
     return broken / trials, accepted / trials
@@ -255,15 +255,15 @@ def test_the_promise_fails_no_more_often_than_delta(count):
 
 
 def test_that_simulation_notices_a_bound_without_the_union(monkeypatch):
-    sound = risk.upper_bound
-    monkeypatch.setattr(risk, "upper_bound", lambda e, n, level: sound(e, n, 20 * level))
+    sound = confidence.upper_bound
+    monkeypatch.setattr(confidence, "upper_bound", lambda e, n, level: sound(e, n, 20 * level))
     assert broken_promises(np.linspace(1, 0.3, 1000), np.full(1000, 0.101))[0] > 0.2
 
 
 def test_rows_tied_at_a_cut_off_all_count():
     wrong = np.arange(1000) >= 900  # Counted in this order, the first nine tenths look perfect.
-    assert risk.safe_threshold(np.ones(1000), wrong, 0.05, 0.1) == np.inf
-    assert risk.upper_bound(np.array([3]), np.array([50]), 0.05) == pytest.approx(
+    assert confidence.safe_threshold(np.ones(1000), wrong, 0.05, 0.1) == np.inf
+    assert confidence.upper_bound(np.array([3]), np.array([50]), 0.05) == pytest.approx(
         stats.binomtest(3, 50, alternative="less").proportion_ci(0.95).high
     )
 

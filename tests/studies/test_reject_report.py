@@ -8,7 +8,7 @@ import pytest
 from wekaecoc.evaluation.curves.sweep import Sweep
 from wekaecoc.prediction.reject.curves import Points
 from wekaecoc.reporting.figure import Curves
-from wekaecoc.studies.reject_report import make_report
+from wekaecoc.studies.reject import make_report
 
 
 def points(rejects, errors):

@@ -6,7 +6,7 @@ from support import read_csv
 
 from wekaecoc import DataWarning, Runner, load, replicate
 from wekaecoc.evaluation.curves.holdout import three_way
-from wekaecoc.studies import quickecoc, quickecoc_time
+from wekaecoc.studies import quickecoc
 from wekaecoc.studies.quickecoc_report import _published, _slides
 from wekaecoc.studies.setup import Setup
 
@@ -38,7 +38,7 @@ def test_quickecoc_on_one_set(cli):
 
 @pytest.mark.slow
 def test_time_by_the_number_of_classes(tmp_path, monkeypatch):
-    monkeypatch.setattr(quickecoc_time, "CLASS_COUNTS", (4, 9))
+    monkeypatch.setattr(quickecoc, "CLASS_COUNTS", (4, 9))
     report = replicate("quickecoc", tables="time", out=tmp_path)
     frame = report.to_frame()
     assert frame["n"].tolist() == [6, 36]

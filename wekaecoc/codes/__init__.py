@@ -1,9 +1,8 @@
-"""Code matrices. A new coder is one file and one line here."""
+"""Code matrices. A coder is registered by importing its module here."""
 
-from wekaecoc.codes import bch, best_random, classic, designed, file, hill, ordinal, random, ternary
+from wekaecoc.codes import classic, constructed, designed, file, random
 from wekaecoc.codes.code import Code
 from wekaecoc.codes.coder import MAX_COLUMNS, Coder, make_code
 
 __all__ = ["MAX_COLUMNS", "Code", "Coder", "make_code"]
-__all__ += ["bch", "best_random", "classic", "designed", "file", "hill", "ordinal"]
-__all__ += ["random", "ternary"]
+__all__ += ["classic", "constructed", "designed", "file", "random"]

@@ -1,11 +1,19 @@
-"""Park and Fürnkranz's two kinds of random ternary code."""
+"""Codes that are drawn at random.
+
+`random` and `sampled` are Park and Fürnkranz's two kinds of random ternary code. `dense` and
+`sparse` are Allwein, Schapire and Singer's (2000): the best of many draws, with a length that
+follows the classes. `hill` improves a binary code by hill climbing.
+"""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 
 from wekaecoc.arrays import Ints
+from wekaecoc.codes.code import flaw
 from wekaecoc.codes.coder import Coder, draw_until_valid
 from wekaecoc.errors import require
 
@@ -128,3 +136,180 @@ class Sampled(_Drawn):
             columns = valid_columns(classes, math.ceil(self.columns * 1.2), 1 / 3, rng)
             found.update((column.tobytes(), column) for column in first_sign_positive(columns))
         return np.array(list(found.values())[: self.columns]).T
+
+
+_MOST_DRAWS, _FEWEST_DRAWS = 1000, 10
+_PAIRS_IN_ALL = 10**7
+"""Each draw compares every pair of classes, so over 100 classes there are fewer draws."""
+_POOL = 100
+"""Codes are drawn from a pool of this many times their length in random columns."""
+
+
+def _merit(matrix: Ints) -> tuple[float, int]:
+    """The least row distance, and then minus how often it occurs. Greater is better."""
+    rows = matrix.astype(np.float32)
+    distances = (matrix.shape[1] - rows @ rows.T) / 2
+    np.fill_diagonal(distances, np.inf)
+    least = float(distances.min())
+    return least, -int(np.count_nonzero(distances == least))
+
+
+class _BestOfMany(Coder):
+    columns_per_bit: ClassVar[int]
+    zeros: ClassVar[float]
+
+    def length(self, classes: int) -> int:
+        """So many columns for each bit of a class's number, if that many distinct ones exist."""
+        exist = count_of_columns(classes) if self.zeros else (1 << classes - 1) - 1
+        return min(math.ceil(self.columns_per_bit * math.log2(classes)), exist)
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        """The draw whose nearest two rows are furthest apart. See `Coder.matrix`."""
+        length = self.length(classes)
+        pool: Counter[bytes] = Counter()
+        while len(pool) < length:
+            more = valid_columns(classes, _POOL * length, self.zeros, rng)
+            pool.update(column.tobytes() for column in first_sign_positive(more))
+        columns = np.array([np.frombuffer(column, np.int8) for column in pool])
+        if len(columns) == length:
+            return columns.T
+
+        chances = np.array(list(pool.values())) / pool.total()
+        best, best_merit = None, (-np.inf, 0)
+        for _ in range(np.clip(_PAIRS_IN_ALL // classes**2, _FEWEST_DRAWS, _MOST_DRAWS)):
+            chosen = rng.choice(len(columns), length, replace=False, p=chances)
+            matrix = columns[chosen].T
+            if (merit := _merit(matrix)) > best_merit and not flaw(matrix):
+                best, best_merit = matrix, merit
+        require(best is not None, f"code '{self}' did not tell {classes} classes apart")
+        return np.asarray(best)
+
+
+class Dense(_BestOfMany):
+    """The best of many random binary codes, 10 log2(k) columns long.
+
+    Up to 5 classes, it has every binary column. No column repeats or negates another.
+
+    Examples
+    --------
+    >>> [wekaecoc.make_code("dense", k).columns for k in (4, 8, 26)]
+    [7, 30, 48]
+    """
+
+    name = "dense"
+    columns_per_bit = 10
+    zeros = 0.0
+
+
+class Sparse(_BestOfMany):
+    """The best of many half-zero random codes, 15 log2(k) columns long.
+
+    Up to 4 classes, it has every ternary column. No column repeats or negates another.
+
+    Examples
+    --------
+    >>> [wekaecoc.make_code("sparse", k).columns for k in (4, 8, 26)]
+    [25, 45, 71]
+    """
+
+    name = "sparse"
+    columns_per_bit = 15
+    zeros = 0.5
+
+
+_STEPS = 4000
+_PATIENCE = 300
+
+
+def _key(column: Ints) -> bytes:
+    """The same for a column and its complement."""
+    return bytes((column == column[0]).tobytes())
+
+
+def _climb(matrix: Ints, taken: set[bytes], steps: int, rng: np.random.Generator) -> int:
+    """Flips cells in place to part the nearest rows, and returns the steps that are left.
+
+    The energy sums 4^-distance over the pairs, so the least distance weighs most.
+    """
+    k, n = matrix.shape
+    distance = (n - matrix.astype(float) @ matrix.T) / 2 + np.diag([np.inf] * k)
+    idle = 0
+    while steps > 0 and idle < _PATIENCE:
+        steps, idle = steps - 1, idle + 1
+        least = distance.min()
+        row = rng.choice(np.flatnonzero(distance.min(axis=1) <= least + (rng.random() < 0.5)))
+        energy = 4.0 ** (least - distance[row])
+        change = energy @ np.where(matrix == matrix[row], -0.75, 3.0)
+        # Noise lets the climb cross plateaus and shallow dips.
+        for column in np.argsort(change + rng.normal(0, 0.3, n))[:8]:
+            flipped = matrix[:, column].copy()
+            flipped[row] *= -1
+            if _key(flipped) not in taken and change[column] < rng.exponential(0.3):
+                taken ^= {_key(flipped), _key(matrix[:, column])}
+                distance[row] += matrix[:, column] * matrix[row, column]
+                distance[:, row] = distance[row]
+                matrix[:, column] = flipped
+                break
+        if distance.min() > least:
+            return steps
+    return steps
+
+
+@dataclass(frozen=True)
+class Hill(Coder):
+    """A binary code of any length, improved to keep its rows far apart.
+
+    Hill climbing seeks the greatest least row distance. No column is constant, and none repeats or
+    negates another.
+
+    Parameters
+    ----------
+    columns : int
+        The code's length.
+
+    Examples
+    --------
+    >>> wekaecoc.make_code("hill:7", 8).least_row_distance()
+    4.0
+    """
+
+    name = "hill"
+    example = "10"
+    columns: int
+
+    def length(self, classes: int) -> int:
+        """The columns asked for, if they can be distinct and tell the classes apart."""
+        fewest, most = (classes - 1).bit_length(), (1 << classes - 1) - 1
+        require(
+            self.columns >= fewest, f"code '{self}' needs {fewest} columns for {classes} classes"
+        )
+        require(
+            self.columns <= most,
+            f"code '{self}' cannot be built: {classes} classes have only {most:,} distinct "
+            "binary columns, which is exhaustive",
+        )
+        return self.columns
+
+    def matrix(self, classes: int, rng: np.random.Generator) -> Ints:
+        """The best code that the climb passes through."""
+        matrix, taken = self._start(classes, rng)
+        best, widest = matrix.copy(), -np.inf
+        steps = _STEPS if self.columns <= 1000 else _STEPS // 20
+        while True:
+            products = matrix.astype(float) @ matrix.T
+            if (width := -products[np.triu_indices(classes, 1)].max()) > widest:
+                best, widest = matrix.copy(), width
+            if steps == 0:
+                return best
+            steps = _climb(matrix, taken, steps, rng)
+
+    def _start(self, classes: int, rng: np.random.Generator) -> tuple[Ints, set[bytes]]:
+        """Begins with the bits of the classes' numbers, so that the rows are distinct."""
+        numbers = rng.permutation(classes)
+        columns = [numbers >> bit & 1 for bit in range((classes - 1).bit_length())]
+        taken = {_key(column) for column in [*columns, np.zeros(classes, int)]}
+        while len(columns) < self.columns:
+            if _key(column := rng.integers(2, size=classes)) not in taken:
+                taken.add(_key(column))
+                columns.append(column)
+        return (2 * np.array(columns).T - 1).astype(np.int8), taken

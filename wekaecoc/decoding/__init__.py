@@ -1,6 +1,6 @@
 """From dichotomizers' outputs to classes: decoders, and strategies that stop early."""
 
-from wekaecoc.decoding import decoders, strategies
+from wekaecoc.decoding import decoders, learning, strategies
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.decoder import Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.outputs import Outputs
@@ -16,4 +16,4 @@ __all__ = [
     "Strategy",
     "TrainingSummary",
 ]
-__all__ += ["decoders", "strategies"]
+__all__ += ["decoders", "learning", "strategies"]

@@ -3,8 +3,12 @@
 Costs are rounded to a power-of-two quantum, so small that it stays within a double's own error,
 and so large that every sum of them is exact. Sums then do not depend on their order, which is what
 lets a strategy that reorders columns, or a matrix product, agree with a plain sum on every row.
+
+Exact early stopping rests on what a decoder promises, so each promise is tried before it is used.
 """
 
+import copy
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -12,13 +16,82 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding.cells import Cells
-from wekaecoc.decoding.contract import check_finish, checked_weights, probed_costs
 from wekaecoc.decoding.decoder import (
     Decoder,
     HardDecoder,
     ScoringDecoder,
     TrainingSummary,
 )
+from wekaecoc.decoding.outputs import both_sides
+from wekaecoc.errors import InputError, require
+
+_PROBES = np.vstack([both_sides(np.arange(1001) / 1000), [[0.0, 0.0]]])
+"""The answers on which a decoder's range of costs is measured. The last gives neither side any."""
+_FEW_PROBES = [900, 130, 620, 710]
+_LEVELS = 17
+"""A finish is tried at this many totals, from each class's least to its greatest."""
+
+
+def _costs(decoder: Decoder, answers: Floats) -> Floats:
+    costs = np.empty((3, len(answers)))
+    try:
+        with np.errstate(all="ignore"):
+            costs[0], costs[1], costs[2] = decoder.cell_costs(answers)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"the cost of decoder '{decoder}' failed on an array of probabilities ({error}); "
+            "use NumPy's functions, such as np.maximum and np.where"
+        ) from error
+    return costs
+
+
+def _probed_costs(decoder: Decoder) -> Floats:
+    """3 by probes: the costs of a cell of -1, 0 and +1, for probabilities from 0 to 1."""
+    costs = _costs(decoder, _PROBES)
+    require(
+        np.isfinite(costs).all(),
+        f"decoder '{decoder}' needs finite costs for all probabilities from 0 to 1",
+    )
+    require(
+        np.allclose(_costs(decoder, _PROBES[_FEW_PROBES]), costs[:, _FEW_PROBES]),
+        f"decoder '{decoder}' must price each cell by its own probability alone; to read a row's "
+        "outputs together, define class_shares in place of cost",
+    )
+    return costs
+
+
+def _checked_weights(decoder: Decoder, code: Code, training: TrainingSummary) -> Floats:
+    """k by n: the factor of each cell. The decoder gets copies, which it may change."""
+    weights = np.asarray(decoder.weights(copy.deepcopy(code), copy.deepcopy(training)))
+    require(
+        weights.ndim == 2 and (weights >= 0).all(),
+        f"decoder '{decoder}' needs weights of zero or more, for {code.class_count} by "
+        f"{code.columns} cells",
+    )
+    return weights
+
+
+def _check_finish(
+    decoder: Decoder, finish: Callable[[Floats], Floats], floor: Floats, span: Floats
+) -> None:
+    """Refuses a finish that falls or mixes classes, on totals from `floor` to `floor + span`."""
+    totals = floor + np.linspace(0, 1, _LEVELS)[:, None] * span  # levels by k
+    classes = np.arange(len(floor))
+    mixed_levels = (np.arange(_LEVELS)[:, None] + 5 * classes) % _LEVELS
+    with np.errstate(all="ignore"):
+        distances, mixed = finish(totals), finish(totals[mixed_levels, classes])
+    require(
+        np.allclose(mixed, distances[mixed_levels, classes], equal_nan=True),
+        f"the finish of decoder '{decoder}' must give each class a distance from its own total "
+        "alone; or set stops_early = False",
+    )
+    before, after = distances[:-1], distances[1:]
+    require(
+        not ((after < before) & ~np.isclose(after, before, atol=0)).any(),
+        f"the finish of decoder '{decoder}' falls as the total rises, but the least distance wins; "
+        "negate it, or set stops_early = False",
+    )
+
 
 NO_CLASS = -1
 
@@ -53,7 +126,7 @@ class CellCosts:
     Raises
     ------
     InputError
-        If the decoder does not fit the code, or breaks its contract (see `contract.py`).
+        If the decoder does not fit the code, or its costs, weights or finish are invalid.
 
     Examples
     --------
@@ -73,10 +146,10 @@ class CellCosts:
         """Whether the distances are the totals themselves."""
 
         # 1. Measure the least and the greatest cost of each kind of cell.
-        probed = probed_costs(decoder)  # 3 by probes
+        probed = _probed_costs(decoder)  # 3 by probes
         weights = None  # Where all would be 1, no table is made.
         if not _keeps(decoder, Decoder, "weights"):
-            weights = checked_weights(decoder, code, training)  # k by n
+            weights = _checked_weights(decoder, code, training)  # k by n
         self._least, self._most = (np.append(of, 0.0) for of in (probed.min(1), probed.max(1)))
 
         # 2. Choose the quantum. A double holds 53 bits, so all sums up to 2^53 quanta are exact.
@@ -112,7 +185,7 @@ class CellCosts:
             self._hard_excess = self.excess_by_kind(np.eye(2))
 
         if decoder.stops_early and not self.plain:
-            check_finish(decoder, self.distances, self.floor, self.span)
+            _check_finish(decoder, self.distances, self.floor, self.span)
 
     @cached_property
     def span(self) -> Floats:

@@ -1,4 +1,4 @@
-"""What a strategy is: a choice of which outputs to pay for."""
+"""What a strategy is: a choice of which outputs to evaluate. The plainest evaluates them all."""
 
 from typing import ClassVar
 
@@ -71,3 +71,20 @@ class Strategy(Named):
         race = Race(costs, outputs, rows, ceiling)
         self.run(race, rng)
         return RaceResult(race.predicted_classes, race.evaluations)
+
+
+class Full(Strategy):
+    """Asks every column: the fastest with small trees.
+
+    Examples
+    --------
+    >>> wekaecoc.decode(np.ones((1, 10)), wekaecoc.make_code("ovo", 5), strategy="full").evaluations
+    array([10])
+    """
+
+    name = "full"
+    stops_early = False
+
+    def run(self, race: Race, rng: np.random.Generator) -> None:
+        """Ends every running row. See `Strategy.run`."""
+        race.settle(np.flatnonzero(race.running))

@@ -7,7 +7,7 @@ wrapper or a pipeline counts as the slowest thing that it holds.
 from collections.abc import Sequence
 
 from wekaecoc.decoding import Strategy
-from wekaecoc.decoding.strategies.fastest import CostModel, Fastest
+from wekaecoc.decoding.strategies.automatic import CostModel, Fastest
 from wekaecoc.jvm import quick
 from wekaecoc.jvm.classes import J48
 from wekaecoc.training.scheme import PYTHON

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import Likelihood
-from wekaecoc.decoding.strategies.fastest import EXACT
+from wekaecoc.decoding.strategies.automatic import EXACT
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble

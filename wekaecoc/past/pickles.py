@@ -9,6 +9,9 @@ State = dict[str, Any]
 class Stored:
     """Stands for a class that is gone, and only holds what the pickle gave it."""
 
+    def __init__(self, *fields: object) -> None:
+        """Lets pickle pass the fields of what was a named tuple."""
+
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(name)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,17 @@ from wekaecoc.reporting import table
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Column, Table
-from wekaecoc.studies.quickecoc_time import Timing
+
+
+class Timing(NamedTuple):
+    """The seconds to predict some rows, under each strategy."""
+
+    rows: int
+    full: float
+    quick: float
+    evaluations: float
+    """The mean for a row, under `quick`."""
+
 
 TITLES = {
     "ternary": "Hamming decoding of (k,l)-exhaustive codes",

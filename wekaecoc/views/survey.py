@@ -9,7 +9,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix
 from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.rows import Rows
-from wekaecoc.views.coordinates import NO_LABEL, Coordinates
+from wekaecoc.views.view import NO_LABEL, Coordinates
 
 
 class _Cells(NamedTuple):

@@ -1,4 +1,4 @@
-"""The family of specs that draw views, and the views of one fitted code."""
+"""What draws views, its plainest kind, which leaves attributes out, and a fitted code's views."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -80,3 +80,26 @@ def seen_through(viewer: Viewer | None, code: Code) -> Code:
 def named_viewer(spec: str | None) -> Viewer | None:
     """The viewer that a spec names. "none" takes the views out of a preset."""
     return None if spec in (None, "none") else Viewer.parse(spec)
+
+
+@dataclass(frozen=True)
+class Subspace(Viewer):
+    """A random share of the attributes, as in Ho's random subspace method.
+
+    Parameters
+    ----------
+    share : float
+        The share of the attributes that a view keeps, rounded up. Constant ones do not count.
+    columns : int, default 1
+        How many columns share a view.
+    """
+
+    name = "subspace"
+    example = "0.5,3"
+    share: float
+    columns: int = 1
+
+    def draw(self, survey: Survey, rng: np.random.Generator) -> View:
+        """A view with no sums."""
+        kept = survey.some_attributes(self.share, rng)
+        return View(kept, survey.fills[kept], survey.coordinates.take(kept[:0]), np.empty((0, 0)))

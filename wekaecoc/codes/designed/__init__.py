@@ -1,5 +1,5 @@
 """Codes that are designed anew from each set of training rows."""
 
-from wekaecoc.codes.designed import confusion, discriminant, ecoc_one, hyperplane, nested
+from wekaecoc.codes.designed import confusion, cuts, ecoc_one, tree
 
-__all__ = ["confusion", "discriminant", "ecoc_one", "hyperplane", "nested"]
+__all__ = ["confusion", "cuts", "ecoc_one", "tree"]

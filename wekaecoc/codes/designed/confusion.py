@@ -1,18 +1,121 @@
-"""A short code that spends its columns on the classes that are confused."""
+"""A short code that spends its columns on the classes that are confused.
 
+It starts from the principal axes of the class means, rotated so that few classes lie near a cut.
+A cheap stand-in for the learner then shows what classes a row could be taken for.
+
+Ridge regression is linear in its targets. So from its scores for each class against the rest, R,
+its outputs for the columns of any code M are R M, with nothing more to train.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Floats, Ints, Matrix
 from wekaecoc.codes.coder import Coder
-from wekaecoc.codes.designed.axes import principal_coordinates, rotated
 from wekaecoc.codes.designed.cuts import code_of_cuts, require_room, untied
-from wekaecoc.codes.designed.points import as_points, class_means, sample_of_rows
-from wekaecoc.codes.designed.ridge import held_out_scores
-from wekaecoc.codes.designed.tree import classes_with_rows
-from wekaecoc.codes.training_set import TrainingSet
+from wekaecoc.codes.designed.points import (
+    as_points,
+    class_means,
+    classes_with_rows,
+    dense_if_full,
+    sample_of_rows,
+)
+from wekaecoc.codes.training_set import SparseMatrix, TrainingSet
 from wekaecoc.errors import require
+
+_FOLDS = 3
+_PENALTY = 0.5
+"""As a share of the rows' mean squared distance from their centre."""
+_SOLVER_STEPS = 15
+_CLASSES_AT_ONCE = 64
+_TINY = 1e-100
+"""Keeps 0 / 0 out of a regression that is already solved."""
+
+
+def held_out_scores(
+    points: SparseMatrix, y: Ints, weights: Floats, rng: np.random.Generator
+) -> Floats:
+    """Rows by classes: each row's scores, from regressions that did not see it."""
+    classes, weights = y.max() + 1, weights / weights.mean()
+    centre = points.T @ weights / len(y)
+    spread = points.multiply(points).sum(axis=1) @ weights / len(y) - centre @ centre
+    points = dense_if_full(points)
+
+    folds = np.empty(len(y), int)
+    folds[np.lexsort((rng.random(len(y)), y))] = np.arange(len(y)) % _FOLDS  # Stratified.
+    scores = np.empty((len(y), classes), np.float32)
+    for fold in range(_FOLDS):
+        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        seen, unseen = points[train], points[test]
+        centre = seen.T @ weights[train] / weights[train].sum()
+        for start in range(0, classes, _CLASSES_AT_ONCE):
+            block = slice(start, start + _CLASSES_AT_ONCE)
+            targets = y[train, None] == np.arange(classes)[block]
+            slopes = _slopes(seen, centre, targets, weights[train, None], _PENALTY * spread)
+            scores[test, block] = unseen @ slopes - centre @ slopes
+    return scores
+
+
+def _slopes(
+    points: Matrix, centre: Floats, targets: Matrix, weights: Floats, penalty: float
+) -> Floats:
+    """Coordinates by targets: ridge regressions on the centred points, by conjugate gradients."""
+    centred_targets = targets - (weights * targets).sum(axis=0) / weights.sum()
+    residual = points.T @ (weights * centred_targets)
+    slopes, direction = np.zeros_like(residual), residual
+    remaining = (residual**2).sum(axis=0)
+    for _ in range(_SOLVER_STEPS):
+        fitted = points @ direction - centre @ direction
+        change = points.T @ (weights * fitted) + penalty * direction
+        step = remaining / ((direction * change).sum(axis=0) + _TINY)
+        slopes, residual = slopes + step * direction, residual - step * change
+        before, remaining = remaining, (residual**2).sum(axis=0)
+        direction = residual + remaining / (before + _TINY) * direction
+    return np.asarray(slopes)
+
+
+_POWER_STEPS = 8
+_TURNS = 50
+
+
+def principal_coordinates(means: SparseMatrix, axes: int, rng: np.random.Generator) -> Floats:
+    """Classes by at most `axes`: each mean's direction from their centre, on the leading axes.
+
+    Subspace iteration finds the axes. It subtracts the centre from products, and never from the
+    means, which would fill in their zeros.
+    """
+    centre = np.asarray(means.mean(axis=0))
+    squared = means.multiply(means).sum(axis=1) - 2 * (means @ centre) + centre @ centre
+    lengths = np.sqrt(np.maximum(squared, 1e-12))[:, None]
+    coordinates: Floats = rng.normal(size=(means.shape[0], min(axes, means.shape[0])))
+    for _ in range(_POWER_STEPS):
+        scaled = coordinates / lengths
+        basis = np.linalg.qr(means.T @ scaled - np.outer(centre, scaled.sum(axis=0))).Q
+        coordinates = (means @ basis - centre @ basis) / lengths
+    return coordinates
+
+
+def rotated(
+    coordinates: Floats,
+    columns: int,
+    cells_of: Callable[[Floats], Floats],
+    rng: np.random.Generator,
+) -> Floats:
+    """Classes by `columns`: the coordinates, turned to lie close to their own `cells_of`.
+
+    This is iterative quantisation (Gong and Lazebnik, 2011). It takes the cells of the turned
+    coordinates, then the rotation that comes nearest to those cells, and so on.
+    """
+    agreement: Floats = rng.normal(size=(coordinates.shape[1], columns))
+    for _ in range(_TURNS):
+        left, _, right = np.linalg.svd(agreement, full_matrices=False)
+        offsets = coordinates @ (left @ right)
+        cells = cells_of(offsets)
+        agreement = coordinates.T @ (cells - cells.mean(axis=0))
+    return np.asarray(offsets)
+
 
 _FEWEST_COLUMNS = 30
 _MOST_AXES = 256

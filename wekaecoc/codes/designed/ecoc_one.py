@@ -6,9 +6,9 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.coder import Coder
-from wekaecoc.codes.designed.information import Potentials
-from wekaecoc.codes.designed.search import ranked_splits
-from wekaecoc.codes.designed.tree import classes_with_rows, column_of
+from wekaecoc.codes.designed.points import classes_with_rows
+from wekaecoc.codes.designed.splits import Potentials, ranked_splits
+from wekaecoc.codes.designed.tree import column_of
 from wekaecoc.codes.training_set import TrainingSet
 from wekaecoc.errors import require
 

@@ -10,9 +10,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix
-from wekaecoc.codes.designed.tree import classes_with_rows
 from wekaecoc.codes.training_set import Feature, SparseMatrix, TrainingSet
 from wekaecoc.errors import DataWarning
+
+
+def classes_with_rows(training: TrainingSet) -> Ints:
+    """The numbers of the classes that have a training row of some weight."""
+    return np.flatnonzero(np.bincount(training.y, training.weights, training.classes) > 0)
+
 
 _LEAST_SPREAD = 0.02
 """As a share of the range. An attribute that is constant in each class must not outweigh all."""

@@ -1,23 +1,5 @@
-"""The built-in decoders. A new one is one file and one line here."""
+"""The built-in decoders that need no training rows. One is registered by importing it here."""
 
-from wekaecoc.decoding.decoders import (
-    bradley_terry,
-    counts,
-    distances,
-    drcw,
-    inverse_hamming,
-    losses,
-    stacked,
-    weka,
-)
+from wekaecoc.decoding.decoders import bradley_terry, distances, losses, weka
 
-__all__ = [
-    "bradley_terry",
-    "counts",
-    "distances",
-    "drcw",
-    "inverse_hamming",
-    "losses",
-    "stacked",
-    "weka",
-]
+__all__ = ["bradley_terry", "distances", "losses", "weka"]

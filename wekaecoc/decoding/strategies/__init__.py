@@ -1,5 +1,5 @@
-"""The built-in strategies. A new one is one file and one line here."""
+"""The strategies that stop early. One is registered by importing its module here."""
 
-from wekaecoc.decoding.strategies import batch, fastest, full, quick, sample
+from wekaecoc.decoding.strategies import automatic, batch, quick, sample
 
-__all__ = ["batch", "fastest", "full", "quick", "sample"]
+__all__ = ["automatic", "batch", "quick", "sample"]

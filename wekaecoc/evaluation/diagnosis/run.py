@@ -7,10 +7,8 @@ from wekaecoc.arrays import seeded
 from wekaecoc.decoding.decoder import gives_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
-from wekaecoc.evaluation.diagnosis.fold import FoldFacts
-from wekaecoc.evaluation.diagnosis.measures import Measures
-from wekaecoc.evaluation.diagnosis.report import diagnosis_report
-from wekaecoc.evaluation.diagnosis.views import views_table
+from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
+from wekaecoc.evaluation.diagnosis.report import diagnosis_report, views_table
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner, executing

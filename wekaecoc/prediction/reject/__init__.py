@@ -1,6 +1,6 @@
-"""Reject rules: when to give no answer. A new one is one file and one line here."""
+"""Reject rules: when to give no answer. One is registered by importing its module here."""
 
-from wekaecoc.prediction.reject import confidence, cost, hamming, risk
+from wekaecoc.prediction.reject import confidence, curves, hamming
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 
-__all__ = ["HeldOut", "Rule", "confidence", "cost", "hamming", "risk"]
+__all__ = ["HeldOut", "Rule", "confidence", "curves", "hamming"]

@@ -1,4 +1,4 @@
-"""Error-reject curves, and the thresholds that they suggest."""
+"""Error-reject curves, and the rule that picks their point of least cost."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,10 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import positive_chance
-from wekaecoc.prediction.reject.confidence import confidence_of, margin_of
-from wekaecoc.prediction.reject.hamming import decode_erasures, least_distance
-from wekaecoc.prediction.reject.rule import HeldOut
+from wekaecoc.errors import require
+from wekaecoc.prediction.reject.confidence import Confidence, confidence_of, margin_of
+from wekaecoc.prediction.reject.hamming import Cascade, decode_erasures, is_hamming, least_distance
+from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 
@@ -141,3 +142,31 @@ def cascade(parts: Sequence[HeldOut], like: Points | None = None) -> Points:
 
 def internal(of_cascade: Points) -> Points:
     return of_cascade[np.isinf(of_cascade.te)]
+
+
+@dataclass(frozen=True)
+class Cost(Rule):
+    """Picks the thresholds of least cost, if an error costs 1 and a reject C."""
+
+    name = "cost"
+    example = "0.2"
+    c: float
+
+    def __post_init__(self) -> None:
+        require(0 <= self.c <= 1, "a reject's cost must be from 0 to 1, where an error costs 1")
+
+    @property
+    def price(self) -> float:
+        return self.c
+
+    def fit(self, held_out: Sequence[HeldOut]) -> Rule:
+        """A cascade under Hamming decoding, and otherwise a threshold on the top probability."""
+        if is_hamming(held_out[0].decoded.scorer.decoder):
+            best = self._cheapest(cascade(held_out))
+            return Cascade(best.ti.item(), best.te.item())
+        return Confidence(self._cheapest(confidence(held_out)).te.item())
+
+    def _cheapest(self, points: Points) -> Points:
+        """Among points of equal cost, the one that rejects least."""
+        costs = np.round(points.errors + self.c * points.rejects, 12)
+        return points[np.lexsort((points.ti, points.rejects, costs))[:1]]

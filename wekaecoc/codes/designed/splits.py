@@ -1,4 +1,6 @@
-"""How well a split of the classes separates their rows: quadratic mutual information.
+"""The best split of some classes in two, by quadratic mutual information.
+
+The splits are searched by sequential forward floating search.
 
 Let f_i be a Parzen estimate of class i's density, p_i its share of a node's weight, and f the
 mixture of them all. The quadratic mutual information between a row and its side of a split is
@@ -8,6 +10,9 @@ mixture of them all. The quadratic mutual information between a row and its side
 It depends on the rows only through the integrals of f_i f_j, which for Gaussian windows are mean
 kernel values between two classes' rows. These *potentials* are worked out once, k by k. Any split
 of any node is then judged without going back to the rows.
+
+A split is a flag for each class, true on side A. Its merit is the sum of a symmetric matrix Q over
+A by A, as `Potentials.among` gives it.
 """
 
 from collections.abc import Iterator
@@ -15,7 +20,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints, dense
+from wekaecoc.arrays import Flags, Floats, Ints, dense
 from wekaecoc.codes.designed.points import (
     as_points,
     dense_if_full,
@@ -87,3 +92,52 @@ def _kernel_means(
         by_class = membership.T @ np.exp(-squared / width)  # Classes by the block's rows.
         means += membership[block].T @ by_class.T
     return means
+
+
+_DIGITS = 12
+"""Merits that agree to this many digits are tied, so that rounding does not choose a split."""
+
+
+def ranked_splits(merit: Floats) -> Iterator[Flags]:
+    """Every split that the search looks at, the best first. A split may come more than once.
+
+    Side A starts empty. The search adds the class that gives it the most merit. It then takes
+    classes out again for as long as that beats the best side yet seen of the smaller size, and
+    goes on until A holds every class.
+
+    Parameters
+    ----------
+    merit : array of shape (m, m)
+        The matrix Q, for 2 classes or more.
+
+    Yields
+    ------
+    array of bool, shape (m,)
+        Neither side is empty.
+    """
+    count = len(merit)
+    merit = merit / max(np.abs(merit).max(), np.finfo(float).tiny)
+    side, best_of_size = np.zeros(count, bool), np.full(count + 1, -np.inf)
+    with_side = np.zeros(count)  # Each class's sum of Q over side A.
+    visited, one_move_away = [], []
+    while (size := int(side.sum())) < count:
+        direction = np.where(side, -1, 1)
+        after_move = with_side[side].sum() + 2 * direction * with_side + merit.diagonal()
+        after_move = after_move.round(_DIGITS)
+        visited.append(side.copy())
+        one_move_away.append(after_move)
+
+        moved = int(np.where(side, after_move, -np.inf).argmax())
+        if size < 2 or after_move[moved] <= best_of_size[size - 1]:
+            moved = int(np.where(side, -np.inf, after_move).argmax())
+        side[moved] = ~side[moved]
+        with_side += direction[moved] * merit[moved]
+        size += direction[moved]
+        best_of_size[size] = max(best_of_size[size], after_move[moved])
+
+    for place in np.argsort(-np.concatenate(one_move_away), kind="stable"):
+        step, moved = divmod(int(place), count)
+        split = visited[step].copy()
+        split[moved] = ~split[moved]
+        if split.any() and not split.all():
+            yield split

@@ -13,9 +13,8 @@ import numpy as np
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.race import Race
 from wekaecoc.decoding.strategies.batch import Batch
-from wekaecoc.decoding.strategies.full import Full
 from wekaecoc.decoding.strategies.quick import Quick
-from wekaecoc.decoding.strategy import Strategy
+from wekaecoc.decoding.strategy import Full, Strategy
 
 _LEAST_CLASSES_FOR_KERNEL = 8
 _SPARSE = 0.25
