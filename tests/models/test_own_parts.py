@@ -67,7 +67,7 @@ def test_a_file_keeps_what_named_classes_learned(tmp_path):
             self.most, self.limits = self.trust.max(), {"floor": (0.0, None)}
 
         def weights(self, code, training):
-            return np.tile(self.trust / self.most + self.limits["floor"][0], (code.classes, 1))
+            return np.tile(self.trust / self.most + self.limits["floor"][0], (code.class_count, 1))
 
         def cost(self, cell, p):
             return -cell * p

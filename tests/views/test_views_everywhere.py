@@ -75,10 +75,12 @@ def test_dask_gives_the_same_answers(rows):
 
 
 def test_views_see_only_the_training_rows_of_each_inner_fold(rows, monkeypatch):
-    from wekaecoc.views.survey import Survey
+    from wekaecoc.views.survey import FeatureStatistics
 
-    (data, test), sizes, survey = rows(), [], Survey.of
-    monkeypatch.setattr(Survey, "of", lambda rows: sizes.append(len(rows)) or survey(rows))
+    (data, test), sizes, survey = rows(), [], FeatureStatistics.of
+    monkeypatch.setattr(
+        FeatureStatistics, "of", lambda rows: sizes.append(len(rows)) or survey(rows)
+    )
     evaluate(data, replace(SMALL, calibrate=True, reject="cost:0.3"), test=test)
     *inner, whole = sizes
     assert whole == (data.true_classes >= 0).sum()

@@ -72,11 +72,6 @@ class Code(Lasting):
         return int(self.matrix.shape[0])
 
     @property
-    def classes(self) -> int:
-        """Another name for `class_count`."""
-        return self.class_count
-
-    @property
     def columns(self) -> int:
         """The code's length, n."""
         return int(self.matrix.shape[1])

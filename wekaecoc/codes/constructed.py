@@ -130,9 +130,9 @@ class Ternary(Coder):
         signs = np.array(list(itertools.product((1, -1), repeat=self.level - 1))[1:]).T
         subsets = list(itertools.combinations(range(classes), self.level))
         matrix = np.zeros((classes, len(subsets), signs.shape[1]), np.int8)
-        for place, (first, *others) in enumerate(subsets):
-            matrix[first, place] = 1
-            matrix[others, place] = signs
+        for index, (first, *others) in enumerate(subsets):
+            matrix[first, index] = 1
+            matrix[others, index] = signs
         return matrix.reshape(classes, -1)
 
 

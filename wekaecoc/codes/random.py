@@ -26,12 +26,12 @@ def valid_columns(classes: int, count: int, zeros: float, rng: np.random.Generat
     from scipy.special import gammaln, xlogy
 
     sizes = np.arange(2, classes + 1)
-    log_chance = xlogy(sizes, 1 - zeros) + xlogy(classes - sizes, zeros)
-    log_chance += (
+    log_probability = xlogy(sizes, 1 - zeros) + xlogy(classes - sizes, zeros)
+    log_probability += (
         np.log1p(-(0.5 ** (sizes - 1))) - gammaln(sizes + 1) - gammaln(classes - sizes + 1)
     )
-    chance = np.exp(log_chance - log_chance.max())
-    size = rng.choice(sizes, count, p=chance / chance.sum())
+    probability = np.exp(log_probability - log_probability.max())
+    size = rng.choice(sizes, count, p=probability / probability.sum())
     used = rng.permuted(np.arange(classes) < size[:, None], axis=1)
     columns = np.zeros((count, classes), np.int8)
     while (one_sided := np.ptp(columns, axis=1) < 2).any():
@@ -73,7 +73,7 @@ class Random(_Drawn):
     columns : int
         The code's length.
     zeros : float, default 0
-        The chance that a cell is 0. Otherwise it is +1 or -1, with equal chance.
+        The probability that a cell is 0. Otherwise it is +1 or -1, with equal probability.
 
     Examples
     --------
@@ -174,10 +174,10 @@ class _BestOfMany(Coder):
         if len(columns) == length:
             return columns.T
 
-        chances = np.array(list(pool.values())) / pool.total()
+        probabilities = np.array(list(pool.values())) / pool.total()
         best, best_merit = None, (-np.inf, 0)
         for _ in range(np.clip(_PAIRS_IN_ALL // classes**2, _FEWEST_DRAWS, _MOST_DRAWS)):
-            chosen = rng.choice(len(columns), length, replace=False, p=chances)
+            chosen = rng.choice(len(columns), length, replace=False, p=probabilities)
             matrix = columns[chosen].T
             if (merit := _merit(matrix)) > best_merit and not flaw(matrix):
                 best, best_merit = matrix, merit

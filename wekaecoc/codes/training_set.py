@@ -52,8 +52,8 @@ class TrainingSet(Protocol):
     def attributes(self) -> Sequence[Feature]:
         """What each column of `X` holds."""
 
-    def sparse_X(self, places: Ints | None = None) -> SparseMatrix:
-        """The rows of `X` at these places, by default all, as a SciPy CSR array.
+    def sparse_X(self, indices: Ints | None = None) -> SparseMatrix:
+        """The rows of `X` at these indices, by default all, as a SciPy CSR array.
 
         It never builds `X`, so use it for wide and sparse data.
         """

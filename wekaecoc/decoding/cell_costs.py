@@ -72,10 +72,10 @@ def _checked_weights(decoder: Decoder, code: Code, training: TrainingSummary) ->
 
 
 def _check_finish(
-    decoder: Decoder, finish: Callable[[Floats], Floats], floor: Floats, span: Floats
+    decoder: Decoder, finish: Callable[[Floats], Floats], floor: Floats, cost_range: Floats
 ) -> None:
-    """Refuses a finish that falls or mixes classes, on totals from `floor` to `floor + span`."""
-    totals = floor + np.linspace(0, 1, _LEVELS)[:, None] * span  # levels by k
+    """Refuses a finish that falls or mixes classes, over each class's range of totals."""
+    totals = floor + np.linspace(0, 1, _LEVELS)[:, None] * cost_range  # levels by k
     classes = np.arange(len(floor))
     mixed_levels = (np.arange(_LEVELS)[:, None] + 5 * classes) % _LEVELS
     with np.errstate(all="ignore"):
@@ -185,10 +185,10 @@ class CellCosts:
             self._hard_excess = self.excess_by_kind(np.eye(2))
 
         if decoder.stops_early and not self.plain:
-            _check_finish(decoder, self.distances, self.floor, self.span)
+            _check_finish(decoder, self.distances, self.floor, self.cost_range)
 
     @cached_property
-    def span(self) -> Floats:
+    def cost_range(self) -> Floats:
         """k: the most that the outputs can add to each class's floor."""
         return self.cells.summed(self.cells.ranges)
 
@@ -222,8 +222,8 @@ class CellCosts:
         """m by k: what m answers, one for each of the columns, add to each class's floor."""
         if self._hard_table is None:
             return self.cells.in_columns(self.excess_by_kind(answers), columns)
-        places = columns + self.code.columns * (answers[:, 1] > 0.5)
-        return self._hard_table.reshape(-1, self.code.class_count).take(places, axis=0)
+        indices = columns + self.code.columns * (answers[:, 1] > 0.5)
+        return self._hard_table.reshape(-1, self.code.class_count).take(indices, axis=0)
 
     @cached_property
     def _hard_table(self) -> Floats | None:
@@ -237,21 +237,22 @@ class CellCosts:
         return self.cells.in_columns(self._least[:, None].repeat(len(columns), axis=1), columns)
 
     @cached_property
-    def cost_range(self) -> float:
+    def overall_range(self) -> float:
         """The greatest cost of any cell, less the least of any."""
         cells, every = self.cells, slice(None)
         least, greatest = np.inf, -np.inf
         for number in range(cells.class_count):
             costs = cells.priced(self._least, np.array(number), every)
             least = min(least, costs.min())
-            greatest = max(greatest, (costs + cells.spans(np.array(number), every)).max())
+            greatest = max(greatest, (costs + cells.cost_ranges(np.array(number), every)).max())
         return float(greatest - least)
 
     def totals(self, answers: Floats) -> Floats:
         """Rows by k: every class's summed costs, from all the answers: rows by n by 2."""
         totals = np.empty((len(answers), self.code.class_count))
         step = max(_LEAST_ROWS_AT_ONCE, _OUTPUTS_AT_ONCE // self.code.columns)
-        step *= 1 if self.cells.by_products else 8  # A loop over the classes is dearer to start.
+        if not self.cells.by_products:
+            step *= 8  # A loop over the classes is dearer to start.
         for start in range(0, len(answers), step):
             part = answers[start : start + step]
             if self._hard_table is None:
@@ -268,7 +269,9 @@ class CellCosts:
         assert self._hard_table is not None
         if_negative, if_positive = self._hard_table
         changes = if_positive - if_negative
-        if self.in_64ths and 64 * self.span.max() < 2**24:  # Single precision is then exact too.
+        if (
+            self.in_64ths and 64 * self.cost_range.max() < 2**24
+        ):  # Single precision is then exact too.
             changes = changes.astype(np.float32)
         return self.floor + if_negative.sum(axis=0), changes
 

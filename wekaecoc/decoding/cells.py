@@ -1,14 +1,15 @@
 """Arithmetic on the cells of a code, for any decoder. Here k counts classes, and n columns.
 
 A cell's cost depends on its *kind* (-1, 0 or +1) and on the column's output, times the cell's
-weight. Three words recur:
+weight. Three terms recur:
 
 excess
     What a cell costs for an output, above the least that it can cost.
-span
-    The greatest excess that a cell can have. A cell with a span is *live*.
-swing
-    The most by which one class's excess in a column can exceed another's.
+cost range
+    The greatest excess that a cell can have. A cell with a cost range is *live*.
+margin change
+    The greatest change that a column can make to the margin between two classes: the most by
+    which one's excess there can exceed the other's.
 
 Every cost is rounded to a multiple of `quantum`, so sums are exact in any order.
 """
@@ -87,19 +88,21 @@ class Cells:
         sums = [self.priced(by_kind, block, slice(None)).sum(axis=1) for block in self._blocks()]
         return np.concatenate(sums)
 
-    def spans(self, classes: Ints | slice, columns: Ints | slice) -> Floats:
-        """The spans of the cells `[classes, columns]`."""
+    def cost_ranges(self, classes: Ints | slice, columns: Ints | slice) -> Floats:
+        """The cost ranges of the cells `[classes, columns]`."""
         return self.priced(self.ranges, classes, columns)
 
     @cached_property
-    def widest_span(self) -> float:
-        """The greatest span of any cell."""
-        return max(float(self.spans(block, slice(None)).max()) for block in self._blocks())
+    def widest_range(self) -> float:
+        """The greatest cost range of any cell."""
+        return max(float(self.cost_ranges(block, slice(None)).max()) for block in self._blocks())
 
     @cached_property
     def live(self) -> Flags:
         """k by n: the cells whose cost depends on the output."""
-        return np.concatenate([self.spans(block, slice(None)) > 0 for block in self._blocks()])
+        return np.concatenate(
+            [self.cost_ranges(block, slice(None)) > 0 for block in self._blocks()]
+        )
 
     @cached_property
     def live_columns(self) -> list[Ints]:
@@ -149,35 +152,39 @@ class Cells:
             sums[:, number] = self.rounded(costs).sum(axis=0)
         return sums
 
-    def pending(self, open_: Flags) -> Floats:
-        """Rows by k: the most that each row's open columns, rows by n, can add to each class."""
-        return self.class_sums(self.ranges[:, None, None] * open_)
+    def pending(self, unevaluated: Flags) -> Floats:
+        """Rows by k: the most that the unevaluated columns, rows by n, can add to each class."""
+        return self.class_sums(self.ranges[:, None, None] * unevaluated)
 
     def in_columns(self, by_kind: Floats, columns: Ints) -> Floats:
         """m by k: every class's cost in m columns, given 4 by m costs for the kinds of cell."""
-        places = self.kinds_by_column.take(columns, axis=0) + 4 * np.arange(len(columns))[:, None]
+        indices = self.kinds_by_column.take(columns, axis=0) + 4 * np.arange(len(columns))[:, None]
         if self.weights is None:
-            return self.rounded(by_kind).T.take(places)
-        return self.rounded(by_kind.T.take(places) * self.weights.T[columns])
+            return self.rounded(by_kind).T.take(indices)
+        return self.rounded(by_kind.T.take(indices) * self.weights.T[columns])
 
-    def swing(self, favourites: Ints, rivals: Ints, columns: Ints) -> Floats:
+    def margin_change(self, favourites: Ints, rivals: Ints, columns: Ints) -> Floats:
         """The most by which a favourite's excess in a column can exceed a rival's.
 
-        The three arguments are broadcast together. Where the two cells differ in kind, the swing is
-        the favourite's span. Cells of one kind rise and fall together, so there it is only what the
-        favourite's greater weight adds, with some room for rounding.
+        The three arguments are broadcast together. Where the two cells differ in kind, the margin
+        change is the favourite's cost range. Cells of one kind rise and fall together, so there it
+        is only what the favourite's greater weight adds, with some room for rounding.
         """
-        span = self.spans(favourites, columns)
+        cost_range = self.cost_ranges(favourites, columns)
         differ = self.kinds[favourites, columns] != self.kinds[rivals, columns]
         if self.weights is None:
-            return np.asarray(differ * span)
+            return np.asarray(differ * cost_range)
         heavier = self.weights[favourites, columns] > self.weights[rivals, columns]
-        surplus = np.minimum(span - self.spans(rivals, columns) + 4 * self.quantum, span)
-        return np.asarray(np.where(differ, span, heavier * surplus))
+        surplus = np.minimum(
+            cost_range - self.cost_ranges(rivals, columns) + 4 * self.quantum, cost_range
+        )
+        return np.asarray(np.where(differ, cost_range, heavier * surplus))
 
-    def swings_in_columns(self, favourite: int, columns: Ints) -> Floats:
-        """m by k: one favourite's swing against every rival, in m columns."""
-        return self.swing(np.array(favourite), np.arange(self.class_count), columns[:, None])
+    def margin_changes_in_columns(self, favourite: int, columns: Ints) -> Floats:
+        """m by k: one favourite's margin change against every rival, in m columns."""
+        return self.margin_change(
+            np.array(favourite), np.arange(self.class_count), columns[:, None]
+        )
 
     def table(self, name: str, favourite: int, make: Callable[[], Floats]) -> Floats:
         """A table that belongs to one class. It is made when needed, and kept if there is room."""

@@ -296,8 +296,8 @@ class Decoder(Named):
         >>> wekaecoc.Decoder.parse("hamming").cell_costs(np.array([[0.2, 0.8]]))
         [array([1.]), array([0.5]), array([0.])]
         """
-        chance = positive_chance(answers)
-        return [self.cost(cell, chance.copy()) for cell in (-1, 0, 1)]  # It may work in place.
+        probability = positive_chance(answers)
+        return [self.cost(cell, probability.copy()) for cell in (-1, 0, 1)]  # It may work in place.
 
 
 def learns(decoder: Decoder) -> bool:

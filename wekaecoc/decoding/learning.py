@@ -36,7 +36,7 @@ class ArrayDecoder(Decoder):
     learned: Mapping[str, NDArray[Any]]
 
     def knowing(self, learned: Mapping[str, NDArray[Any]]) -> Self:
-        """A copy that has learned this."""
+        """A copy whose fitted arrays are these."""
         known = copy.copy(self)
         object.__setattr__(known, "learned", learned)
         return known
@@ -55,8 +55,9 @@ class Drcw(ArrayDecoder):
 
     With d_i the mean distance to the row's nearest training rows of class i, class i scores the
     sum over j of its probability against j, times d_j² / (d_i² + d_j²). Numbers are scaled to
-    their training range, two labels are 0 or 1 apart, and a gap is the mean or the commonest
-    label. Galar, Fernández, Barrenechea and Herrera, "DRCW-OVO", Pattern Recognition 48 (2015).
+    their training range, two labels are 0 or 1 apart, and a missing value is the mean or the
+    commonest label. Galar, Fernández, Barrenechea and Herrera, "DRCW-OVO", Pattern Recognition 48
+    (2015).
     """
 
     name = "drcw"
@@ -84,12 +85,13 @@ class Drcw(ArrayDecoder):
         kinds = np.array([attribute.kind for attribute in training.attributes])
         is_label = kinds == "nominal"
         fills, scales = np.zeros(len(kinds)), np.zeros(len(kinds))
-        for place in np.flatnonzero(np.isin(kinds, ("numeric", "date", "nominal"))):
-            known = X[np.isfinite(X[:, place]), place]
+        for index in np.flatnonzero(np.isin(kinds, ("numeric", "date", "nominal"))):
+            known = X[np.isfinite(X[:, index]), index]
             if len(known) and (extent := np.ptp(known)):
-                commonest = is_label[place] and np.bincount(known.astype(int)).argmax()
-                fills[place] = commonest if is_label[place] else known.mean()
-                scales[place] = 1 if is_label[place] else 1 / extent
+                if is_label[index]:
+                    fills[index], scales[index] = np.bincount(known.astype(int)).argmax(), 1
+                else:
+                    fills[index], scales[index] = known.mean(), 1 / extent
         units = {"fills": fills, "scales": scales, "is_label": is_label}
 
         pairs = np.array([code.matrix.argmax(axis=0), code.matrix.argmin(axis=0)])  # 2 by n
@@ -111,8 +113,8 @@ class Drcw(ArrayDecoder):
         X, kept, y = self._scaled(X), self.learned["rows"], self.learned["y"]
         is_label = self.learned["is_label"]
         squares = cdist(X[:, ~is_label], kept[:, ~is_label], "sqeuclidean")  # rows by kept rows
-        for place in np.flatnonzero(is_label):
-            squares += X[:, place, None] != kept[:, place]
+        for index in np.flatnonzero(is_label):
+            squares += X[:, index, None] != kept[:, index]
         distances = np.zeros((len(X), len(self.learned["present"])))
         for number in np.unique(y):
             nearest = np.sort(squares[:, y == number], axis=1)[:, : self.neighbours]

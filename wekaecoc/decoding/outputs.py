@@ -1,4 +1,4 @@
-"""The seam between training and decoding."""
+"""The dichotomizers' outputs, as decoding asks for them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -29,14 +29,14 @@ class BlockOutputs(ABC):
 class StoredChances(BlockOutputs):
     """Outputs from a rows by columns array of probabilities of +1."""
 
-    def __init__(self, chances: Floats) -> None:
-        self._chances = chances
+    def __init__(self, probabilities: Floats) -> None:
+        self._probabilities = probabilities
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
-        return both_sides(self._chances[rows, columns])
+        return both_sides(self._probabilities[rows, columns])
 
     def block(self, rows: Ints, columns: int) -> Floats:
-        return both_sides(self._chances[rows, :columns])
+        return both_sides(self._probabilities[rows, :columns])
 
 
 def every_output(outputs: Outputs, rows: Ints, columns: int) -> Floats:
@@ -47,11 +47,11 @@ def every_output(outputs: Outputs, rows: Ints, columns: int) -> Floats:
     return answers.reshape(len(rows), columns, 2)
 
 
-def both_sides(chance: Floats) -> Floats:
+def both_sides(probability: Floats) -> Floats:
     """Answers from probabilities of +1: a last axis is added, for -1 and for +1."""
-    answers = np.empty((*np.shape(chance), 2))
-    np.subtract(1, chance, out=answers[..., 0])
-    answers[..., 1] = chance
+    answers = np.empty((*np.shape(probability), 2))
+    np.subtract(1, probability, out=answers[..., 0])
+    answers[..., 1] = probability
     return answers
 
 
@@ -61,6 +61,6 @@ def positive_chance(answers: Floats) -> Floats:
     return np.where(negative + positive == 0, 0.5, np.minimum(positive, 1))
 
 
-def hard(chance: Floats) -> Floats:
+def hard(probability: Floats) -> Floats:
     """The hard outputs: +1 where the probability of +1 is above a half, else -1."""
-    return np.where(chance > 0.5, 1.0, -1.0)
+    return np.where(probability > 0.5, 1.0, -1.0)

@@ -1,6 +1,6 @@
 """The state that all early-stopping strategies share: bounds on every class's distance.
 
-Here k counts classes, and n columns. `cells.py` explains excess, span and swing.
+Here k counts classes, and n columns. `cells.py` explains excess, cost range and margin change.
 """
 
 from collections.abc import Iterable
@@ -56,8 +56,8 @@ class Race:
         self._outputs, self._rows = outputs, rows
         count, columns = len(rows), costs.code.columns
         self.lower = np.tile(costs.floor, (count, 1))
-        """Rows by k: the totals, with every open column at its cheapest."""
-        self.open = np.ones((count, columns), bool)
+        """Rows by k: the totals, with every unevaluated column at its cheapest."""
+        self.unevaluated = np.ones((count, columns), bool)
         """Rows by n: the columns not yet evaluated."""
         self.running = np.ones(count, bool)
         self.predicted_classes = np.full(count, NO_CLASS)
@@ -66,12 +66,12 @@ class Race:
     @property
     def evaluations(self) -> Ints:
         """How many columns each row has evaluated."""
-        return np.asarray(np.count_nonzero(~self.open, axis=1))
+        return np.asarray(np.count_nonzero(~self.unevaluated, axis=1))
 
     def evaluate(self, rows: Ints, columns: Ints) -> Floats:
-        """Evaluates m open pairs of row and column, sorted by row. Returns m by 2 answers."""
+        """Evaluates m new pairs of row and column, sorted by row. Returns m by 2 answers."""
         answers = self._outputs(self._rows[rows], columns)
-        self.open[rows, columns] = False
+        self.unevaluated[rows, columns] = False
         if self.costs.by_distribution:
             self._answers[rows, columns] = answers
         step = max(1, _COSTS_AT_ONCE // self.costs.code.class_count)
@@ -83,20 +83,22 @@ class Race:
     def upper(self, rows: Ints, favourites: Ints) -> Floats:
         """m: the greatest distance that each favourite can end with."""
         each, totals = np.arange(len(rows)), self.lower.take(rows, axis=0)
-        totals[each, favourites] += self.layout.pending(self.open, rows, favourites)
+        totals[each, favourites] += self.layout.pending(self.unevaluated, rows, favourites)
         return self.costs.distances(totals)[each, favourites]
 
-    def swings(self, rows: Ints, favourites: Ints) -> Floats:
-        """m by k: how far the open columns can still move each favourite behind each rival."""
-        return self.layout.swings(self.open, rows, favourites)
+    def margin_changes(self, rows: Ints, favourites: Ints) -> Floats:
+        """m by k: how far the unevaluated columns can move each favourite behind each rival."""
+        return self.layout.margin_changes(self.unevaluated, rows, favourites)
 
-    def beaten(self, rows: Ints, favourites: Ints, swings: Floats, *, ties: bool = False) -> Flags:
+    def beaten(
+        self, rows: Ints, favourites: Ints, margin_changes: Floats, *, ties: bool = False
+    ) -> Flags:
         """m by k: the rivals that can no longer win against each favourite, and the favourite.
 
         With `ties`, that includes the higher classes that can at best draw.
         """
         costs, lower, each = self.costs, self.lower.take(rows, axis=0), np.arange(len(rows))
-        sure_lead = lower - (lower[each, favourites][:, None] + swings)
+        sure_lead = lower - (lower[each, favourites][:, None] + margin_changes)
         beaten = sure_lead > costs.tolerance
         may_draw: Flags | bool = False
         if ties and not costs.by_distribution:
@@ -112,8 +114,8 @@ class Race:
 
     def won(self, rows: Ints, favourites: Ints, *, ties: bool = False) -> Flags:
         """m: whether each favourite has beaten all its rivals."""
-        swings = self.swings(rows, favourites)
-        return np.asarray(self.beaten(rows, favourites, swings, ties=ties).all(axis=1))
+        margin_changes = self.margin_changes(rows, favourites)
+        return np.asarray(self.beaten(rows, favourites, margin_changes, ties=ties).all(axis=1))
 
     def may_have_beaten(self, rows: Ints, favourites: Ints, rivals: Ints) -> Flags:
         """m: a cheap test against one rival, which `beaten` without `ties` cannot pass alone."""
@@ -121,8 +123,10 @@ class Race:
         lead = self.lower[rows, rivals] - self.lower[rows, favourites] - costs.tolerance
         possible = lead > 0
         if len(ahead := possible.nonzero()[0]):
-            swing = self.layout.swing(self.open, rows[ahead], favourites[ahead], rivals[ahead])
-            possible[ahead] = lead[ahead] > swing
+            margin_change = self.layout.margin_change(
+                self.unevaluated, rows[ahead], favourites[ahead], rivals[ahead]
+            )
+            possible[ahead] = lead[ahead] > margin_change
         if not costs.plain:
             least = costs.least_distances(self.lower.take(rows, axis=0))
             possible |= least[np.arange(len(rows)), rivals] > self.upper(rows, favourites)
@@ -141,10 +145,10 @@ class Race:
         return ~ended
 
     def settle(self, rows: Ints) -> None:
-        """Ends rows by full decoding, evaluating all that is still open."""
+        """Ends rows by full decoding, evaluating all that is still unevaluated."""
         if not len(rows):
             return
-        at, columns = np.nonzero(self.open[rows])
+        at, columns = np.nonzero(self.unevaluated[rows])
         if len(at):
             self.evaluate(rows[at], columns)
         if self.costs.by_distribution:

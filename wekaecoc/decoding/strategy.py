@@ -40,7 +40,7 @@ class Strategy(Named):
         race : Race
             The rows, with bounds on their distances. It records their classes and evaluations.
         rng : numpy.random.Generator
-            The only source of chance that a strategy may use.
+            The only source of randomness that a strategy may use.
         """
         raise NotImplementedError
 

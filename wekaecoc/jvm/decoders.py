@@ -45,9 +45,11 @@ class WekaCoupling(ScoringDecoder):
             return answers[:, 0]
         lower, higher = np.nonzero(code.matrix.T)[1].reshape(-1, 2).T
         columns = np.arange(code.columns)
-        chances = answers[:, columns, (code.matrix[lower, columns] > 0).astype(np.intp)]
+        probabilities = answers[:, columns, (code.matrix[lower, columns] > 0).astype(np.intp)]
         with java_errors(lambda why: LearnerError(f"WEKA's pairwise coupling failed: {why}")):
             couple = java("wekaecoc.ensemble.WekaMulticlass").couple
             weights = doubles(training.column_weights)
-            coupled = couple(code.class_count, ints(lower), ints(higher), weights, doubles(chances))
+            coupled = couple(
+                code.class_count, ints(lower), ints(higher), weights, doubles(probabilities)
+            )
         return floats_from(coupled).reshape(len(answers), code.class_count)

@@ -47,7 +47,7 @@ def covers(costs: CellCosts, ceiling: float) -> bool:
     by_totals = costs.plain or (one_finish and exact)
     if ceiling < np.inf:  # It is a distance, and no rounding may blur it.
         by_totals = costs.plain and exact
-    greatest_total = (np.abs(costs.floor) + costs.span).max() / _unit(costs)
+    greatest_total = (np.abs(costs.floor) + costs.cost_range).max() / _unit(costs)
     room = 2 ** (_KEY_BITS - (costs.code.class_count - 1).bit_length())
     return bool(by_totals and ZERO not in costs.cells.live_kinds and greatest_total < room)
 

@@ -27,7 +27,7 @@ _CELLS_AT_ONCE = 1 << 21
 """Rows are decided in chunks of about this many outputs, so memory does not grow with them."""
 
 _NO_ANSWER = "learner"
-"""Why a row has no class if no rule rejected it: the learner gave no class any chance."""
+"""Why a row has no class if no rule rejected it: the learner gave no class any probability."""
 
 
 def _ceiling(policy: Policy) -> float:
@@ -74,7 +74,7 @@ def decide(
     """Decides the rows from 0 up to `rows`, asking `outputs` and `features` for what it needs."""
     code, rng = scorer.code, seeded(seed)
     costs = scorer.cell_costs
-    nothing_to_race = costs is None or len(scorer.candidates) < 2 or not costs.span.any()
+    nothing_to_race = costs is None or len(scorer.candidates) < 2 or not costs.cost_range.any()
     in_full = nothing_to_race or why_every_column(policy, kept, scorer, in_order)
     step = max(1, _CELLS_AT_ONCE // max(code.columns, 4 * code.class_count))
     parts = []
@@ -170,12 +170,14 @@ def decode(
     >>> wekaecoc.decode(outputs, 2 * np.eye(3) - 1, reject="external:1").predicted_classes
     array([ 0, -1])
     """
-    code, chance = as_code(code), np.asarray(probabilities, float)
+    code, probability = as_code(code), np.asarray(probabilities, float)
     require(
-        chance.ndim == 2 and len(chance) and chance.shape[1] == code.columns,
+        probability.ndim == 2 and len(probability) and probability.shape[1] == code.columns,
         f"the probabilities need at least one row, and the code's {code.columns} columns",
     )
-    require(((chance >= 0) & (chance <= 1)).all(), "probabilities must be numbers from 0 to 1")
+    require(
+        ((probability >= 0) & (probability <= 1)).all(), "probabilities must be numbers from 0 to 1"
+    )
     policy = Policy.of(decoder, strategy, reject)
     require(
         not policy.rule_to_fit,
@@ -194,7 +196,7 @@ def decode(
     if accuracy is not None:
         training = replace(training, accuracy=np.array(accuracy, float))
     scorer, kept = Scorer(policy.decoder, code, training), Kept(scores, class_probabilities)
-    return decide(policy, scorer, StoredChances(chance), len(chance), kept, seed=seed)
+    return decide(policy, scorer, StoredChances(probability), len(probability), kept, seed=seed)
 
 
 def even_training(code: Code) -> TrainingSummary:

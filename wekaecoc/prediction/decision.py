@@ -11,8 +11,6 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.pickles import Lasting
 
-_NUMBERED_REASONS = np.array(["", "external", "internal", "learner"], object)
-
 
 @dataclass(frozen=True, eq=False)
 class Decision(Lasting):
@@ -26,7 +24,7 @@ class Decision(Lasting):
     evaluations : array of int
         How many columns the row used.
     rejected_by : array of str
-        The rule that rejected the row, "learner" where the learner gave no class any chance,
+        The rule that rejected the row, "learner" where the learner gave no class any probability,
         or "".
     scores : array of shape (rows, k)
         Greatest for the winner. It has no columns unless scores were asked for.
@@ -75,14 +73,11 @@ class Decision(Lasting):
     ) -> "Decision":
         """A decision from values for all the rows or for each.
 
-        `reason` says why a row has no class: a word, or 1, 2 or 3 for external, internal and
-        learner. `more` holds the other attributes.
+        `reason` says why a row has no class, in a word. `more` holds the other attributes.
         """
         reasons = np.broadcast_to(reason, len(classes))[classes == NO_CLASS]
         rejected_by = np.full(len(classes), "", object)
-        rejected_by[classes == NO_CLASS] = (
-            _NUMBERED_REASONS[reasons] if reasons.dtype.kind in "iu" else reasons.tolist()
-        )
+        rejected_by[classes == NO_CLASS] = reasons.tolist()
         scores = np.empty((len(classes), 0)) if scores is None else scores
         return cls(classes, np.full(len(classes), evaluations), rejected_by, scores, **more)
 

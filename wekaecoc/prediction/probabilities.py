@@ -32,9 +32,9 @@ def default_scale(classes: int) -> float:
 
 def softmax(logits: Floats) -> Floats:
     """Rows by classes. A logit of minus infinity gives a probability of 0."""
-    shares = np.exp(logits - logits.max(axis=1, keepdims=True))
+    exponentials = np.exp(logits - logits.max(axis=1, keepdims=True))
     # Summed in sorted order, so that rows with the same logits in other classes tie exactly.
-    return np.asarray(shares / np.sort(shares, axis=1).sum(axis=1, keepdims=True))
+    return np.asarray(exponentials / np.sort(exponentials, axis=1).sum(axis=1, keepdims=True))
 
 
 def with_on_top(probabilities: Floats, winners: Ints) -> Floats:
@@ -52,7 +52,7 @@ def expected_costs(probabilities: Floats, costs: Floats) -> Floats:
     """Rows by the columns of `costs`, which is true classes by predicted ones."""
     # Summed class by class, so that a row's result does not depend on the rows beside it.
     terms = zip(probabilities.T, costs, strict=True)
-    return np.asarray(sum(np.outer(chance, prices) for chance, prices in terms))
+    return np.asarray(sum(np.outer(probability, prices) for probability, prices in terms))
 
 
 def cheapest(probabilities: Floats, costs: Floats) -> Ints:

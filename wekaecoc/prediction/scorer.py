@@ -65,7 +65,7 @@ class Scorer:
             decoder.check(code)
 
     def class_numbers(self, chosen: Ints) -> Ints:
-        """The classes at these places among the candidates."""
+        """The classes at these indices among the candidates."""
         return np.asarray(np.append(self.candidates, NO_CLASS)[chosen])
 
     def score(self, answers: Floats, X: Floats | None = None) -> tuple[Ints, Floats]:
@@ -157,8 +157,8 @@ class ScoredRows:
         """Each row's class, before any reject."""
         if self.costs is None:
             return self.winners
-        places = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
-        classes = self.scorer.class_numbers(places)
+        indices = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
+        classes = self.scorer.class_numbers(indices)
         return read_only(np.where(self.winners == NO_CLASS, NO_CLASS, classes))
 
     def count_ties(self, classes: Ints) -> int:

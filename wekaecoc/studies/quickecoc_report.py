@@ -163,18 +163,21 @@ def _time_figure(times: Mapping[int, Timing]) -> Figure:
     return Figure("time", caption, "classes", "microseconds a row", [panel])
 
 
-def _gaps(name: str, outcomes: Mapping[Cell, Outcome]) -> Iterator[str]:
+def _differences(name: str, outcomes: Mapping[Cell, Outcome]) -> Iterator[str]:
     """How far a table is from the slides. Machine stands apart, as its classes are a guess."""
     for machine, scope in ((False, ""), (True, ", on machine")):
         own = {c: o for c, o in outcomes.items() if (c.data == "machine") == machine}
         if name in _WITH_COUNTS:
-            gaps, shown = [abs(o.evaluations / _slides(c)[0] - 1) for c, o in own.items()], ".1%"
+            differences, shown = (
+                [abs(o.evaluations / _slides(c)[0] - 1) for c, o in own.items()],
+                ".1%",
+            )
         else:
-            gaps, shown = [abs(o.ratio - _slides(c)[1]) for c, o in own.items()], ".3f"
-        if gaps := [gap for gap in gaps if not np.isnan(gap)]:
+            differences, shown = [abs(o.ratio - _slides(c)[1]) for c, o in own.items()], ".3f"
+        if known := [value for value in differences if not np.isnan(value)]:
             yield (
-                f"{TITLES[name]}{scope}: {len(gaps)} cells differ from the published ones by "
-                f"{np.mean(gaps):{shown}} on average, and {max(gaps):{shown}} at most."
+                f"{TITLES[name]}{scope}: {len(known)} cells differ from the published ones by "
+                f"{np.mean(known):{shown}} on average, and {max(known):{shown}} at most."
             )
 
 
@@ -199,7 +202,9 @@ def make_report(
             f"Under ovo with {max(times)} classes, quick took {most.quick / most.full:.2f} of the "
             "time of full decoding."
         )
-    findings += [gap for name, part in parts.items() for gap in _gaps(name, part)]
+    findings += [
+        difference for name, part in parts.items() for difference in _differences(name, part)
+    ]
     if waiting := [f"{cell.data} {cell.code}" for cell in cells if cell not in done]:
         findings.append(f"Not run yet: {'; '.join(waiting)}.")
     if any(cell.data == "dermatology" and outcome.rows == 358 for cell, outcome in done.items()):

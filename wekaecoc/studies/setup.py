@@ -27,7 +27,7 @@ class Setup:
     runner: Runner
 
     def load(self, name: str, *, drop_empty_classes: bool = False) -> "wekaecoc.Dataset":
-        """A set. Its doubts come without their advice, as a study has no options for reading."""
+        """A set. Its warnings come without their advice, as a study has no options for reading."""
         path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
         require(
             path.is_file(),
@@ -36,8 +36,10 @@ class Setup:
         with warnings.catch_warnings(action="ignore", category=DataWarning):
             data = wekaecoc.load(path, drop_empty_classes=drop_empty_classes)
         for note in data.origin.notes:
-            doubt = note.partition("; ")[0]
-            warnings.warn(f"{doubt}; the study takes the file as it is", DataWarning, stacklevel=2)
+            warning = note.partition("; ")[0]
+            warnings.warn(
+                f"{warning}; the study takes the file as it is", DataWarning, stacklevel=2
+            )
         return data
 
     def settings(self, rows: dict[str, int]) -> dict[str, Any]:

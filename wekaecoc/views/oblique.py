@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
-from wekaecoc.views.survey import Survey, share_of
+from wekaecoc.views.survey import FeatureStatistics, share_of
 from wekaecoc.views.view import View
 from wekaecoc.views.viewer import Viewer
 
@@ -117,18 +117,18 @@ class Rotation(Viewer):
     columns: int = 10
     share: float = field(default=1.0, kw_only=True)
 
-    def draw(self, survey: Survey, rng: np.random.Generator) -> View:
+    def draw(self, statistics: FeatureStatistics, rng: np.random.Generator) -> View:
         """A view with a bounded number of sums, however wide the data."""
-        kept = survey.some_attributes(self.share, rng)
-        coordinates = survey.coordinates.take(_some_coordinates(survey.variances, rng))
+        kept = statistics.some_attributes(self.share, rng)
+        coordinates = statistics.coordinates.take(_some_coordinates(statistics.variances, rng))
         loadings: Floats = np.empty((0, len(coordinates.attributes)))
         if len(coordinates.attributes) > 1:
-            rows = rng.choice(len(survey.y), min(len(survey.y), _MOST_ROWS), replace=False)
-            y = np.unique(survey.y[rows], return_inverse=True)[1]
-            points = Points(coordinates.of_rows(survey.X[rows]), y, survey.weights[rows])
+            rows = rng.choice(len(statistics.y), min(len(statistics.y), _MOST_ROWS), replace=False)
+            y = np.unique(statistics.y[rows], return_inverse=True)[1]
+            points = Points(coordinates.of_rows(statistics.X[rows]), y, statistics.weights[rows])
             loadings = self.directions(points, rng)
         used = np.flatnonzero(loadings.any(axis=0))
-        return View(kept, survey.fills[kept], coordinates.take(used), loadings[:, used])
+        return View(kept, statistics.fills[kept], coordinates.take(used), loadings[:, used])
 
     def directions(self, points: Points, rng: np.random.Generator) -> Floats:
         """Sums by coordinates."""
@@ -155,5 +155,7 @@ def _some_coordinates(variances: Floats, rng: np.random.Generator) -> Ints:
     """All of them, or a draw by variance, since in sparse data most are nearly always zero."""
     if len(variances) <= MOST_COORDINATES:
         return np.arange(len(variances))
-    chances = np.maximum(variances, 1e-12)
-    return np.sort(rng.choice(len(chances), MOST_COORDINATES, False, chances / chances.sum()))
+    probabilities = np.maximum(variances, 1e-12)
+    return np.sort(
+        rng.choice(len(probabilities), MOST_COORDINATES, False, probabilities / probabilities.sum())
+    )

@@ -21,7 +21,7 @@ class _Cells(NamedTuple):
     rows: int
 
 
-class _Found(NamedTuple):
+class _Summary(NamedTuple):
     """What one kind of attribute gives."""
 
     fills: Floats
@@ -32,7 +32,7 @@ class _Found(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class FeatureStatistics:
     """Training rows that have a class and a weight, and their attributes as coordinates."""
 
     X: Matrix
@@ -49,8 +49,8 @@ class Survey:
     """The string and relational attributes, which only a learner can read."""
 
     @classmethod
-    def of(cls, rows: Rows) -> "Survey":
-        """Surveys rows that have a class. A row of no weight plays no part."""
+    def of(cls, rows: Rows) -> "FeatureStatistics":
+        """The statistics of rows that have a class. A row of no weight plays no part."""
         rows = rows.take(np.flatnonzero(rows.weights > 0))
         attributes, stored = rows.data.header.features, rows.sparse_features().tocoo()
         shares = rows.weights / rows.weights.max()
@@ -88,7 +88,7 @@ def share_of(count: int, share: float) -> int:
     return int(np.ceil(count * share * (1 - 1e-12)))
 
 
-def _numbers(cells: _Cells, width: int) -> _Found:
+def _numbers(cells: _Cells, width: int) -> _Summary:
     """Each number's mean and range. An attribute with no cell here counts as constant."""
     is_known = np.isfinite(cells.values)
     at, values, shares = cells.attributes[is_known], cells.values[is_known], cells.shares[is_known]
@@ -111,10 +111,10 @@ def _numbers(cells: _Cells, width: int) -> _Found:
     variances = np.bincount(at, shares * deviations**2, width)
     variances = variances + zero_shares * (means * scales * has_zeros) ** 2
     every = Coordinates(np.arange(width), np.full(width, NO_LABEL), means, origins, scales)
-    return _Found(means, every.take(np.flatnonzero(varies)), variances[varies])
+    return _Summary(means, every.take(np.flatnonzero(varies)), variances[varies])
 
 
-def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Found:
+def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Summary:
     """A coordinate for each label that occurs, where a missing value is one more label."""
     width = len(attributes)
     label_counts = np.array([len(attribute.labels) for attribute in attributes], np.intp)
@@ -131,8 +131,8 @@ def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Found:
     shares[first_slots] += (1 - np.bincount(cells.attributes, cells.shares, width)).clip(0)
 
     commonest = labels[np.lexsort((-shares, owners))[first_slots]]
-    has_gaps = counts[first_slots + label_counts] > 0
-    fills = np.where(has_gaps, label_counts, commonest).astype(float)
+    has_missing = counts[first_slots + label_counts] > 0
+    fills = np.where(has_missing, label_counts, commonest).astype(float)
 
     occurring = np.flatnonzero(counts)
     kinds_seen = np.bincount(owners[occurring], minlength=width)[owners[occurring]]
@@ -140,4 +140,4 @@ def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Found:
     used = occurring[(kinds_seen > 2) | ~is_first]  # Of two labels, the second says it all.
     plain = np.zeros(len(used)), np.ones(len(used))
     coordinates = Coordinates(owners[used], labels[used], fills[owners[used]], *plain)
-    return _Found(fills, coordinates, (shares * (1 - shares))[used])
+    return _Summary(fills, coordinates, (shares * (1 - shares))[used])

@@ -32,9 +32,9 @@ class Coordinates(NamedTuple):
     scales: Floats
     """A number x becomes (x - origin) * scale."""
 
-    def take(self, places: Ints) -> "Coordinates":
-        """Those at these places."""
-        return Coordinates._make(field[places] for field in self)
+    def take(self, indices: Ints) -> "Coordinates":
+        """Those at these indices."""
+        return Coordinates._make(field[indices] for field in self)
 
     def of_rows(self, X: Matrix) -> Floats:
         """Rows by coordinates, from rows by attributes. An infinite value counts as missing."""
@@ -64,7 +64,7 @@ class View:
     kept: Ints
     """The attributes that stay as they are, but for their missing values."""
     fills: Floats
-    """What stands for a missing value in each of those. See `Survey.fills`."""
+    """What stands for a missing value in each of those. See `FeatureStatistics.fills`."""
     coordinates: Coordinates
     loadings: Floats
     """Sums by coordinates."""
@@ -96,7 +96,7 @@ class View:
     def header(self, header: Header) -> Header:
         """What `features` holds for rows under this header, with the class last."""
         kept = [header.features[index] for index in self.kept.tolist()]
-        kept = [_with_label_for_gaps(*pair) for pair in zip(kept, self.fills.tolist(), strict=True)]
+        kept = [_with_missing_label(*pair) for pair in zip(kept, self.fills.tolist(), strict=True)]
         sums = map(Attribute, self._sum_names(header))
         attributes = (*kept, *sums, header.attributes[header.class_index])
         return Header(header.relation, attributes, len(attributes) - 1)
@@ -149,7 +149,7 @@ class View:
         return cls(kept, fills, coordinates, loadings)
 
 
-def _with_label_for_gaps(attribute: Attribute, fill: float) -> Attribute:
+def _with_missing_label(attribute: Attribute, fill: float) -> Attribute:
     if attribute.kind != "nominal" or fill < len(attribute.labels):
         return attribute
     return replace(attribute, labels=(*attribute.labels, *_unlike(["missing"], attribute.labels)))

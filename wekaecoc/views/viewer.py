@@ -12,7 +12,7 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import require
 from wekaecoc.specs import Named
-from wekaecoc.views.survey import Survey
+from wekaecoc.views.survey import FeatureStatistics
 from wekaecoc.views.view import View
 
 
@@ -58,8 +58,8 @@ class Viewer(Named):
         require(self.columns >= 1, "a view needs at least one column")
         require(0 < self.share <= 1, "the share must be above 0, and at most 1")
 
-    def draw(self, survey: Survey, rng: np.random.Generator) -> View:
-        """One view of the surveyed training rows."""
+    def draw(self, statistics: FeatureStatistics, rng: np.random.Generator) -> View:
+        """One view of the training rows."""
         raise NotImplementedError
 
     def fit(self, rows: Rows, length: int, seed: int) -> Views:
@@ -67,8 +67,11 @@ class Viewer(Named):
 
         A longer code begins with the same views.
         """
-        survey, generators = Survey.of(rows), seeded(seed).spawn(math.ceil(length / self.columns))
-        return Views([self.draw(survey, rng) for rng in generators], self.columns)
+        statistics, generators = (
+            FeatureStatistics.of(rows),
+            seeded(seed).spawn(math.ceil(length / self.columns)),
+        )
+        return Views([self.draw(statistics, rng) for rng in generators], self.columns)
 
 
 def seen_through(viewer: Viewer | None, code: Code) -> Code:
@@ -99,7 +102,9 @@ class Subspace(Viewer):
     share: float
     columns: int = 1
 
-    def draw(self, survey: Survey, rng: np.random.Generator) -> View:
+    def draw(self, statistics: FeatureStatistics, rng: np.random.Generator) -> View:
         """A view with no sums."""
-        kept = survey.some_attributes(self.share, rng)
-        return View(kept, survey.fills[kept], survey.coordinates.take(kept[:0]), np.empty((0, 0)))
+        kept = statistics.some_attributes(self.share, rng)
+        return View(
+            kept, statistics.fills[kept], statistics.coordinates.take(kept[:0]), np.empty((0, 0))
+        )

@@ -170,11 +170,11 @@ class Confusion(Coder):
         coordinates = principal_coordinates(class_means(training), min(columns, _MOST_AXES), rng)
         offsets = untied(rotated(untied(coordinates, rng), columns, self._cells, rng), rng)
 
-        places = sample_of_rows(training, _MOST_ROWS, rng)
-        y, weights = np.searchsorted(members, training.y[places]), training.weights[places]
+        indices = sample_of_rows(training, _MOST_ROWS, rng)
+        y, weights = np.searchsorted(members, training.y[indices]), training.weights[indices]
         class_weights = np.bincount(training.y, training.weights)[members]
         weights = weights * (class_weights / np.bincount(y, weights))[y]  # As before sampling.
-        points = as_points(training.sparse_X(places), training.attributes)
+        points = as_points(training.sparse_X(indices), training.attributes)
         offsets = self._climbed(offsets, held_out_scores(points, y, weights, rng), y, weights, rng)
         return code_of_cuts(offsets, self._cells(offsets) == 0, members, training.classes)
 

@@ -27,13 +27,13 @@ _DENSE_FROM = 0.1
 
 
 def sample_of_rows(training: TrainingSet, limit: int, rng: np.random.Generator) -> Ints:
-    """The places of the rows that have weight, with no class over an even part of the limit."""
-    places = np.flatnonzero(training.weights > 0)
-    if len(places) <= limit:
-        return places
+    """The indices of the rows that have weight, with no class over an even part of the limit."""
+    indices = np.flatnonzero(training.weights > 0)
+    if len(indices) <= limit:
+        return indices
     members = classes_with_rows(training)
     most = max(_FEWEST_PER_CLASS, limit // len(members))
-    shuffled = rng.permutation(places)
+    shuffled = rng.permutation(indices)
     classes = training.y[shuffled]
     return np.concatenate([shuffled[classes == member][:most] for member in members])
 
@@ -71,11 +71,11 @@ def class_means(training: TrainingSet) -> SparseMatrix:
     """The classes that have rows, by coordinates: the weighted mean of each one's points."""
     from scipy.sparse import csr_array
 
-    places = np.flatnonzero(training.weights > 0)
-    points = as_points(training.sparse_X(places), training.attributes)
+    indices = np.flatnonzero(training.weights > 0)
+    points = as_points(training.sparse_X(indices), training.attributes)
     if not points.shape[1]:
         warn_that_nothing_varies()
-    y, weights = np.unique(training.y[places], return_inverse=True)[1], training.weights[places]
+    y, weights = np.unique(training.y[indices], return_inverse=True)[1], training.weights[indices]
     shares = weights / np.bincount(y, weights)[y]  # Of each row in its class.
     return csr_array((shares, (y, np.arange(len(y))))) @ points
 
@@ -150,5 +150,5 @@ def _indicators(values: SparseMatrix, label_counts: Sequence[int]) -> SparseMatr
     first_label = starts[cells.col]
     own_label = first_label[is_known] + cells.data[is_known].astype(np.intp)
     signs = np.repeat([1, -1], [len(own_label), len(first_label)])
-    places = np.append(cells.row[is_known], cells.row), np.append(own_label, first_label)
-    return coo_array((signs * np.sqrt(0.5), places), shape=(values.shape[0], starts[-1]))
+    indices = np.append(cells.row[is_known], cells.row), np.append(own_label, first_label)
+    return coo_array((signs * np.sqrt(0.5), indices), shape=(values.shape[0], starts[-1]))

@@ -48,10 +48,10 @@ class Potentials:
     def of(cls, training: TrainingSet, rng: np.random.Generator) -> "Potentials":
         """Measures some training rows. `rng` draws the sample, if there are very many."""
         class_weights = np.bincount(training.y, training.weights, training.classes).astype(float)
-        places = sample_of_rows(training, _MOST_ROWS, rng)
-        y, weights = training.y[places], training.weights[places]
+        indices = sample_of_rows(training, _MOST_ROWS, rng)
+        y, weights = training.y[indices], training.weights[indices]
         shares = weights / np.bincount(y, weights)[y]  # Of each row in its class's sample.
-        points = as_points(training.sparse_X(places), training.attributes)
+        points = as_points(training.sparse_X(indices), training.attributes)
         points = over_class_spread(points, y, shares * class_weights[y])
         # Windows whose deviation is half the greatest distance give a kernel of this width.
         width = max(float(squared.max()) for _, squared in _squared_distances(points))
@@ -135,8 +135,8 @@ def ranked_splits(merit: Floats) -> Iterator[Flags]:
         size += direction[moved]
         best_of_size[size] = max(best_of_size[size], after_move[moved])
 
-    for place in np.argsort(-np.concatenate(one_move_away), kind="stable"):
-        step, moved = divmod(int(place), count)
+    for index in np.argsort(-np.concatenate(one_move_away), kind="stable"):
+        step, moved = divmod(int(index), count)
         split = visited[step].copy()
         split[moved] = ~split[moved]
         if split.any() and not split.all():

@@ -58,15 +58,15 @@ def _random_side(count: int, rng: np.random.Generator) -> Flags:
     """One branch at the root of a tree that is drawn uniformly from all trees on `count` classes.
 
     There are t(j) = 1 * 3 * ... * (2j - 3) trees on j classes. So the branch holds j classes with
-    a chance in proportion to C(count, j) t(j) t(count - j).
+    a probability in proportion to C(count, j) t(j) t(count - j).
     """
     sizes = np.arange(1, count)
     log_trees = np.cumsum(np.log(np.maximum(2 * sizes - 3, 1)))
     log_factorials = np.cumsum(np.log(sizes))
     log_ways = log_trees - log_factorials  # t(j) / j!
-    log_chance = log_ways + log_ways[::-1]
-    chance = np.exp(log_chance - log_chance.max())
-    return np.asarray(rng.permutation(count) < rng.choice(sizes, p=chance / chance.sum()))
+    log_probability = log_ways + log_ways[::-1]
+    probability = np.exp(log_probability - log_probability.max())
+    return np.asarray(rng.permutation(count) < rng.choice(sizes, p=probability / probability.sum()))
 
 
 @dataclass(frozen=True)

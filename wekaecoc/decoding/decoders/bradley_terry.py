@@ -1,7 +1,7 @@
 """The class distribution that best explains the outputs, in a generalised Bradley-Terry model.
 
 Given a distribution q, let a and b be its sums over a column's +1 and -1 classes. The column should
-then answer +1 with chance a / (a + b). The decoder looks for the q of least cross-entropy,
+then answer +1 with probability a / (a + b). The decoder looks for the q of least cross-entropy,
 
     loss(q) = -sum over the columns of P log(a / (a + b)) + (1 - P) log(b / (a + b)),
 
@@ -27,7 +27,7 @@ from wekaecoc.decoding.decoder import ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.outputs import positive_chance
 from wekaecoc.errors import require
 
-_LEAST_CHANCE = 0.001
+_LEAST_PROBABILITY = 0.001
 """Outputs are kept this far from 0 and 1, so that no one column can rule a class out."""
 _TOLERANCE = 1e-9
 """A row has converged when an update moves no probability by more than this, ..."""
@@ -88,8 +88,8 @@ def _sparse(flags: Flags) -> Any:
     """As a sparse matrix of ones. SciPy's own conversion takes longer than a short decoding."""
     from scipy.sparse import csr_array
 
-    places, starts = np.nonzero(flags)[1], np.append(0, flags.sum(axis=1).cumsum())
-    return csr_array((np.ones(len(places)), places.copy(), starts), flags.shape)
+    indices, starts = np.nonzero(flags)[1], np.append(0, flags.sum(axis=1).cumsum())
+    return csr_array((np.ones(len(indices)), indices.copy(), starts), flags.shape)
 
 
 @lru_cache(maxsize=8)
@@ -236,9 +236,9 @@ def _minimise(
 class BradleyTerry(ScoringDecoder):
     """The class probabilities that best explain the outputs.
 
-    A column should answer +1 with chance a / (a + b), where a and b sum the probabilities of its +1
-    and -1 classes (Zadrozny, 2001; Huang, Weng and Lin, 2006). Outputs are clipped to 0.001 to
-    0.999. Each row is iterated until an update moves no probability by over 1e-9, or 1e-8 if a
+    A column should answer +1 with probability a / (a + b), where a and b sum the probabilities of
+    its +1 and -1 classes (Zadrozny, 2001; Huang, Weng and Lin, 2006). Outputs are clipped to 0.001
+    to 0.999. Each row is iterated until an update moves no probability by over 1e-9, or 1e-8 if a
     binary code has more than 100 classes and one of them clearly leads.
 
     Constant columns, and columns that had no training rows, say nothing and are left out. A class
@@ -283,8 +283,10 @@ class BradleyTerry(ScoringDecoder):
         step = max(8, _OUTPUTS_AT_ONCE // max(len(columns), len(classes)))
         for start in range(0, len(answers), step):
             rows = slice(start, start + step)
-            chances = positive_chance(answers[rows, columns]).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
-            q[rows, classes] = fitted(np.concatenate([chances.T, 1 - chances.T])).T
+            probabilities = positive_chance(answers[rows, columns]).clip(
+                _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY
+            )
+            q[rows, classes] = fitted(np.concatenate([probabilities.T, 1 - probabilities.T])).T
         # Classes that the outputs treat alike differ only by rounding. Make them equal, so that
         # the tie goes to the lowest.
         greatest = q.max(axis=1, keepdims=True)

@@ -81,8 +81,8 @@ class WekaLogLoss(WekaDecoder):
     def scores(self, terms: list[Floats]) -> Floats:
         # WEKA starts each sum at one, which decides how it rounds.
         logs = super().scores([np.insert(of_class, 0, 1.0, axis=1) for of_class in terms])
-        shares = np.exp(logs - logs.max(axis=1, keepdims=True))
-        return np.asarray(shares / _sum_in_order(shares)[:, None])
+        exponentials = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return np.asarray(exponentials / _sum_in_order(exponentials)[:, None])
 
 
 class WekaVote(WekaDecoder):

@@ -4,20 +4,21 @@ Here k counts classes, n columns and m rows. In each round, for each row, the pl
 
 1. guesses the *leader*, the class that will end nearest;
 2. measures its *deficit* against each rival: what it must still gain to be sure of beating it;
-3. estimates each column's chance of answering +1;
+3. estimates each column's probability of answering +1;
 4. decides how many columns to ask for;
 5. picks those that are expected to cover the deficits best.
 
 A bad guess costs evaluations, never the right answer: a row ends only on the race's own bounds.
 The constants were tuned on the data sets of the QuickECOC study.
 
-A leader has beaten a rival once the rival's lower bound exceeds the leader's by more than the swing
-of the open columns (see `cells.py`). Evaluating a column closes that gap by its *gain*:
+A leader has beaten a rival once the rival's lower bound exceeds the leader's by more than the
+margin change of the unevaluated columns (see `cells.py`). Evaluating a column closes that gap by
+its *gain*:
 
-    gain = the column's swing + the rival's excess - the leader's excess
+    gain = the column's margin change + the rival's excess - the leader's excess
 
-Gains are measured in units of the widest span. They depend on the output, so each is averaged over
-an output of -1 and one of +1, by the column's estimated chance of +1.
+Gains are measured in units of the widest cost range. They depend on the output, so each is averaged
+over an output of -1 and one of +1, by the column's estimated probability of +1.
 """
 
 import itertools
@@ -52,7 +53,7 @@ def indicator(costs: CellCosts, chosen: Flags) -> Any:
 
 
 class Gains(ABC):
-    """The expected gains for m rows, each with its own leader and its own chances."""
+    """The expected gains for m rows, each with its own leader and its own probabilities."""
 
     greatest: Floats
     """The most that any one column can gain against each rival. It broadcasts to m by k."""
@@ -74,12 +75,12 @@ class TabulatedGains(Gains):
     costs : CellCosts
     leaders : array of shape (m,)
         In rising order.
-    chance : array of shape (m, n)
-        Each column's chance of +1.
+    probability : array of shape (m, n)
+        Each column's probability of +1.
     """
 
-    def __init__(self, costs: CellCosts, leaders: Ints, chance: Floats) -> None:
-        self._chance, self._groups = chance, []
+    def __init__(self, costs: CellCosts, leaders: Ints, probability: Floats) -> None:
+        self._probability, self._groups = probability, []
         self.greatest = np.empty((len(leaders), costs.code.class_count), np.float32)
         classes, starts, counts = np.unique(leaders, return_index=True, return_counts=True)
         for leader, start, count in zip(classes.tolist(), starts, counts, strict=True):
@@ -92,15 +93,15 @@ class TabulatedGains(Gains):
     def _table(costs: CellCosts, leader: int) -> Floats:
         """2 by k by n: each column's gain against each rival, if it answers -1, and if +1."""
         columns = np.arange(costs.code.columns)
-        swings, table = costs.cells.swings_in_columns(leader, columns), []
+        margin_changes, table = costs.cells.margin_changes_in_columns(leader, columns), []
         for answer in _SURE_ANSWERS:
             excess = costs.excess(np.tile(answer, (len(columns), 1)), columns)  # n by k
-            gains = np.maximum(swings + excess - excess[:, [leader]], 0)
-            table.append(gains.T / costs.cells.widest_span)
+            gains = np.maximum(margin_changes + excess - excess[:, [leader]], 0)
+            table.append(gains.T / costs.cells.widest_range)
         return np.ascontiguousarray(table, np.float32)
 
     def against_rivals(self, chosen: Flags) -> Floats:
-        negative, positive = chosen * (1 - self._chance), chosen * self._chance
+        negative, positive = chosen * (1 - self._probability), chosen * self._probability
         return np.concatenate(
             [
                 negative[rows] @ if_negative.T + positive[rows] @ if_positive.T
@@ -111,28 +112,28 @@ class TabulatedGains(Gains):
     def of_columns(self, weights: Floats) -> Floats:
         if_negative = np.concatenate([weights[rows] @ table for rows, table, _ in self._groups])
         if_positive = np.concatenate([weights[rows] @ table for rows, _, table in self._groups])
-        return np.asarray((1 - self._chance) * if_negative + self._chance * if_positive)
+        return np.asarray((1 - self._probability) * if_negative + self._probability * if_positive)
 
 
 class GainsByKind(Gains):
     """Gains from the kinds of the cells alone, for codes too large to tabulate.
 
     Against a rival whose cell is of the leader's kind, a column gains nothing. Against any other it
-    gains the part of the leader's span that goes unused, plus the rival's excess. Where a decoder
-    weighs its cells, this takes them all to be as heavy as the heaviest.
+    gains the part of the leader's cost range that goes unused, plus the rival's excess. Where a
+    decoder weighs its cells, this takes them all to be as heavy as the heaviest.
 
     Parameters
     ----------
     costs : CellCosts
     leaders : array of shape (m,)
-    chance : array of shape (m, n)
-        Each column's chance of +1.
+    probability : array of shape (m, n)
+        Each column's probability of +1.
     indicators : dict
         For each live kind, the `indicator` of the live cells of that kind.
     """
 
     def __init__(
-        self, costs: CellCosts, leaders: Ints, chance: Floats, indicators: dict[int, Any]
+        self, costs: CellCosts, leaders: Ints, probability: Floats, indicators: dict[int, Any]
     ) -> None:
         cells = costs.cells
         excess = costs.excess_by_kind(_SURE_ANSWERS) / cells.ranges.max()  # 4 kinds by 2 answers
@@ -141,11 +142,11 @@ class GainsByKind(Gains):
         excess, unused = excess.astype(np.float32), unused.astype(np.float32)
 
         own_kinds = cells.kinds[leaders]  # m by n
-        self._unused = (1 - chance) * unused[own_kinds, 0] + chance * unused[own_kinds, 1]
+        self._unused = (1 - probability) * unused[own_kinds, 0] + probability * unused[own_kinds, 1]
         self._by_kind = []
         """For each live kind: its k by n cells, and the m by n gain against one, beyond unused."""
         for kind, rivals in indicators.items():
-            expected = (1 - chance) * excess[kind, 0] + chance * excess[kind, 1]
+            expected = (1 - probability) * excess[kind, 0] + probability * excess[kind, 1]
             self._by_kind.append((rivals, np.where(own_kinds == kind, -self._unused, expected)))
 
     def against_rivals(self, chosen: Flags) -> Floats:
@@ -171,8 +172,8 @@ _SHARE_OF_NEEDED = 0.8
 """A round asks for at most this share of the columns that are needed in any case."""
 _REQUEST_GROWTH = 1.4
 """The least size of a request grows by this factor each round, which bounds the rounds."""
-_ROUND_OF_ALL_NEEDED, _ROUND_OF_ALL_OPEN = 14, 28
-"""The rounds, from 0, in which that least size reaches all needed columns, and all open ones."""
+_ROUND_OF_ALL_NEEDED, _ROUND_OF_ALL_REMAINING = 14, 28
+"""The rounds, from 0, in which that least size reaches all needed columns, and all that remain."""
 _GREEDY_STEPS = 3
 """A request is picked in this many parts, and the deficits are updated between them."""
 
@@ -182,18 +183,20 @@ def _highest(scores: Floats, allowed: Flags, counts: Ints) -> Flags:
     keys = np.where(allowed, -scores, np.inf)
     cut_off = np.sort(keys, axis=1)[np.arange(len(keys)), np.maximum(counts - 1, 0), None]
     better, tied = keys < cut_off, keys == cut_off
-    places_left = counts - better.sum(axis=1)
-    return np.asarray(better | (tied & (tied.cumsum(axis=1) <= places_left[:, None])))
+    room = counts - better.sum(axis=1)
+    return np.asarray(better | (tied & (tied.cumsum(axis=1) <= room[:, None])))
 
 
-def _greedy_cover(gains: Gains, deficits: Floats, bonus: Floats, open_: Flags, size: Ints) -> Flags:
-    """m by n: `size` open columns per row, picked to cover the m by k deficits.
+def _greedy_cover(
+    gains: Gains, deficits: Floats, bonus: Floats, unevaluated: Flags, size: Ints
+) -> Flags:
+    """m by n: `size` unevaluated columns per row, picked to cover the m by k deficits.
 
     A rival weighs (deficit / what the columns left can gain against it)^2, so the rivals that are
     hardest to beat count most. A column scores its weighted gains, times its bonus.
     """
-    left, taken = open_.copy(), np.zeros_like(size)
-    available = gains.against_rivals(open_)  # m by k
+    left, taken = unevaluated.copy(), np.zeros_like(size)
+    available = gains.against_rivals(unevaluated)  # m by k
     least_weights = np.float32(1e-9) * (deficits > 0)  # A covered rival is not yet a beaten one.
     for step in range(1, _GREEDY_STEPS + 1):
         weights = np.minimum(deficits / (available + 1e-9), 1) ** 2 + least_weights
@@ -204,15 +207,15 @@ def _greedy_cover(gains: Gains, deficits: Floats, bonus: Floats, open_: Flags, s
             break
         gained = gains.against_rivals(chosen)
         deficits, available = np.maximum(deficits - gained, 0), np.maximum(available - gained, 0)
-    return open_ & ~left
+    return unevaluated & ~left
 
 
-def _request_size(needed: Floats, seen: Floats, still_open: Ints, round_: int) -> Ints:
+def _request_size(needed: Floats, seen: Floats, remaining: Ints, round_: int) -> Ints:
     """m: most of the needed columns, but at first no more than have been seen of the leader."""
     size = np.minimum(_SHARE_OF_NEEDED * needed, seen)
     size = np.maximum(size, needed * _REQUEST_GROWTH ** min(0, round_ - _ROUND_OF_ALL_NEEDED))
-    size = np.maximum(size, still_open * _REQUEST_GROWTH ** min(0, round_ - _ROUND_OF_ALL_OPEN))
-    return np.asarray(np.clip(np.ceil(size), 1, still_open), np.intp)
+    size = np.maximum(size, remaining * _REQUEST_GROWTH ** min(0, round_ - _ROUND_OF_ALL_REMAINING))
+    return np.asarray(np.clip(np.ceil(size), 1, remaining), np.intp)
 
 
 class _Planner:
@@ -221,9 +224,9 @@ class _Planner:
     def __init__(self, race: Race) -> None:
         self._race, self._costs = race, (costs := race.costs)
         cells = costs.cells
-        self._total_span = costs.span  # k
+        self._total_range = costs.cost_range  # k
         live_counts = np.array([len(columns) for columns in cells.live_columns])
-        self._mean_span = np.where(live_counts, self._total_span / np.maximum(live_counts, 1), 1)
+        self._mean_range = np.where(live_counts, self._total_range / np.maximum(live_counts, 1), 1)
         """k: the unit that turns a class's costs into numbers of columns."""
         smoothed = costs.training.class_weights + 0.1
         self._prior = smoothed / smoothed.sum()  # k
@@ -235,53 +238,57 @@ class _Planner:
 
     def request(self, rows: Ints, round_: int) -> Flags:
         """m by n: the columns to evaluate next."""
-        open_ = self._race.open[rows]
-        leaders, error_rates, seen = self._guess_leaders(self._race.lower[rows], open_)
+        unevaluated = self._race.unevaluated[rows]
+        leaders, error_rates, seen = self._guess_leaders(self._race.lower[rows], unevaluated)
         deficits = self._deficits(rows, leaders)
-        chance, bonus = self._predict_outputs(error_rates, leaders, round_)
+        probability, bonus = self._predict_outputs(error_rates, leaders, round_)
 
         by_leader = leaders.argsort(kind="stable")  # Rows with one leader share a table.
-        leaders, open_, seen = leaders[by_leader], open_[by_leader], seen[by_leader]
-        deficits, chance, bonus = deficits[by_leader], chance[by_leader], bonus[by_leader]
+        leaders, unevaluated, seen = leaders[by_leader], unevaluated[by_leader], seen[by_leader]
+        deficits, probability, bonus = deficits[by_leader], probability[by_leader], bonus[by_leader]
         gains: Gains
         if tables_fit(self._costs):
-            gains = TabulatedGains(self._costs, leaders, chance)
+            gains = TabulatedGains(self._costs, leaders, probability)
         else:
-            gains = GainsByKind(self._costs, leaders, chance, self._kinds)
+            gains = GainsByKind(self._costs, leaders, probability, self._kinds)
         # Even if every answer is the best, the hardest rival takes this many columns.
         needed = (deficits / np.maximum(gains.greatest, 1e-9)).max(axis=1)
-        size = _request_size(needed, seen, open_.sum(axis=1), round_)
-        wanted = np.empty_like(open_)
-        wanted[by_leader] = _greedy_cover(gains, deficits.astype(np.float32), bonus, open_, size)
+        size = _request_size(needed, seen, unevaluated.sum(axis=1), round_)
+        wanted = np.empty_like(unevaluated)
+        wanted[by_leader] = _greedy_cover(
+            gains, deficits.astype(np.float32), bonus, unevaluated, size
+        )
         return wanted
 
-    def _guess_leaders(self, lower: Floats, open_: Flags) -> tuple[Ints, Floats, Floats]:
+    def _guess_leaders(self, lower: Floats, unevaluated: Flags) -> tuple[Ints, Floats, Floats]:
         """The m leaders, the m by k error rates, and how many columns of each leader were seen.
 
         A class's error rate is the share of its evaluated columns that went against it, counting
         one imagined column that favours the common classes. The leader is the nearest class, if
         each goes on at its rate.
         """
-        pending = self._costs.cells.pending(open_)
-        errors = (lower - self._costs.floor) / self._mean_span
-        seen = (self._total_span - pending) / self._mean_span
+        pending = self._costs.cells.pending(unevaluated)
+        errors = (lower - self._costs.floor) / self._mean_range
+        seen = (self._total_range - pending) / self._mean_range
         error_rates = (errors + (1 - self._prior) / 2) / (seen + 1)
         leaders = self._costs.distances(lower + np.minimum(error_rates, 1) * pending).argmin(axis=1)
         return leaders, error_rates, seen[np.arange(len(leaders)), leaders]
 
     def _deficits(self, rows: Ints, leaders: Ints) -> Floats:
-        """m by k: what each leader must gain against each rival, in units of the widest span."""
+        """m by k: what each leader must gain against each rival, over the widest cost range."""
         race, lower = self._race, self._race.lower[rows]
-        swings = race.swings(rows, leaders)
-        to_draw = np.maximum(lower[np.arange(len(rows)), leaders][:, None] + swings - lower, 0)
-        to_win = to_draw + self._mean_span[leaders, None] / 2
-        unbeaten = ~race.beaten(rows, leaders, swings, ties=True)
-        return np.asarray(unbeaten * to_win / self._costs.cells.widest_span)
+        margin_changes = race.margin_changes(rows, leaders)
+        to_draw = np.maximum(
+            lower[np.arange(len(rows)), leaders][:, None] + margin_changes - lower, 0
+        )
+        to_win = to_draw + self._mean_range[leaders, None] / 2
+        unbeaten = ~race.beaten(rows, leaders, margin_changes, ties=True)
+        return np.asarray(unbeaten * to_win / self._costs.cells.widest_range)
 
     def _predict_outputs(
         self, error_rates: Floats, leaders: Ints, round_: int
     ) -> tuple[Floats, Floats]:
-        """Each column's chance of answering +1, and its exploration bonus. Both are m by n."""
+        """Each column's probability of answering +1, and its exploration bonus. Both are m by n."""
         # The classes' probabilities: a softmax of the error rates, times the root of the prior.
         each = np.arange(len(leaders))
         logits = _INVERSE_TEMPERATURE * (error_rates.min(axis=1, keepdims=True) - error_rates)
@@ -321,7 +328,7 @@ class Batch(Strategy):
             rows = np.flatnonzero(race.running)
             nearest = race.costs.nearest(race.lower[rows])
             rows = rows[race.finish(rows, nearest, race.won(rows, nearest, ties=True))]
-            spent = ~race.open[rows].any(axis=1)
+            spent = ~race.unevaluated[rows].any(axis=1)
             race.settle(rows[spent])
             if not len(rows := rows[~spent]):
                 return

@@ -47,7 +47,9 @@ class _Ranking:
         )
         # Every total is a whole number of units.
         self._unit = 1 / 64 if costs.in_64ths else costs.cells.quantum
-        greatest_key = ((np.abs(costs.floor) + costs.span).max() / self._unit + 1) * 2**self._bits
+        greatest_key = (
+            (np.abs(costs.floor) + costs.cost_range).max() / self._unit + 1
+        ) * 2**self._bits
         self._key_type = np.int32 if greatest_key < 2**31 else np.int64
         self._lost_bits = max(0, int(greatest_key).bit_length() - 63)
         self._unit *= 2**self._lost_bits
@@ -90,14 +92,14 @@ def _next_columns(race: Race, ranking: _Ranking, rows: Ints) -> Ints:
     if won.any():
         won[won] = race.won(rows[won], favourites[won])
 
-    columns = race.layout.most_opposed(race.open, rows, favourites, ranks)
+    columns = race.layout.most_opposed(race.unevaluated, rows, favourites, ranks)
     if (spent := (columns == NO_COLUMN) & ~won).any():
         if costs.by_distribution:
             race.settle(rows[spent])
         else:  # Its distance is the least, so only a tie with a lower class can beat it.
             favourites[spent] = costs.nearest(lower[spent])
             columns[spent] = race.layout.most_opposed(
-                race.open, rows[spent], favourites[spent], ranks[spent]
+                race.unevaluated, rows[spent], favourites[spent], ranks[spent]
             )
             won |= columns == NO_COLUMN
     race.finish(rows, favourites, won)

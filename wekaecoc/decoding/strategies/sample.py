@@ -62,7 +62,7 @@ class Sample(Strategy):
     Parameters
     ----------
     risk : float
-        The greatest chance that any one row's class differs from that of full decoding.
+        The greatest probability that any one row's class differs from that of full decoding.
 
     Raises
     ------
@@ -88,26 +88,26 @@ class Sample(Strategy):
         """Ends every running row. See `Strategy.run`."""
         code = race.costs.code
         target = (code.class_count - 1) / self.risk  # Infinite for a risk near the least float.
-        first_look = np.ceil(np.log2(target)) + 2  # A draw can do little more than double wealth.
-        last_look = int(code.columns * _SAMPLED_SHARE)
-        if 4 * first_look <= last_look:
+        first_test = np.ceil(np.log2(target)) + 2  # A draw can do little more than double wealth.
+        last_test = int(code.columns * _SAMPLED_SHARE)
+        if 4 * first_test <= last_test:
             rows = np.flatnonzero(race.running)
-            step = max(1, _COSTS_AT_ONCE // (last_look * code.class_count))
+            step = max(1, _COSTS_AT_ONCE // (last_test * code.class_count))
             for start in range(0, len(rows), step):
-                _sample(race, rows[start : start + step], int(first_look), last_look, target, rng)
+                _sample(race, rows[start : start + step], int(first_test), last_test, target, rng)
         Batch().run(race, rng)
 
 
 def _sample(
-    race: Race, rows: Ints, look: int, last_look: int, target: float, rng: np.random.Generator
+    race: Race, rows: Ints, draws: int, last_test: int, target: float, rng: np.random.Generator
 ) -> None:
-    """Draws columns for the rows, and tests their leaders after `look` draws, and ever more."""
+    """Draws columns for the rows, and tests their leaders after `draws` draws, and ever more."""
     costs = race.costs
     order = rng.permuted(np.tile(np.arange(costs.code.columns), (len(rows), 1)), axis=1)
     drawn = np.empty((0, len(rows), costs.code.class_count))  # Costs: draws by rows by classes.
-    while len(rows) and look <= last_look:
-        columns = order[:, len(drawn) : look].ravel()
-        answers = race.evaluate(np.repeat(rows, look - len(drawn)), columns)
+    while len(rows) and draws <= last_test:
+        columns = order[:, len(drawn) : draws].ravel()
+        answers = race.evaluate(np.repeat(rows, draws - len(drawn)), columns)
         paid = costs.excess(answers, columns) + costs.least_costs(columns)
         drawn = np.concatenate([drawn, paid.reshape(len(rows), -1, paid.shape[1]).swapaxes(0, 1)])
         sums = drawn.sum(axis=0)
@@ -115,7 +115,7 @@ def _sample(
         left = race.finish(rows, leaders, _won(race, rows, leaders, drawn, sums, target))
         if not left.all():
             rows, order, drawn = rows[left], order[left], drawn[:, left]
-        look = max(look + 1, int(look * _GROWTH))
+        draws = max(draws + 1, int(draws * _GROWTH))
 
 
 def _won(
@@ -123,7 +123,7 @@ def _won(
 ) -> Flags:
     """Whether each leader has beaten every rival: for certain, or by reaching the target wealth."""
     costs = race.costs
-    beaten = race.beaten(rows, leaders, race.swings(rows, leaders), ties=True)
+    beaten = race.beaten(rows, leaders, race.margin_changes(rows, leaders), ties=True)
     comparable = costs.comparable(leaders, race.upper(rows, leaders))
     won = np.asarray((beaten | comparable).all(axis=1))
     handicap = costs.tolerance / costs.code.columns  # A lead within the tolerance is a tie.
@@ -136,7 +136,7 @@ def _won(
         at = np.flatnonzero(won)[:, None]
         rivals = closest_first[won, start:stop]
         gains = drawn[:, at, rivals] - drawn[:, at, leaders[at]] - handicap
-        wealth = greatest_wealth(gains / (costs.cost_range + handicap), costs.code.columns)
+        wealth = greatest_wealth(gains / (costs.overall_range + handicap), costs.code.columns)
         won[won] = (beaten[at, rivals] | (wealth >= target)).all(axis=1)
         start = stop
     return won

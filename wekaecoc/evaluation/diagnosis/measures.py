@@ -27,7 +27,8 @@ def lengths_below(columns: float) -> Iterator[int]:
     length = 1
     while length < columns:
         yield length
-        length += 1 if length < 8 else 1 << length.bit_length() - 2
+        power_of_two = 2 ** (length.bit_length() - 1)
+        length += 1 if length < 8 else power_of_two // 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -121,11 +122,11 @@ class Columns:
 
         cells = np.zeros((len(numbers), folds[0].code.class_count), np.int8)
         positive, negative, wrong = np.zeros((3, len(numbers)))
-        for fold, places in zip(folds, of_fold, strict=True):
-            cells[places] = fold.code.matrix.T
-            positive[places] += fold.actual @ (fold.code.matrix > 0)
-            negative[places] += fold.actual @ (fold.code.matrix < 0)
-            wrong[places] += fold.weights @ fold.wrong
+        for fold, indices in zip(folds, of_fold, strict=True):
+            cells[indices] = fold.code.matrix.T
+            positive[indices] += fold.actual @ (fold.code.matrix > 0)
+            negative[indices] += fold.actual @ (fold.code.matrix < 0)
+            wrong[indices] += fold.weights @ fold.wrong
         weights, counts = positive + negative, np.bincount(np.concatenate(of_fold))
         minority = ratio(np.minimum(positive, negative), weights)
         return cls(cells, of_fold, counts, weights, ratio(wrong, weights), minority)
@@ -154,12 +155,12 @@ def correlations(folds: Sequence[FoldFacts], columns: Columns, chosen: Ints) -> 
     # wrong (1).
     table = np.zeros((2, 2, len(chosen), len(chosen)))
     for fold, entries in zip(folds, columns.of_fold, strict=True):
-        _, here, places = np.intersect1d(entries, chosen, return_indices=True)
+        _, here, indices = np.intersect1d(entries, chosen, return_indices=True)
         wrong = fold.wrong[:, here]
         right = (fold.code.matrix[:, here] != 0)[fold.true_classes] & ~wrong
         for i, first in enumerate((right, wrong)):
             for j, second in enumerate((right, wrong)):
-                table[i, j][np.ix_(places, places)] += (first.T * fold.weights) @ second
+                table[i, j][np.ix_(indices, indices)] += (first.T * fold.weights) @ second
     covariance = table[0, 0] * table[1, 1] - table[0, 1] * table[1, 0]
     spread = np.sqrt(table.sum(axis=0).prod(axis=0) * table.sum(axis=1).prod(axis=0))
     return ratio(covariance, spread)

@@ -47,7 +47,7 @@ def _column_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Ta
         return [entry + 1, *sides, *rates, int(columns.folds[entry])]
 
     count = len(columns.cells)
-    # A column that few folds have is judged on few rows, and its error is high or low by chance.
+    # A column that few folds have is judged on few rows, and its error is high or low by luck.
     shown = np.lexsort((-columns.errors, -columns.folds))[:_MOST_PRINTED].tolist()
     title = "Columns, the hardest first"
     title += f" ({len(shown)} of {count:,})" if len(shown) < count else ""

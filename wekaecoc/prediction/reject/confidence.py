@@ -5,8 +5,8 @@ with guaranteed risk.
 
 After Geifman and El-Yaniv (2017). Rows that took no part in any fitting are ordered by their top
 probability. At each of 20 cut-offs, the errors among the rows above it give a Clopper-Pearson upper
-bound on the true error rate there. Each bound fails with a chance of at most delta / 20, so all of
-them hold together but for a chance of delta, and any cut-off may be picked by looking at them.
+bound on the true error rate there. Each bound fails with probability at most delta / 20, so all of
+them hold together except with probability delta, and any cut-off may be picked by looking at them.
 """
 
 import math
@@ -74,7 +74,7 @@ CUT_OFFS = np.linspace(0.1, 1, 20)
 
 
 def upper_bound(errors: Ints, rows: Ints, level: float) -> Floats:
-    """Clopper and Pearson's bound: the true error rate is above it with a chance of `level`."""
+    """Clopper and Pearson's bound: the true error rate is above it with probability `level`."""
     from scipy.special import betainccinv
 
     return np.where(errors < rows, betainccinv(errors + 1, np.maximum(rows - errors, 1), level), 1)
@@ -94,7 +94,7 @@ def safe_threshold(confidence: Floats, wrong: Flags, risk: float, delta: float) 
 
 @dataclass(frozen=True)
 class Risk(Rule):
-    """Promises an error of at most R among accepted rows, but for a chance of delta."""
+    """Promises an error of at most R among accepted rows, except with probability delta."""
 
     name = "risk"
     example = "0.3"

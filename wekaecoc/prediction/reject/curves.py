@@ -18,7 +18,7 @@ from wekaecoc.prediction.scorer import ScoredRows, Scorer
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """A rule at many thresholds. Rates are shares of all rows, and an unused threshold is NaN."""
+    """A rule at many thresholds. Rates are over all rows, and an unused threshold is NaN."""
 
     ti: Floats
     te: Floats
@@ -72,20 +72,22 @@ def thinned(values: Floats, most: int = 100) -> Floats:
 def _rates(
     parts: Sequence[HeldOut], verdicts: list[tuple[Ints, Floats]], limits: Floats
 ) -> tuple[Floats, Floats]:
-    """Reject and error rates, where a row is rejected once its doubt reaches a limit."""
-    classes, doubt = (np.concatenate(arrays) for arrays in zip(*verdicts, strict=True))
+    """Reject and error rates, where a row is rejected once its uncertainty reaches a limit."""
+    classes, uncertainty = (np.concatenate(arrays) for arrays in zip(*verdicts, strict=True))
     weights = np.concatenate([part.weights for part in parts])
     wrong = classes != np.concatenate([part.true_classes for part in parts])
-    doubt = np.where(classes == NO_CLASS, np.inf, doubt)
-    order = np.argsort(doubt, kind="stable")
-    accepted = np.searchsorted(doubt[order], limits)
+    uncertainty = np.where(classes == NO_CLASS, np.inf, uncertainty)
+    order = np.argsort(uncertainty, kind="stable")
+    accepted = np.searchsorted(uncertainty[order], limits)
     kept = np.concatenate([[0], np.cumsum(weights[order])])
     errors = np.concatenate([[0], np.cumsum((weights * wrong)[order])])
     return (kept[-1] - kept[accepted]) / kept[-1], errors[accepted] / kept[-1]
 
 
 def _limits(verdicts: list[tuple[Ints, Floats]]) -> Floats:
-    return np.append(np.unique(np.concatenate([doubt for _, doubt in verdicts])), np.inf)
+    return np.append(
+        np.unique(np.concatenate([uncertainty for _, uncertainty in verdicts])), np.inf
+    )
 
 
 def external(parts: Sequence[HeldOut]) -> Points:
@@ -116,7 +118,7 @@ def confidence(parts: Sequence[HeldOut]) -> Points:
     verdicts = [(p.decoded.predicted_classes, -confidence_of(p.decoded)) for p in parts]
     seen = -_limits(verdicts)[:-1]
     thresholds = np.concatenate([[np.inf], thinned(seen, 1000)[:0:-1], [0.0]])
-    # A row exactly at its threshold is accepted, so its doubt must stay below the limit.
+    # A row exactly at its threshold is accepted, so its uncertainty must stay below the limit.
     limits = np.nextafter(-thresholds, np.inf)
     return Points(np.full(len(limits), np.nan), thresholds, *_rates(parts, verdicts, limits))
 

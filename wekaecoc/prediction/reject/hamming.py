@@ -31,9 +31,11 @@ def decode_erasures(decoded: ScoredRows, ti: float) -> tuple[Ints, Floats]:
     compete on the unerased bits. A row on which they tie gets no class. Where the least expected
     cost picks the class, the rule only decides whether the row gets one.
     """
-    scorer, chance = decoded.scorer, positive_chance(decoded.answers)
-    erased = np.abs(chance - 0.5) <= ti + ERASE_SLACK
-    low, high = (0.0 - scorer.score(both_sides(np.where(erased, p, chance)))[1] for p in (0.0, 1.0))
+    scorer, probability = decoded.scorer, positive_chance(decoded.answers)
+    erased = np.abs(probability - 0.5) <= ti + ERASE_SLACK
+    low, high = (
+        0.0 - scorer.score(both_sides(np.where(erased, p, probability)))[1] for p in (0.0, 1.0)
+    )
     nearest = (low == low.min(axis=1, keepdims=True)) | (high == high.min(axis=1, keepdims=True))
     # An erased bit on a non-zero cell is a mismatch in exactly one of the two fillings.
     erased_cells = erased.astype(float) @ np.abs(scorer.code.matrix).T
