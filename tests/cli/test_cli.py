@@ -8,9 +8,8 @@ from support import CLEAN, COMMAND, INPUTS, messages, random_arff, read_csv, sav
 
 import wekaecoc
 from wekaecoc import Decoder
-from wekaecoc.cli import options
 from wekaecoc.cli.app import app
-from wekaecoc.cli.help import families
+from wekaecoc.cli.reference import families
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.reporting.table import Column, Table, csv_cell
 
@@ -53,8 +52,8 @@ def test_the_code_that_compare_calls_default_can_be_named(cli):
     assert cli("code", "default", "-k", 9, "--json").json["columns"] == 63
 
 
-def test_help_states_the_real_limit():
-    assert options.MAX_COLUMNS == MAX_COLUMNS
+def test_help_states_the_real_limit(cli):
+    assert f"{MAX_COLUMNS}]" in cli("evaluate", "--help").out
 
 
 def test_json_and_predictions(cli):

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from wekaecoc import compare
-from wekaecoc.cli.compare import Schemes
 
 ZERO_R = "weka.classifiers.rules.ZeroR"
 
@@ -23,11 +22,13 @@ def test_the_papers_exhaustive_code_with_a_level_points_to_ternary(cli):
     cli("evaluate", "zoo", "--code", "exhaustive:l=3").refused("write ternary:LEVEL")
 
 
-def test_a_scheme_can_be_named_on_the_command_line():
+def test_a_scheme_can_be_named_on_the_command_line(cli, monkeypatch):
+    monkeypatch.setattr("wekaecoc.reporting.figure.Figure.render", lambda *given: b"")
     texts = ["--name ours --code ovo", "J48 -M 3 --name='my tree'", "--name ours ZeroR", "J48 -U"]
-    entries = Schemes(scheme=texts).entries([], 100)
-    assert list(entries) == ["ours", "my tree", "ours (2)", "J48 -U"]
-    assert (entries["ours"].code, entries["my tree"].options) == ("ovo", ("-M", "3"))
+    flags = [word for text in texts for word in ("--scheme", text)]
+    schemes = cli("compare", "zoo", "-x", 2, "--json", *flags).json["settings"]["schemes"]
+    assert list(schemes) == ["ours", "my tree", "ours (2)", "J48 -U"]
+    assert schemes["ours"]["code"] == "ovo" and schemes["my tree"]["weka"].endswith("J48 -M 3")
 
 
 @pytest.mark.parametrize("text", ["J48 --name", "--name a", "--name --code ovo", "--name= J48"])

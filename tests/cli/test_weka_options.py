@@ -7,7 +7,7 @@ import pytest
 from support import TWINS
 
 from wekaecoc import InputError, Scheme, load
-from wekaecoc.cli.spelling import as_flag
+from wekaecoc.cli.options import as_flag
 from wekaecoc.errors import arguments_spelt
 from wekaecoc.jvm.bridge import java
 from wekaecoc.learners import plan_for

@@ -6,8 +6,8 @@ import pytest
 
 import wekaecoc
 from wekaecoc import Choice, InputError, Scheme
-from wekaecoc.cli.schemes import scheme_from, scheme_in
-from wekaecoc.comparison.experiment import Experiment
+from wekaecoc.cli.options import flags_in, scheme_of
+from wekaecoc.comparison.experiment import read_experiment
 
 EXPERIMENT = """
 data = ["zoo"]
@@ -48,12 +48,14 @@ def test_a_comparison_gives_the_folds_of_evaluate_and_counts_the_winners():
 
 def test_an_experiment_file_and_flags_say_the_same(tmp_path):
     (tmp_path / "it.toml").write_text(EXPERIMENT)
-    assert described(Experiment.read(tmp_path / "it.toml").schemes["either"]) == described(EITHER)
+    assert described(read_experiment(tmp_path / "it.toml")["schemes"]["either"]) == described(
+        EITHER
+    )
     text = (
         "--decoder linear-loss --filter 'Remove -R 1' --choose-by kappa --choose '--code ovo' "
         "--choose \"--decoder laplacian -W IBk --filter 'Remove -R 2'\""
     )
-    assert described(scheme_in(text, "--scheme", {}, [])) == described(EITHER)
+    assert described(scheme_of(flags_in(text, "--scheme"))) == described(EITHER)
 
 
 @pytest.mark.parametrize(
@@ -67,20 +69,20 @@ def test_an_experiment_file_and_flags_say_the_same(tmp_path):
 def test_a_faulty_choice_in_a_file_is_refused(tmp_path, keys, message):
     (tmp_path / "it.toml").write_text(f'data = ["zoo"]\n[[scheme]]\n{keys}\n')
     with pytest.raises(InputError, match=message):
-        Experiment.read(tmp_path / "it.toml")
+        wekaecoc.run_experiment(tmp_path / "it.toml")
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ({"choose_by": "kappa"}, "give each with --choose"),
-        ({"choose": ["ovo"]}, "cannot read ovo in --choose"),
-        ({"choose": ["--choose '--code ovo'"]}, "cannot read --choose in --choose"),
+        (["--choose-by", "kappa"], "give each with --choose"),
+        (["--choose", "ovo"], "cannot read ovo in --choose"),
+        (["--choose", "--choose '--code ovo'"], "cannot read --choose in --choose"),
+        (["--choose", "--code"], "cannot read --code in --choose"),
     ],
 )
-def test_faulty_flags_are_refused(flags, message):
-    with pytest.raises(InputError, match=message):
-        scheme_from(flags, [])
+def test_faulty_flags_are_refused(cli, flags, message):
+    cli("evaluate", "zoo", *flags).refused(message)
 
 
 def test_the_commands_choose(cli, tmp_path):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import DATA, ROOT
 
-from wekaecoc.cli.spelling import as_flag
+from wekaecoc.cli.options import as_flag
 
 TRAPS = DATA / "traps"
 CSV = (TRAPS / "clean.csv").read_text()

@@ -42,7 +42,8 @@ def test_columns_line_up_and_markup_stays_text(letter):
 @pytest.mark.slow
 @pytest.mark.parametrize("words", [["--help"], ["compare", "--help"], ["evaluate", "zoo", "-x2"]])
 def test_richs_console_is_imported_only_where_it_is_needed(words):
-    program = f"import sys, wekaecoc.cli.process as p; print(p.run({words}), 'rich.console' in sys.modules)"
+    program = "import sys, wekaecoc.cli.process as p; "
+    program += f"print(p.run({words}), 'rich.console' in sys.modules)"
     assert spawn(sys.executable, "-c", program).stdout.splitlines()[-1] == "0 False"
 
 

@@ -1,14 +1,18 @@
-"""The commands, gathered."""
+"""The commands, gathered, and the layout of their --help."""
 
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from wekaecoc.cli import about, code, compare, curve, diagnose, evaluate, models, replicate, weka
-from wekaecoc.cli.help import write_options
-from wekaecoc.cli.options import spread
+from wekaecoc.cli import compare, evaluate, models, reference
+from wekaecoc.cli.options import SECTIONS
 from wekaecoc.cli.weka_options import check_command, translated
+
+_TO_BEGIN = "preset", "code", "decoder", "learner", "target", "test", "folds", "out", "predictions"
+"""The few flags that a first run needs. They are listed ahead of the sections."""
+_FEW = 8
+"""A command with no more options than this lists them plainly."""
 
 
 class _Commands(TyperGroup):
@@ -28,7 +32,32 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, translated(str(self.name), args, flags))
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        write_options(self.get_params(ctx), ctx, formatter)
+        """Writes the options in sections. The registries load only if some help names one."""
+        records = {
+            p.name: record for p in self.get_params(ctx) if (record := p.get_help_record(ctx))
+        }
+        if lists_members := any("{" in text for _, text in records.values()):
+            from wekaecoc.training.presets import PRESETS
+
+            choices = {word: family.choices() for word, family in reference.families().items()}
+            choices["presets"] = ", ".join(PRESETS)
+            records = {
+                name: (usage, text.format(**choices)) for name, (usage, text) in records.items()
+            }
+        arguments = [p.name for p in self.params if p.param_type_name == "argument"]
+        sections = {"Arguments": [records.pop(name) for name in arguments], "Options": []}
+        if len(records) > _FEW:
+            running = [*SECTIONS["Running"], "help"]
+            for title, names in {"To begin": _TO_BEGIN, **SECTIONS, "Running": running}.items():
+                sections[title] = [records.pop(name) for name in names if name in records]
+        sections["Options"] = list(records.values())
+        for title, section in sections.items():
+            if section:
+                with formatter.section(title):
+                    formatter.write_dl(section)
+        if lists_members:
+            formatter.write_paragraph()
+            formatter.write_text("`wekaecoc methods` says what each code, decoder and rule is for.")
 
 
 app = typer.Typer(
@@ -63,20 +92,19 @@ def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
 for command in (
     evaluate.evaluate,
     compare.compare,
-    curve.curve,
-    diagnose.diagnose,
+    evaluate.curve,
+    evaluate.diagnose,
     models.train,
     models.predict,
     models.show,
-    weka.package,
-    weka.export,
-    replicate.replicate,
-    code.code,
-    about.methods,
-    about.datasets,
-    about.about,
+    models.package,
+    models.export,
+    compare.replicate,
+    reference.code,
+    reference.methods,
+    reference.datasets,
+    reference.about,
 ):
-    has_no_scheme = command in (weka.package, replicate.replicate, about.datasets, about.about)
-    app.command(cls=_Command)(spread(command, imports=not has_no_scheme))
+    app.command(cls=_Command)(command)
 
 commands = typer.main.get_command(app)

@@ -1,24 +1,50 @@
-"""wekaecoc evaluate"""
+"""wekaecoc evaluate, curve and diagnose: one scheme on the folds of one data set."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import wekaecoc
-from wekaecoc.cli import options as flags
-from wekaecoc.cli.output import Force, check_results, code_files, note_inputs, show_evaluation
+from wekaecoc.cli import options, output
+from wekaecoc.cli.options import Flags, among, scheme_of, source_of, takes
+from wekaecoc.cli.progress import runner_for
+
+if TYPE_CHECKING:
+    from wekaecoc import Choice, Report, Scheme
+
+_Result = TypeVar("_Result")
+_SHARED = *options.SOURCE, *options.READING, *options.TESTING, *options.RUNNING, "imports"
 
 
-def evaluate(
-    source: flags.Source,
-    testing: flags.Testing,
-    training: flags.Training,
-    choosing: flags.Choosing,
-    deciding: flags.Deciding,
-    reading: flags.Reading,
-    machine: flags.Distributed,
-    options: flags.LearnerOptions,
-    results: flags.Results,
-    calibrate: flags.Calibrate = False,
-    costs: flags.Costs = None,
-    force: Force = False,
-) -> None:
+def _scheme(flags: Flags) -> "Scheme | Choice":
+    """The scheme, once the flags are checked and the files that they read are noted."""
+    scheme = scheme_of(flags)
+    options.check_one_way_to_test(flags)
+    output.note_inputs([flags | {"data": source_of(flags)}], [scheme])
+    return scheme
+
+
+def _run(
+    work: Callable[..., _Result], scheme: "Scheme | Choice", flags: Flags, **more: Any
+) -> _Result:
+    from wekaecoc.keywords import read_data
+
+    reading = among(flags, [*options.READING, "test", "groups", "unknown_classes"])
+    with runner_for(flags) as runner:
+        data, test = read_data(source_of(flags), **reading)
+        testing = among(flags, options.TESTING) | {"test": test}
+        return work(data, scheme, **testing, **more, runner=runner)
+
+
+def _report(name: str, flags: Flags) -> None:
+    scheme, folder = _scheme(flags), flags.get("out", Path("results"))
+    output.check_report(folder, name, flags)
+    report: Report = _run(getattr(wekaecoc, name), scheme, flags)
+    output.show_report(report, folder, flags)
+
+
+@takes(*_SHARED, *options.SCHEME, *options.RESULTS, "options", "costs")
+def evaluate(**flags: Any) -> None:
     """Cross-validate a scheme, or test it on a file.
 
     The decoder is likelihood and the strategy fastest, unless given.
@@ -27,21 +53,29 @@ def evaluate(
     Example:
       wekaecoc evaluate glass --code ternary:3 -W J48 -- -C 0.1
     """
-    scheme = training.scheme(
-        options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
-    )
-    note_inputs([costs, source.name, testing.test, *code_files(scheme)])
-    check_results(results, force)
-    with machine.runner() as runner:
-        data = reading.load(source.name)
-        split = testing.arguments(data, reading, unknown_classes=results.unknown_classes)
-        result = wekaecoc.evaluate(
-            data,
-            scheme,
-            **split,
-            seed=training.seed,
-            **results.arguments(),
-            costs=costs,
-            runner=runner,
-        )
-    show_evaluation(result, results)
+    scheme = _scheme(flags)
+    output.check_results(flags)
+    asked = among(flags, [*options.ASKED, "costs"]) | {"outputs": "outputs" in flags}
+    output.show_evaluation(_run(wekaecoc.evaluate, scheme, flags, **asked), flags)
+
+
+@takes(*_SHARED, *options.TRAINING, *options.REPORT, "decoder", "calibrate", "choose", "choose_by")
+def curve(**flags: Any) -> None:
+    """Draw error-reject curves, and a reliability diagram.
+
+    \b
+    Example:
+      wekaecoc curve glass --out results
+    """
+    _report("curve", flags)
+
+
+@takes(*_SHARED, *options.TRAINING, *options.REPORT, "decoder")
+def diagnose(**flags: Any) -> None:
+    """Show what limits a code: its columns, its distances or its length.
+
+    \b
+    Example:
+      wekaecoc diagnose glass --code dense --out results
+    """
+    _report("diagnose", flags)

@@ -1,76 +1,60 @@
-"""wekaecoc train, predict and show"""
+"""wekaecoc train, predict and show, and export and package, which take models to WEKA."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
+from typing import Any
 
 import wekaecoc
-from wekaecoc.cli import options as flags
-from wekaecoc.cli.code import matrix_text
-from wekaecoc.cli.output import (
-    Force,
-    check_file,
-    check_results,
-    code_files,
-    note_inputs,
-    show_evaluation,
-)
+from wekaecoc.cli import options, output
+from wekaecoc.cli.options import Flag, among, scheme_of, source_of, switch, takes
+from wekaecoc.cli.progress import runner_for
+from wekaecoc.cli.reference import matrix_text
 from wekaecoc.reporting.files import is_model
 
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model that you trust.")]
-Trust = Annotated[
-    list[str] | None,
-    Option("--trust", metavar="CLASS", help="Let the model hold this class, or these: a.b.*"),
-]
+_SAVED = {
+    "model": Flag("", "MODEL", "A model that you trust.", Path),
+    "trust": Flag("--trust", "CLASS", "Let the model hold this class, or these: a.b.*", list[str]),
+}
+_FOR_TRAINING = "target", "labels", "feature", "nominal", "string", "drop_empty_classes"
+_READING = tuple(name for name in options.READING if name not in _FOR_TRAINING)
 
 
-def train(
-    source: flags.Source,
-    out: Annotated[Path, Option("-o", "--out", metavar="MODEL", help="The model file to write.")],
-    training: flags.Training,
-    choosing: flags.Choosing,
-    deciding: flags.Deciding,
-    reading: flags.Reading,
-    machine: flags.Local,
-    options: flags.LearnerOptions,
-    calibrate: flags.Calibrate = False,
-    costs: flags.Costs = None,
-    groups: flags.Groups = None,
-    force: Force = False,
-) -> None:
+@takes(
+    *options.SOURCE,
+    *options.READING,
+    *options.SCHEME,
+    *options.LOCAL,
+    *("options", "imports", "seed", "groups", "costs", "force"),
+    out=Flag("-o --out", "MODEL", "The model file to write.", Path),
+)
+def train(out: Path, **flags: Any) -> None:
     """Train a scheme on all the rows, and save the model.
 
     \b
     Example:
       wekaecoc train glass --reject cost:0.3 -o glass.ecoc
     """
-    scheme = training.scheme(
-        options, **vars(choosing), **flags.given(deciding), calibrate=calibrate
-    )
-    note_inputs([costs, source.name, *code_files(scheme)])
-    check_file(out, is_model, force)
-    with machine.runner() as runner:
-        data = reading.load(source.name)
-        model = wekaecoc.train(
-            data, scheme, seed=training.seed, costs=costs, groups=groups, runner=runner
-        )
+    scheme, source = scheme_of(flags), source_of(flags)
+    output.note_inputs([flags | {"data": source}], [scheme])
+    output.check_file(out, is_model, flags)
+    with runner_for(flags) as runner:
+        data = wekaecoc.load(source, **among(flags, options.READING))
+        arguments = among(flags, ["seed", "costs", "groups"])
+        model = wekaecoc.train(data, scheme, **arguments, runner=runner)
     model.save(out)
     print(model)
 
 
-def predict(
-    model: ModelFile,
-    data: Annotated[str, Argument(metavar="DATA", help=f"{flags.DATA} The class may be absent.")],
-    deciding: flags.Deciding,
-    text: flags.Text,
-    machine: flags.Machine,
-    results: flags.Results,
-    costs: flags.Costs = None,
-    trust: Trust = None,
-    force: Force = False,
-) -> None:
+@takes(
+    *_READING,
+    *options.DECIDING,
+    *options.RESULTS,
+    *("imports", "costs", "jobs", "heap"),
+    **_SAVED,
+    data=Flag("", "DATA", f"{options.DATA} The class may be absent."),
+)
+def predict(model: Path, data: str, trust: Sequence[str] = (), **flags: Any) -> None:
     """Predict rows with a saved model.
 
     The decoder, strategy and reject rule are the model's, unless given. --reject none turns its
@@ -80,41 +64,82 @@ def predict(
     Example:
       wekaecoc predict glass.ecoc glass --predictions predicted.csv
     """
-    note_inputs([costs, model, data])
-    check_results(results, force)
-    loaded = wekaecoc.load_model(model, trust=trust or ())
-    with machine.runner() as runner:
-        rows = text.load_like(
-            data, loaded.header, text.ignore, unknown_classes=results.unknown_classes
+    output.note_inputs([flags | {"model": model, "data": data}], [])
+    output.check_results(flags)
+    loaded = wekaecoc.load_model(model, trust=trust)
+    with runner_for(flags) as runner:
+        rows = wekaecoc.load(
+            data, like=loaded.header, **among(flags, [*_READING, "unknown_classes"])
         )
-        result = loaded.predict(
-            rows, **flags.given(deciding), **results.arguments(), costs=costs, runner=runner
-        )
-    show_evaluation(result, results)
-    if results.predictions is None and not (results.as_json and result.instances):
+        asked = among(flags, [*options.DECIDING, *options.ASKED, "costs"])
+        result = loaded.predict(rows, **asked, outputs="outputs" in flags, runner=runner)
+    output.show_evaluation(result, flags)
+    if "predictions" not in flags and not ("as_json" in flags and result.instances):
         print("wekaecoc: to get each row's class, add --predictions FILE", file=sys.stderr)
 
 
-def show(
-    model: ModelFile,
-    column: Annotated[
-        int | None, Option("--column", metavar="N", help="Also print this column's view and model.")
-    ] = None,
-    trust: Trust = None,
-) -> None:
+@takes(
+    "imports",
+    **_SAVED,
+    column=Flag("--column", "N", "Also print this column's view and model.", int),
+)
+def show(model: Path, column: int | None = None, trust: Sequence[str] = ()) -> None:
     """Print a saved model's scheme, code and trees.
 
     \b
     Example:
       wekaecoc show glass.ecoc --column 3
     """
-    loaded = wekaecoc.load_model(model, trust=trust or ())
+    loaded = wekaecoc.load_model(model, trust=trust)
     parts = [str(loaded), matrix_text(loaded.code, loaded.header.labels)]
     if size := loaded.code.view_columns:
         shown = 1 if column is None else column
         lines, number = loaded.view(shown), (shown - 1) // size + 1
-        hint = "; --column N shows another" * (column is None)
+        hint = "; --column N shows another" if column is None else ""
         parts.append(f"=== View {number}, of column {shown}{hint} ===\n\n{lines}")
     if column is not None:
         parts.append(f"=== Column {column} ===\n\n{loaded.dichotomizer(column)}")
     print("\n\n".join(parts))
+
+
+@takes(
+    "force", out=Flag("-o --out", "FILE", "The zip file to write.  [default: wekaecoc.zip]", Path)
+)
+def package(out: Path = Path("wekaecoc.zip"), **flags: Any) -> None:
+    """Write a package that adds QuickECOC to WEKA's own tools.
+
+    It holds Modest AdaBoost too, and needs no Python.
+
+    \b
+    Example:
+      wekaecoc package -o wekaecoc.zip
+    """
+    output.check_file(out, output.is_package, flags)
+    wekaecoc.write_weka_package(out)
+    print(f"Wrote {out}. In WEKA, install it with Tools > Package manager > File/URL.")
+
+
+@takes(
+    *("imports", "force"),
+    **_SAVED,
+    out=Flag("-o --out", "FILE", "The .model file to write.", Path),
+    decoder=Flag("--decoder", "NAME", "likelihood or hamming, in place of the model's own."),
+    strategy=Flag("--strategy", "SPEC", "quick or full, in place of the model's own."),
+    reject=Flag("--reject", "SPEC", "none, in place of the model's own."),
+    probabilities=switch("--probabilities", "Have it decode in full, and give probabilities."),
+)
+def export(model: Path, out: Path, trust: Sequence[str] = (), **flags: Any) -> None:
+    """Turn a saved model into one that WEKA opens.
+
+    WEKA needs the package that `wekaecoc package` writes. Any code, learner and filter carry over,
+    under the decoder likelihood or hamming, with no reject rule.
+
+    \b
+    Example:
+      wekaecoc export glass.ecoc --reject none -o glass.model
+    """
+    output.note_inputs([{"model": model}], [])
+    output.check_file(out, output.is_exported, flags)
+    changes = among(flags, [*options.DECIDING, "probabilities"])
+    wekaecoc.load_model(model, trust=trust).export_to_weka(out, **changes)
+    print(f"Wrote {out}. With the package installed: java weka.Run .QuickECOC -l {out} -T DATA")

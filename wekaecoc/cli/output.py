@@ -4,43 +4,41 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Option
-
-from wekaecoc.cli.options import Results
-from wekaecoc.errors import InputError, require, user_path
+import wekaecoc
+from wekaecoc.cli.options import Flags, among
+from wekaecoc.errors import require, user_path
 from wekaecoc.inputs import check_not_input, note_input
 from wekaecoc.reporting.files import check_folder, check_writable, zip_entries
 
 if TYPE_CHECKING:
-    from wekaecoc import Choice, Evaluation, Report, Scheme
-
-Force = Annotated[bool, Option("--force", help="Replace a file that wekaecoc did not write.")]
-Inputs = Iterable[str | Path | None]
+    from wekaecoc import Evaluation, Report
 
 
-def code_file(spec: object) -> str | None:
-    """The file that a code's spec reads, if it reads one."""
+def note_inputs(sources: Iterable[Flags], schemes: Iterable[object]) -> None:
+    """Marks the files that a command will read, so that an output is refused before any work.
+
+    They are the data, costs and models that `sources` name, and the files of the schemes' codes.
+    A code's spec may stand for a scheme.
+    """
     from wekaecoc.codes.coder import named_coder
-
-    return getattr(named_coder(str(spec)), "path", None) if spec else None
-
-
-def code_files(scheme: "Scheme | Choice") -> list[str | None]:
-    """The same for a scheme's code, or for each of a choice's."""
+    from wekaecoc.reading.files import bundled
+    from wekaecoc.specs import BLANK
     from wekaecoc.training.choice import candidates_of
 
-    return [code_file(one.code) for one in candidates_of(scheme)]
-
-
-def note_inputs(inputs: Inputs) -> None:
-    """Marks the files that a command will read, so that an output is refused before any work."""
-    from wekaecoc.reading.files import bundled
-
-    for name in [*inputs, *bundled().values()]:
-        if name:
-            note_input(user_path(name))
+    keys = "data", "path", "test", "costs", "model"
+    names = [name for source in sources for name in among(source, keys).values()]
+    for scheme in schemes:
+        if isinstance(scheme, wekaecoc.Scheme | wekaecoc.Choice):
+            specs = [one.code for one in candidates_of(scheme)]
+        else:
+            specs = [scheme] if isinstance(scheme, str) else []
+        for spec in specs:
+            if isinstance(spec, str) and not BLANK.search(spec):
+                names.append(getattr(named_coder(spec), "path", None))
+    for name in filter(None, [*names, *bundled().values()]):
+        note_input(user_path(name))
 
 
 def _starts_with(path: Path, pattern: bytes) -> bool:
@@ -71,7 +69,7 @@ def is_package(path: Path) -> bool:
     return zip_entries(path) == {"Description.props", "PluginManager.props", "wekaecoc.jar"}
 
 
-def check_file(output: Path | None, is_ours: Callable[[Path], object], force: bool) -> None:
+def check_file(output: Path | None, is_ours: Callable[[Path], object], flags: Flags) -> None:
     """Refuses a path that cannot be written, or whose file would be a loss.
 
     An input is never replaced. Another file is replaced only if it is empty, if `is_ours` knows it
@@ -80,8 +78,10 @@ def check_file(output: Path | None, is_ours: Callable[[Path], object], force: bo
     if output is None:
         return
     check_writable(output)
+    if "force" in flags:
+        return
     try:
-        is_free = force or not output.is_file() or not output.stat().st_size or is_ours(output)
+        is_free = not output.is_file() or not output.stat().st_size or is_ours(output)
     except OSError:  # It cannot be read.
         is_free = False
     require(
@@ -91,48 +91,58 @@ def check_file(output: Path | None, is_ours: Callable[[Path], object], force: bo
     )
 
 
-def check_report(folder: Path, name: str, force: bool) -> None:
+def check_report(folder: Path, name: str, flags: Flags) -> None:
     """The same for a report's folder. Its files are NAME.html and NAME-*."""
     from wekaecoc.reporting.report import files_of
 
     check_folder(folder)
     if folder.is_dir():
-        check_file(folder / f"{name}.html", files_of, force)
+        check_file(folder / f"{name}.html", files_of, flags)
     for path in folder.glob(f"{name}-*"):
         check_not_input(path)
 
 
-def check_results(results: Results, force: bool) -> None:
+def check_results(flags: Flags) -> None:
     """The same for the files of `evaluate` and `predict`."""
-    if results.scores and results.predictions is None:
-        raise InputError("--scores adds to the predictions file; give --predictions FILE too")
-    paths = [path for path in (results.predictions, results.outputs) if path]
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("--predictions and --outputs name the same file; choose another path")
-    check_file(results.predictions, is_predictions, force)
-    check_file(results.outputs, is_outputs, force)
+    require(
+        "predictions" in flags or "scores" not in flags,
+        "--scores adds to the predictions file; give --predictions FILE too",
+    )
+    paths = among(flags, ["predictions", "outputs"]).values()
+    require(
+        len({path.resolve() for path in paths}) == len(paths),
+        "--predictions and --outputs name the same file; choose another path",
+    )
+    check_file(flags.get("predictions"), is_predictions, flags)
+    check_file(flags.get("outputs"), is_outputs, flags)
 
 
-def show_evaluation(result: "Evaluation", results: Results) -> None:
-    """Write the files, then print the result: even if they cannot be written."""
+def show_evaluation(result: "Evaluation", flags: Flags) -> None:
+    """Writes the files, then prints the result: even if they cannot be written."""
     try:
-        if results.predictions is not None:
-            result.write_predictions(results.predictions)
-        if results.outputs is not None:
-            result.write_outputs(results.outputs)
+        if "predictions" in flags:
+            result.write_predictions(flags["predictions"])
+        if "outputs" in flags:
+            result.write_outputs(flags["outputs"])
     finally:
-        whole = results.full_report
+        whole = "full_report" in flags
         print(
-            result.to_json() if results.as_json else result.to_text(full_report=whole), flush=True
+            result.to_json() if "as_json" in flags else result.to_text(full_report=whole),
+            flush=True,
         )
 
 
-def show_report(report: "Report", as_json: bool, folder: Path, *, written: bool = False) -> None:
-    """Write a report's files, then print it: even if they cannot be written."""
+def print_report(report: "Report", flags: Flags) -> None:
+    """As text, or as JSON."""
+    print(report.to_json() if "as_json" in flags else report, flush=True)
+
+
+def show_report(report: "Report", folder: Path, flags: Flags, *, written: bool = False) -> None:
+    """Writes a report's files, then prints it: even if they cannot be written."""
     try:
         if not written:
             report.write(folder)
     finally:
-        print(report.to_json() if as_json else report, flush=True)
+        print_report(report, flags)
     page = folder / f"{report.name}.html"
     print(f"wekaecoc: wrote {page}, with its tables and figures beside it", file=sys.stderr)

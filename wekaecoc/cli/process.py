@@ -15,7 +15,7 @@ from typing import NoReturn
 import typer
 
 from wekaecoc.cli.app import commands
-from wekaecoc.cli.spelling import as_flag
+from wekaecoc.cli.options import apart, as_flag
 from wekaecoc.errors import DataWarning, EcocError, InputError, arguments_spelt
 from wekaecoc.imports import line_at_fault
 from wekaecoc.inputs import forget_inputs
@@ -84,9 +84,7 @@ def _report(error: Exception) -> int:
 
 def run(arguments: Sequence[str]) -> int:
     """Runs a command, and returns its exit status. What follows -- is for the learner."""
-    own, learner_options = list(arguments) or ["--help"], []
-    if "--" in own:
-        own, learner_options = own[: own.index("--")], own[own.index("--") + 1 :]
+    own, learner_options = apart(list(arguments) or ["--help"])
     debug = "--debug" in own
     forget_inputs()
     logger, handler = logging.getLogger("wekaecoc"), logging.StreamHandler()

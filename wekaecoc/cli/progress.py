@@ -3,9 +3,12 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
+
+import wekaecoc
+from wekaecoc.cli.options import RUNNING, Flags, among
 
 _PATIENCE_SECONDS = 1.0
 _FIRST_LOG_SECONDS, _LOG_SECONDS = 10.0, 30.0
@@ -33,7 +36,7 @@ def _duration(seconds: float) -> str:
 
 
 class TimeLeft:
-    """Estimates the time left, supposing that the rest goes at the pace of what is done."""
+    """Estimates the time left, supposing that the rest goes at the speed of what is done."""
 
     def __init__(self) -> None:
         self._started: float | None = None
@@ -67,8 +70,8 @@ def _logs_to_standard_error() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """On a terminal, a bar. In a log, a line now and then."""
+def runner_for(flags: Flags) -> Iterator["wekaecoc.Runner"]:
+    """The runner that the flags ask for. It shows a bar on a terminal, or a line now and then."""
     started, bar, left = time.monotonic(), None, TimeLeft()
     next_line = started + min(_FIRST_LOG_SECONDS, _LOG_SECONDS)
 
@@ -86,4 +89,4 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
             print(f"wekaecoc: {text} ({share:.0%})", file=sys.stderr, flush=True)
 
     with _logs_to_standard_error(), ExitStack() as stack:
-        yield show
+        yield stack.enter_context(wekaecoc.Runner(**among(flags, RUNNING), progress=show))

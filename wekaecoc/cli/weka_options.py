@@ -5,6 +5,7 @@ WEKA writes long options with one dash, which a parser would read as `-s` and `p
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from wekaecoc.errors import InputError
@@ -63,27 +64,23 @@ _METHOD_OPTIONS = ("-M", "-R", "-L", "-P")
 
 def _twin(words: Sequence[str]) -> str:
     """Advice on the options of MultiClassClassifier that choose its method."""
+    from wekaecoc.learners import learner_for
+    from wekaecoc.learners.twins import twin_of
 
-    def value(option: str, default: str) -> str:
-        return dict(pairwise(words)).get(option, default)
-
-    width = value("-R", "")
-    summed = "weka-log-loss" if "-L" in words else "weka-sum"
-    twins = {
-        "0": ("ova", "weka-sum"),
-        "1": (f"weka-random:{width}" if width else "weka-random", summed),
-        "2": ("exhaustive", summed),
-        "3": ("ovo", "weka-coupling" if "-P" in words else "weka-vote"),
-    }
-    implied = "3" if "-P" in words else "1" if width else "2"
-    method = value("-M", "" if "-M" in words else implied)
-    if method not in twins:
+    values = dict(pairwise([*words, ""]))
+    method = values.get("-M", "3" if "-P" in words else "1" if "-R" in words else "2")
+    options = ["-M", method, "-R", values.get("-R") or "2", *({"-L", "-P"} & {*words})]
+    twin = None
+    with suppress(InputError):
+        twin = twin_of(learner_for(["MultiClassClassifier", *options])) if method else None
+    if twin is None:
         return "choose a method with --code and --decoder; a learner's own options follow --"
-    code, decoder = twins[method]
     learner = "" if "-W" in words else " -W Logistic"  # WEKA's default, where ours is J48.
-    advice = f"for MultiClassClassifier's -M {method}, use --code {code} --decoder {decoder}"
+    advice = (
+        f"for MultiClassClassifier's -M {method}, use --code {twin.code} --decoder {twin.decoder}"
+    )
     advice += f"{learner}; a learner's own options follow --"
-    if (seed := value("-S", "1")) != "1":
+    if (seed := values.get("-S") or "1") != "1":
         advice += f"; that twin draws as -S 1 does, so for -S {seed}, {_AS_A_BASELINE}"
     return advice
 
