@@ -96,7 +96,7 @@ class Coder(Named):
         """The checked code from `design`."""
         has_rows = np.bincount(training.y, training.weights, training.classes) > 0
         left_out = tuple(np.flatnonzero(~has_rows).tolist())
-        if has_rows.sum() == 1:  # There is nothing to part, as can happen in a tiny inner fold.
+        if has_rows.sum() == 1:  # There is nothing to separate, as can happen in a tiny inner fold.
             return Code(has_rows[:, None].astype(np.int8), str(self), left_out=left_out)
         matrix = checked(self.design(training, rng), training.classes, f"code '{self}'", left_out)
         return Code(matrix, str(self), left_out=left_out)

@@ -227,7 +227,7 @@ def _key(column: Ints) -> bytes:
 
 
 def _climb(matrix: Ints, taken: set[bytes], steps: int, rng: np.random.Generator) -> int:
-    """Flips cells in place to part the nearest rows, and returns the steps that are left.
+    """Flips cells in place to separate the nearest rows, and returns the steps that are left.
 
     The energy sums 4^-distance over the pairs, so the least distance weighs most.
     """

@@ -1,12 +1,13 @@
 """Park and Fürnkranz's QuickECOC study: its counts of evaluations, and the seconds that it saves.
 
-The study's cross-validations share stored outputs, so they ask no tree. Times come from models.
+The cross-validations decode stored outputs, so their times would say nothing about the trees. The
+seconds are therefore measured apart, on trained models.
 """
 
 import itertools
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,65 +16,6 @@ from wekaecoc.errors import require
 from wekaecoc.reporting.report import Report
 from wekaecoc.studies.quickecoc_report import TITLES, Cell, Outcome, Timing, make_report
 from wekaecoc.studies.setup import Setup, chosen
-
-CLASS_COUNTS = (5, 10, 20, 40, 80, 120)
-_ROWS, _FEATURES = 4800, 16
-_MOST_REPEATS, _ENOUGH_SECONDS = 5, 1.0
-"""The best of some runs counts, since Java compiles its code during the first."""
-
-
-def _every_other_row(data: wekaecoc.Dataset, first: int) -> wekaecoc.Dataset:
-    rows = slice(first, None, 2)
-    return replace(
-        data,
-        X=data.X[rows],
-        class_values=data.class_values[rows],
-        weights=data.weights[rows],
-        dense_rows=None if data.dense_rows is None else data.dense_rows[rows],
-    )
-
-
-@dataclass(frozen=True)
-class Stopwatch:
-    """A model of every other row of a data set, and the rest to predict."""
-
-    model: wekaecoc.Model
-    test: wekaecoc.Dataset
-    runner: wekaecoc.Runner
-
-    @classmethod
-    def of(cls, data: wekaecoc.Dataset, code: str, setup: Setup) -> "Stopwatch":
-        train, test = _every_other_row(data, 0), _every_other_row(data, 1)
-        model = wekaecoc.train(
-            train, wekaecoc.Scheme(code, "hamming"), seed=setup.seed, runner=setup.runner
-        )
-        return cls(model, test, setup.runner)
-
-    def time(self, decoder: str | None = None) -> Timing:
-        """Times both strategies in turn, so that a busy machine slows them alike."""
-        seconds: list[list[float]] = []
-        while len(seconds) < _MOST_REPEATS and np.sum(seconds[1:]) < _ENOUGH_SECONDS:
-            full, quick = (
-                self.model.predict(self.test, decoder=decoder, strategy=name, runner=self.runner)
-                for name in ("full", "quick")
-            )
-            seconds.append([full.seconds["predict"], quick.seconds["predict"]])
-        best_full, best_quick = np.min(seconds, axis=0).tolist()
-        return Timing(len(self.test), best_full, best_quick, quick.mean_evaluations)
-
-
-def _clouds(classes: int, seed: int) -> wekaecoc.Dataset:
-    """A normal cloud of rows for each class. They overlap a little."""
-    rng = np.random.default_rng([seed % 2**32, classes])
-    y = np.arange(classes).repeat(_ROWS // classes)
-    centres = rng.normal(scale=1.5, size=(classes, _FEATURES))
-    return wekaecoc.load(rng.normal(centres[y]), y)
-
-
-def by_classes(setup: Setup) -> dict[int, Timing]:
-    """One-vs-one with Hamming decoding, on generated sets of more and more classes."""
-    return {k: Stopwatch.of(_clouds(k, setup.seed), "ovo", setup).time() for k in CLASS_COUNTS}
-
 
 SMALL_SETS = ("vehicle", "dermatology", "autos", "glass", "zoo", "ecoli", "machine")
 RANDOM_LENGTHS = {"yeast": 2850, "vowel": 2880, "soybean": 30080}
@@ -91,6 +33,56 @@ DECODERS = (
 )
 _LONG = 20_000
 """Codes with more columns run last, after the rest is written."""
+CLASS_COUNTS = (5, 10, 20, 40, 80, 120)
+_ROWS, _FEATURES = 4800, 16
+_MOST_REPEATS, _ENOUGH_SECONDS = 5, 1.0
+"""The best of some runs counts, since Java compiles its code during the first."""
+
+
+def _every_other_row(data: wekaecoc.Dataset, first: int) -> wekaecoc.Dataset:
+    rows = slice(first, None, 2)
+    return replace(
+        data,
+        X=data.X[rows],
+        class_values=data.class_values[rows],
+        weights=data.weights[rows],
+        dense_rows=None if data.dense_rows is None else data.dense_rows[rows],
+    )
+
+
+def _timings(
+    data: wekaecoc.Dataset, code: str, decoders: Sequence[str], setup: Setup
+) -> Iterator[Timing]:
+    """Trains on every other row, and times the prediction of the rest under each decoder."""
+    train, test = _every_other_row(data, 0), _every_other_row(data, 1)
+    scheme = wekaecoc.Scheme(code, "hamming")
+    model = wekaecoc.train(train, scheme, seed=setup.seed, runner=setup.runner)
+    for decoder in decoders:
+        seconds: list[list[float]] = []
+        # The strategies take turns, so that a busy machine slows them alike.
+        while len(seconds) < _MOST_REPEATS and np.sum(seconds[1:]) < _ENOUGH_SECONDS:
+            full, quick = (
+                model.predict(test, decoder=decoder, strategy=name, runner=setup.runner)
+                for name in ("full", "quick")
+            )
+            seconds.append([full.seconds["predict"], quick.seconds["predict"]])
+        best_full, best_quick = np.min(seconds, axis=0).tolist()
+        yield Timing(len(test), best_full, best_quick, quick.mean_evaluations)
+
+
+def _clouds(classes: int, seed: int) -> wekaecoc.Dataset:
+    """A normal cloud of rows for each class. They overlap a little."""
+    rng = np.random.default_rng([seed % 2**32, classes])
+    y = np.arange(classes).repeat(_ROWS // classes)
+    centres = rng.normal(scale=1.5, size=(classes, _FEATURES))
+    return wekaecoc.load(rng.normal(centres[y]), y)
+
+
+def _timings_by_classes(setup: Setup) -> dict[int, Timing]:
+    """One-vs-one with Hamming decoding, on generated sets of more and more classes."""
+    return {
+        k: next(_timings(_clouds(k, setup.seed), "ovo", ["hamming"], setup)) for k in CLASS_COUNTS
+    }
 
 
 def _cells(name: str, classes: int) -> Iterator[Cell]:
@@ -108,8 +100,9 @@ def _cells(name: str, classes: int) -> Iterator[Cell]:
             yield Cell("bch", name, f"bch:{length}")
     for tenths in range(10):
         yield Cell("sparsity", name, f"random:{SPARSITY_LENGTH},zeros={tenths / 10:g}")
-    for level in range(2, classes + 1) if name == "ecoli" else ():
-        yield from (Cell("decoders", name, f"cumulative:{level}", decoder) for decoder in DECODERS)
+    if name == "ecoli":
+        for level, decoder in itertools.product(range(2, classes + 1), DECODERS):
+            yield Cell("decoders", name, f"cumulative:{level}", decoder)
 
 
 def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, Outcome]:
@@ -119,9 +112,10 @@ def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, 
         warnings.simplefilter("ignore", wekaecoc.DataWarning)  # Small classes are the study's own.
         results = wekaecoc.evaluate_all(data, quick + full, seed=setup.seed, runner=setup.runner)
         timings: dict[Cell, Timing] = {}
-        for code, same_code in itertools.groupby(cells, lambda cell: cell.code):
-            stopwatch = Stopwatch.of(data, code, setup)
-            timings |= {cell: stopwatch.time(cell.decoder) for cell in same_code}
+        for code in dict.fromkeys(cell.code for cell in cells):
+            same_code = [cell for cell in cells if cell.code == code]
+            decoders = [cell.decoder for cell in same_code]
+            timings.update(zip(same_code, _timings(data, code, decoders, setup), strict=True))
     outcomes = {}
     for cell, early, whole in zip(cells, results, results[len(cells) :], strict=False):
         differing = int(
@@ -139,6 +133,7 @@ def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, 
 
 
 def run(setup: Setup) -> Iterator[Report]:
+    """Yields a report without the longest codes, and then one with them."""
     tables = chosen(setup.tables, TITLES, "table")
     names = chosen(setup.only, [*SMALL_SETS, *RANDOM_LENGTHS], "data set")
     names = [name for name in names if any(cell.table in tables for cell in _cells(name, 2))]
@@ -153,7 +148,7 @@ def run(setup: Setup) -> Iterator[Report]:
     settings |= {"folds": 10, "learner": "weka.classifiers.trees.J48", "strategy": "quick"}
 
     outcomes: dict[Cell, Outcome] = {}
-    times = by_classes(setup) if with_time else {}
+    times = _timings_by_classes(setup) if with_time else {}
     for long in (False, True):
         stage = [cell for cell in cells if is_long[cell] == long]
         for name, data in sets.items():

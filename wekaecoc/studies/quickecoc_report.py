@@ -44,6 +44,8 @@ _NOTE = (
 
 @dataclass(frozen=True)
 class Cell:
+    """One entry of the study's tables: a data set under a code and a decoder."""
+
     table: str
     data: str
     code: str
@@ -52,6 +54,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What was measured for a cell. `differing` counts the rows where quick and full disagree."""
+
     columns: int
     evaluations: float
     accuracy: float

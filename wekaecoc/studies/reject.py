@@ -15,6 +15,16 @@ from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.studies.setup import Setup, chosen
 
+CODES = {
+    "glass": "exhaustive",
+    "satimage": "exhaustive",
+    "yeast": "bch:31,dimension=21",
+    "vowel": "hill:14",  # The paper's own 14-11 matrix is not available.
+}
+RUNS = 12
+ROUNDS = 50
+SPLITS = range(2, 9)
+"""The paper gives neither the rounds nor the range from which each run draws its trees' splits."""
 _EQUAL_WITHIN = 0.1
 """Two rules do about equally well if their mean errors differ by at most this share."""
 _RATES = np.linspace(0, 0.5, 101)
@@ -116,18 +126,6 @@ def make_report(by_data: Mapping[str, Sweep], settings: Mapping[str, object]) ->
     details = [Table("points", "Every point", [data, *sweeps.POINT_COLUMNS], points)]
     title = "Reject in ECOC (Marrocco, Simeone and Tortorella), replicated"
     return Report("reject", title, findings, tables, _figures(by_data), settings, details)
-
-
-CODES = {
-    "glass": "exhaustive",
-    "satimage": "exhaustive",
-    "yeast": "bch:31,dimension=21",
-    "vowel": "hill:14",  # The paper's own 14-11 matrix is not available.
-}
-RUNS = 12
-ROUNDS = 50
-SPLITS = range(2, 9)
-"""The paper gives neither the rounds nor the range from which each run draws its trees' splits."""
 
 
 def _load(name: str, setup: Setup) -> wekaecoc.Dataset:

@@ -13,6 +13,7 @@ from wekaecoc.reading.files import bundled
 
 
 def chosen(wanted: Sequence[str], known: Collection[str], what: str) -> list[str]:
+    """The wanted names, in the study's order. If none is wanted, all of them."""
     for name in wanted:
         require(name in known, f"this study has no {what} '{name}'; choose from {', '.join(known)}")
     return [name for name in known if name in wanted or not wanted]
@@ -20,6 +21,8 @@ def chosen(wanted: Sequence[str], known: Collection[str], what: str) -> list[str
 
 @dataclass(frozen=True)
 class Setup:
+    """The arguments of `replicate`."""
+
     folder: Path | None
     only: Sequence[str]
     tables: Sequence[str]
@@ -27,7 +30,7 @@ class Setup:
     runner: Runner
 
     def load(self, name: str, *, drop_empty_classes: bool = False) -> "wekaecoc.Dataset":
-        """A set. Its warnings come without their advice, as a study has no options for reading."""
+        """Reads a data set. Its warnings lose their advice, as a study has no reading options."""
         path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
         require(
             path.is_file(),

@@ -60,7 +60,7 @@ def principal_axes(points: Points, count: int, rng: np.random.Generator) -> Floa
 
 
 def discriminants(points: Points, count: int, rng: np.random.Generator) -> Floats:
-    """The directions that best part two or more random classes, on 2 to 24 random coordinates."""
+    """The directions that best separate some random classes, on 2 to 24 random coordinates."""
     width, classes = points.values.shape[1], points.y.max() + 1
     directions, found = np.zeros((count, width)), 0
     # A sample with one class gives none, so the attempts are bounded.

@@ -1,4 +1,4 @@
-"""What all the views of one training set need to know of it. Sparse rows are never made dense."""
+"""The feature statistics from which views are drawn. Sparse rows are never made dense."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class _Cells(NamedTuple):
 
 
 class _Summary(NamedTuple):
-    """What one kind of attribute gives."""
+    """The statistics of the numeric attributes, or of the nominal ones."""
 
     fills: Floats
     """By attribute."""

@@ -131,10 +131,10 @@ _FIRST_SHARPNESS = 8.0
 
 @dataclass(frozen=True)
 class Confusion(Coder):
-    """For hundreds of classes: easy columns that part confused classes.
+    """For hundreds of classes: easy columns that separate confused classes.
 
     It starts from the principal axes of the class means, rotated so that few classes lie near a
-    cut. It then moves the cells that are in doubt, to lower the log loss of decoding held-out rows.
+    cut. It then moves the least certain cells, to lower the log loss of decoding held-out rows.
     Ridge regression stands in for the learner there, so no dichotomizer is trained to design it.
 
     Parameters
@@ -203,7 +203,7 @@ class Confusion(Coder):
             by_cell, by_sharpness = _gradients(
                 self._cells(offsets), sharpness, scores[rows], y[rows]
             )
-            if by_cell.std() < 1e-9:  # No row is in doubt.
+            if by_cell.std() < 1e-9:  # Every row is certain.
                 break
             offsets -= step * by_cell / by_cell.std()
             sharpness *= np.exp(-0.1 * np.sign(by_sharpness))

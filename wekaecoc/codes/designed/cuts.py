@@ -1,7 +1,7 @@
 """From cuts through the classes to a valid code, and the coder that cuts by random hyperplanes.
 
 A design says how far each class lies from each column's cut: its *offset*, whose sign is its cell.
-Classes that lie close together may fall on the same side of every cut, and are parted here.
+Classes that lie close together may fall on the same side of every cut, and are separated here.
 """
 
 from collections.abc import Iterator
@@ -57,11 +57,11 @@ def code_of_cuts(offsets: Floats, is_zero: Flags, members: Ints, classes: int) -
     cells[offsets.argmin(axis=0), every_column] = -1
 
     matrix = np.zeros((classes, offsets.shape[1]), np.int8)
-    matrix[members] = _parted(cells, np.where(cells == 0, sides, -cells), np.abs(offsets))
+    matrix[members] = _separated(cells, np.where(cells == 0, sides, -cells), np.abs(offsets))
     return matrix
 
 
-def _parted(cells: Ints, changed: Ints, clearness: Floats) -> Ints:
+def _separated(cells: Ints, changed: Ints, clearness: Floats) -> Ints:
     """The cells, with a codeword of its own for each class. All three are classes by columns.
 
     Of the classes that share a codeword, the one furthest from any cut keeps it. Each other one

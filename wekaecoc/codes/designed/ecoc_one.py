@@ -28,14 +28,14 @@ def _confusion(training: TrainingSet, matrix: Ints) -> Floats:
 
 
 def _new_columns(pair: Ints, matrix: Ints, members: Ints, merit: Floats) -> list[Ints]:
-    """Up to two columns that part a pair of classes, and that the matrix lacks.
+    """Up to two columns that separate a pair of classes, and that the matrix lacks.
 
     One has the pair alone. The other is the best split of all the `members`, by the matrix `merit`,
     among those that have the pair on opposite sides.
     """
     k, present = len(matrix), {column.tobytes() for column in [*matrix.T, *-matrix.T]}
     apart = (members == pair[0]).astype(float) - (members == pair[1])
-    # This adds at least any split's own merit to just those splits that part the pair.
+    # This adds at least any split's own merit to just those splits that separate the pair.
     bonus = (np.abs(merit).sum() or 1) * np.outer(apart, apart)
     splits = (side for side in ranked_splits(merit + bonus) if apart @ side)
     whole = (column_of(members, side, k) for side in splits)

@@ -138,7 +138,7 @@ class Decoc(Coder):
 
     Examples
     --------
-    The cars, opel and saab, are parted last:
+    The cars, opel and saab, are separated last:
 
     >>> wekaecoc.design_code("vehicle", "decoc").matrix.tolist()
     [[-1, -1, 0], [-1, 1, 0], [1, 0, -1], [1, 0, 1]]

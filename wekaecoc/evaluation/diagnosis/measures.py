@@ -227,7 +227,7 @@ class Lengths:
 
 @dataclass(frozen=True)
 class Causes:
-    """The misclassified rows, by the columns that part the true class from the one chosen.
+    """The misclassified rows, by the columns that separate the true class from the one chosen.
 
     The first three are shares of those rows, and sum to 1.
     """
