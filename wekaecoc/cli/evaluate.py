@@ -36,11 +36,10 @@ def _run(
         return work(data, scheme, **testing, **more, runner=runner)
 
 
-def _report(name: str, flags: Flags) -> None:
+def _report(work: Callable[..., "Report"], flags: Flags) -> None:
     scheme, folder = _scheme(flags), flags.get("out", Path("results"))
-    output.check_report(folder, name, flags)
-    report: Report = _run(getattr(wekaecoc, name), scheme, flags)
-    output.show_report(report, folder, flags)
+    output.check_report(folder, work.__name__, flags)
+    output.show_report(_run(work, scheme, flags), folder, flags)
 
 
 @takes(*_SHARED, *options.SCHEME, *options.RESULTS, "options", "costs")
@@ -67,7 +66,7 @@ def curve(**flags: Any) -> None:
     Example:
       wekaecoc curve glass --out results
     """
-    _report("curve", flags)
+    _report(wekaecoc.curve, flags)
 
 
 @takes(*_SHARED, *options.TRAINING, *options.REPORT, "decoder")
@@ -78,4 +77,4 @@ def diagnose(**flags: Any) -> None:
     Example:
       wekaecoc diagnose glass --code dense --out results
     """
-    _report("diagnose", flags)
+    _report(wekaecoc.diagnose, flags)

@@ -25,7 +25,12 @@ _READING = tuple(name for name in options.READING if name not in _FOR_TRAINING)
     *options.READING,
     *options.SCHEME,
     *options.LOCAL,
-    *("options", "imports", "seed", "groups", "costs", "force"),
+    "options",
+    "imports",
+    "seed",
+    "groups",
+    "costs",
+    "force",
     out=Flag("-o --out", "MODEL", "The model file to write.", Path),
 )
 def train(out: Path, **flags: Any) -> None:
@@ -50,7 +55,10 @@ def train(out: Path, **flags: Any) -> None:
     *_READING,
     *options.DECIDING,
     *options.RESULTS,
-    *("imports", "costs", "jobs", "heap"),
+    "imports",
+    "costs",
+    "jobs",
+    "heap",
     **_SAVED,
     data=Flag("", "DATA", f"{options.DATA} The class may be absent."),
 )
@@ -120,7 +128,8 @@ def package(out: Path = Path("wekaecoc.zip"), **flags: Any) -> None:
 
 
 @takes(
-    *("imports", "force"),
+    "imports",
+    "force",
     **_SAVED,
     out=Flag("-o --out", "FILE", "The .model file to write.", Path),
     decoder=Flag("--decoder", "NAME", "likelihood or hamming, in place of the model's own."),

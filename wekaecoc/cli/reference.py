@@ -85,7 +85,11 @@ _WITH_DATA = *options.READING, "learner", "options", "filters"
 @takes(
     *_WITH_DATA,
     *options.LOCAL,
-    *("seed", "max_columns", "as_json", "force", "imports"),
+    "seed",
+    "max_columns",
+    "as_json",
+    "force",
+    "imports",
     spec=Flag("", "SPEC", "{codes}."),
     classes=Flag("-k --classes", "K", "The number of classes.", int),
     data=Flag("--data", "DATA", "Take the classes, and any design, from these rows."),
