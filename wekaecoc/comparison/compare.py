@@ -28,7 +28,7 @@ from wekaecoc.comparison.trials import Asked, Trials
 from wekaecoc.errors import EcocError, argument, require, user_path, whole_number
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import learner_for
 from wekaecoc.metrics import Metric
@@ -227,8 +227,8 @@ def compare(
         results = Results(point.entries, sets, chosen, reference, significance, may_repeat)
         return Measured(point.values, results)
 
-    with executing(runner) as executor:
-        progress = Progress(executor, work, runs, [s for own in by_hardship.values() for s in own])
+    with runner or Runner() as runner:
+        progress = Progress(runner, work, runs, [s for own in by_hardship.values() for s in own])
         for done, task in enumerate(tasks, 1):
             for hardship, own in by_hardship.items():
                 trials = Trials(task.name, asked, task.costs, hardship, task.own_labels)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from wekaecoc.codes.coder import coder_for
 from wekaecoc.comparison.schemes import Entry
 from wekaecoc.evaluation.splits import Splits
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.learners.twins import twin_of
 from wekaecoc.training.choice import Choice
 from wekaecoc.training.scheme import Scheme
@@ -36,7 +35,7 @@ class Progress:
 
     def __init__(
         self,
-        executor: Executor,
+        runner: Runner,
         work: Mapping[str, Mapping[str, float]],
         runs: int,
         schemes: Sequence[str],
@@ -45,22 +44,22 @@ class Progress:
 
         `schemes` names each as often as it is run.
         """
-        self._executor, self._work = executor, work
+        self._runner, self._work = runner, work
         self._total = runs * sum(own[scheme] for own in work.values() for scheme in schemes)
         self._done = self._share = 0.0
 
     @contextmanager
-    def part(self, data: str, schemes: Sequence[str]) -> Iterator[Executor]:
-        """An executor for one run of some schemes, which counts as done when the block ends."""
+    def part(self, data: str, schemes: Sequence[str]) -> Iterator[Runner]:
+        """A runner for one run of some schemes, which counts as done when the block ends."""
         work = sum(self._work[data][scheme] for scheme in schemes)
         place = f"set {list(self._work).index(data) + 1} of {len(self._work)}, "
         prefix = place if len(self._work) > 1 else ""
 
         def report(title: str, share: float) -> None:
             self._share = max(self._share, min(1, (self._done + share * work) / self._total))
-            self._executor.report(prefix + title, self._share)
+            self._runner.report(prefix + title, self._share)
 
         try:
-            yield replace(self._executor, progress=report)
+            yield self._runner.reporting_to(report)
         finally:
             self._done += work

@@ -23,7 +23,7 @@ from wekaecoc.evaluation.crossvalidation import FittedFold, cross_validate
 from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import line_at_fault
 from wekaecoc.learners import any_plan_for
 from wekaecoc.learners.twins import as_twin, twin_of
@@ -160,9 +160,9 @@ class Trials:
             trial = self.by_scheme.setdefault(name, Trial())
             try:
                 if isinstance(scheme, Learner):
-                    with progress.part(self.name, [name]) as executor:
+                    with progress.part(self.name, [name]) as runner:
                         if not trial.error:
-                            self._run_alone(trial, scheme.seeded(seed), splits, executor)
+                            self._run_alone(trial, scheme.seeded(seed), splits, runner)
                 elif not trial.error:
                     plans[name] = any_plan_for(scheme, splits.data, seed, self.costs)
                     self.notes += plans[name].notes
@@ -170,11 +170,11 @@ class Trials:
                 trial.fail(error)
 
         ours = [name for name, scheme in schemes.items() if isinstance(scheme, Ours)]
-        with progress.part(self.name, ours) as executor:
+        with progress.part(self.name, ours) as runner:
             results = cross_validate(
                 list(plans.values()),
                 splits,
-                executor,
+                runner,
                 self._decided,
                 every_output=self.asked.probabilities,
             )
@@ -215,9 +215,7 @@ class Trials:
             twin = as_twin(plan, folds[0].code.spec)
             trial.identity = twin and (twin, policy.least_cost)
 
-    def _run_alone(
-        self, trial: Trial, learner: Learner, splits: Splits, executor: Executor
-    ) -> None:
+    def _run_alone(self, trial: Trial, learner: Learner, splits: Splits, runner: Runner) -> None:
         k = len(splits.data.labels)
         if twin := twin_of(learner):
             trial.identity = twin, self.asked.least_cost
@@ -228,12 +226,12 @@ class Trials:
 
         def progress(count: int, share: float) -> None:
             done = (len(answers) + share * count) / len(splits)
-            executor.report(f"{splits.data.name}, {learner.short_name}", done)
+            runner.report(f"{splits.data.name}, {learner.short_name}", done)
 
         # A learner takes the splits of one data set at once, and under noise each has its own.
         for _, alike in groupby(splits, lambda split: split.train.data):
             some = list(alike)
-            answers += learner.alone(some, executor.jobs, partial(progress, len(some)))
+            answers += learner.alone(some, runner.jobs, partial(progress, len(some)))
             tested += [split.test for split in some]
         trial.seconds.append(time.perf_counter() - start)
         for rows, (classes, distribution) in zip(tested, answers, strict=True):

@@ -3,6 +3,7 @@
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar, cast
 
@@ -12,13 +13,13 @@ from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows
 from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import ChoicePlan, plans_in
 from wekaecoc.training.fit import fit
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.learner import threads_for
+from wekaecoc.training.learner import step_of, threads_for
 from wekaecoc.training.scheme import Plan
 
 _Read = TypeVar("_Read")
@@ -63,7 +64,7 @@ def checked_splits(
 def cross_validate(
     plans: Sequence[Plan | ChoicePlan],
     splits: Splits,
-    executor: Executor,
+    runner: Runner,
     read: Callable[[FittedFold], _Read],
     *,
     every_output: bool = False,
@@ -74,9 +75,9 @@ def cross_validate(
     Otherwise, and if `read` will want `every_output`, only their outputs are kept, which plans
     share with each other and with the cache.
     """
-    live = len(plans) == 1 and not (every_output or executor.cache or executor.cluster)
+    live = len(plans) == 1 and not (every_output or runner.open_cache or runner.cluster)
     # Decoding keeps one core busy, so with more than one, the next live fold trains meanwhile.
-    ahead = int(live and threads_for(executor.jobs) > 1)
+    ahead = int(live and threads_for(runner.jobs) > 1)
     candidates = chain.from_iterable(map(plans_in, plans))
     measured = {one.learner for one in candidates if one.policy.decoder.needs_accuracy}
     results: list[list[_Read] | Exception] = [[] for _ in plans]
@@ -85,8 +86,10 @@ def cross_validate(
     for done, (split, following) in enumerate(pairwise(chain(splits, [None]))):
         assert split
         train, test = split
-        progress = executor.part(f"{splits.data.name}, {train.title}", done, len(splits))
-        trainer = FoldTrainer(executor, live=live, progress=progress)
+        progress = step_of(
+            partial(runner.report, f"{splits.data.name}, {train.title}"), done, len(splits)
+        )
+        trainer = FoldTrainer(runner, live=live, progress=progress)
         for place, (plan, folds) in enumerate(zip(plans, results, strict=True)):
             if isinstance(folds, Exception):
                 continue
@@ -117,10 +120,10 @@ def _stops_the_run(error: BaseException) -> bool:
 
 
 def every_fold(
-    plan: Plan | ChoicePlan, splits: Splits, executor: Executor, read: Callable[[FittedFold], _Read]
+    plan: Plan | ChoicePlan, splits: Splits, runner: Runner, read: Callable[[FittedFold], _Read]
 ) -> list[_Read]:
     """`cross_validate` for one plan, whose every output is read, and whose failure is raised."""
-    (folds,) = cross_validate([plan], splits, executor, read, every_output=True)
+    (folds,) = cross_validate([plan], splits, runner, read, every_output=True)
     if isinstance(folds, Exception):
         raise folds
     return folds

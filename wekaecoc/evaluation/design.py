@@ -5,7 +5,7 @@ from dataclasses import replace
 from wekaecoc.codes import Code
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.leaks import refuse_leaks
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import any_plan_for
@@ -64,7 +64,7 @@ def design_code(
         scheme = replace(scheme, reject=None, calibrate=False, least_cost=False)
     plan = any_plan_for(scheme, dataset, seed)
     warn_of_classes(dataset, 0)
-    with executing(runner) as executor:
+    with runner or Runner() as runner:
         # This trainer trains a column only when its outputs are asked for.
-        trainer = FoldTrainer(executor, live=False)
+        trainer = FoldTrainer(runner, live=False)
         return fit(plan, WekaRows.whole(dataset), trainer).code

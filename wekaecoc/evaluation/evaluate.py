@@ -10,7 +10,7 @@ from wekaecoc.evaluation.groups import Groups, grouped_rows, refuse_shared_group
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.policy import Kept, checked_top
@@ -81,8 +81,8 @@ def evaluate_all(
         result = FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
         return replace(result, has_copy=has_copy(fold.test, fold.train))
 
-    with executing(runner) as executor:
-        results = cross_validate(plans, splits, executor, decided)
+    with runner or Runner() as runner:
+        results = cross_validate(plans, splits, runner, decided)
     evaluations = []
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, Exception):

@@ -1,15 +1,18 @@
 """Where the work runs. Nothing here changes a result."""
 
+import copy
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Self
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
 
 from wekaecoc.errors import argument, require, user_path, whole_number
 from wekaecoc.execution.cache import Cache
-from wekaecoc.execution.executor import Executor
+
+if TYPE_CHECKING:
+    from wekaecoc.execution.cluster import Cluster
 
 _opening = threading.Lock()
 
@@ -63,7 +66,10 @@ class Runner:
 
     _depth: int = field(default=0, init=False, repr=False)
     _closing: ExitStack = field(default_factory=ExitStack, init=False, repr=False, compare=False)
-    _opened: Executor | None = field(default=None, init=False, repr=False)
+    open_cache: Cache | None = field(default=None, init=False, repr=False, compare=False)
+    """The cache, inside a `with` block."""
+    cluster: "Cluster | None" = field(default=None, init=False, repr=False, compare=False)
+    """The connection to the scheduler, inside a `with` block."""
 
     def __post_init__(self) -> None:
         require(
@@ -79,37 +85,31 @@ class Runner:
         return self
 
     def _open(self) -> None:
-        cache = cluster = None
         with ExitStack() as opened:
             if self.cache is not None:
-                cache = Cache(user_path(self.cache))
-                opened.callback(cache.close)
+                self.open_cache = Cache(user_path(self.cache))
+                opened.callback(self.open_cache.close)
             if self.scheduler is not None:
                 from wekaecoc.execution.cluster import Cluster
 
-                cluster = Cluster(self.scheduler)
-                opened.callback(cluster.close)
-            self._opened = Executor(cache=cache, cluster=cluster)
+                self.cluster = Cluster(self.scheduler)
+                opened.callback(self.cluster.close)
             self._closing = opened.pop_all()
 
     def __exit__(self, *exception: object) -> None:
         with _opening:
             self._depth -= 1
             if self._depth == 0:
-                self._opened = None
+                self.open_cache = self.cluster = None
                 self._closing.close()
 
+    def report(self, title: str, share: float) -> None:
+        """Tells the user's callback what share of a piece of work is done."""
+        if self.progress:
+            self.progress(title, share)
 
-def local_executor(runner: Runner | None) -> Executor:
-    """The runner's threads and callback, for work that needs no cache and no cluster."""
-    runner = runner or Runner()
-    return Executor(runner.jobs and int(runner.jobs), runner.stock_j48, runner.progress)
-
-
-@contextmanager
-def executing(runner: Runner | None) -> Iterator[Executor]:
-    """Opens a runner, or the default one, for some work."""
-    with runner or Runner() as entered:
-        opened = entered._opened
-        assert opened
-        yield replace(local_executor(entered), cache=opened.cache, cluster=opened.cluster)
+    def reporting_to(self, progress: Callable[[str, float], None]) -> Self:
+        """The same open runner, with another callback."""
+        runner = copy.copy(self)
+        runner.progress = progress
+        return runner

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaecoc.data.rows import Split
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 
 
@@ -18,9 +18,9 @@ class OutputStore:
     It is given its split at each call, and holds no rows: a fold's views would fill the memory.
     """
 
-    def __init__(self, learner: Learner, executor: Executor, split: Split) -> None:
-        self._learner, self._executor = learner, executor
-        parts = learner.cache_key(*split, executor.stock_j48) if executor.cache else []
+    def __init__(self, learner: Learner, runner: Runner, split: Split) -> None:
+        self._learner, self._runner = learner, runner
+        parts = learner.cache_key(*split, runner.stock_j48) if runner.open_cache else []
         hashes = b"".join(hashlib.sha256(part).digest() for part in parts)
         self._scope, self._class_count = hashlib.sha256(hashes).digest(), len(split[0].data.labels)
         self._records: dict[bytes, ColumnRecord] = {}
@@ -36,15 +36,15 @@ class OutputStore:
         progress(0.0)
         if missing:
             # What goes into the cache must serve every decoder, and some need the accuracy.
-            measure = batch.measure or self._executor.cache is not None
+            measure = batch.measure or self._runner.open_cache is not None
             batch = replace(batch.take(missing), measure=measure)
             self._run(split, batch, [keys[place] for place in missing], progress)
         seconds = sum(self._seconds.get(key, 0.0) for key in keys)
         return [self._records[key] for key in keys], seconds
 
     def _read_cache(self, keys: list[bytes]) -> None:
-        if self._executor.cache and keys:
-            for key, numbers in self._executor.cache.get(self._scope, keys).items():
+        if self._runner.open_cache and keys:
+            for key, numbers in self._runner.open_cache.get(self._scope, keys).items():
                 self._records[key] = ColumnRecord.from_numbers("cached", numbers, self._class_count)
 
     def _has(self, key: bytes, measured: bool) -> bool:
@@ -55,12 +55,16 @@ class OutputStore:
         self, split: Split, batch: ColumnBatch, keys: list[bytes], progress: Callable[[float], None]
     ) -> None:
         start, done = time.perf_counter(), 0
-        for finished in self._executor.train_and_test(self._learner, batch, *split):
+        if cluster := self._runner.cluster:
+            work = cluster.train_and_test(self._learner, batch, *split)
+        else:
+            work = self._learner.train_and_test(batch, *split, self._runner.jobs)
+        for finished in work:
             records = {keys[place]: record for place, record in finished.items()}
             self._records |= records
-            if self._executor.cache:
+            if self._runner.open_cache:
                 numbers = np.array([record.to_numbers() for record in records.values()])
-                self._executor.cache.put(self._scope, list(records), numbers)
+                self._runner.open_cache.put(self._scope, list(records), numbers)
             done += len(records)
             progress(done / len(keys))
         self._seconds |= dict.fromkeys(keys, (time.perf_counter() - start) / len(keys))

@@ -13,7 +13,7 @@ from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.store import OutputStore
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.learners.ensemble import Ensemble, accuracy_of
@@ -40,9 +40,9 @@ class FoldTrainer:
     answers all the test rows and is let go, so that other codes and runs can share its outputs.
     """
 
-    def __init__(self, executor: Executor, *, live: bool, progress: Progress = silent) -> None:
-        self.jobs = executor.jobs
-        self._executor, self._live, self._progress = executor, live, progress
+    def __init__(self, runner: Runner, *, live: bool, progress: Progress = silent) -> None:
+        self.jobs = runner.jobs
+        self._runner, self._live, self._progress = runner, live, progress
         self._stores: dict[tuple[Learner, bytes, bytes], OutputStore] = {}
         self._filtered: dict[tuple[Filters, bytes], tuple[FittedFilter, Rows]] = {}
 
@@ -86,12 +86,12 @@ class FoldTrainer:
         return ViewedEnsemble(code, views, cast(list[Ensemble], trained))
 
     def _batch(self, code: Code, accuracy: bool) -> ColumnBatch:
-        return ColumnBatch.of(code, accuracy, self._executor.stock_j48)
+        return ColumnBatch.of(code, accuracy, self._runner.stock_j48)
 
     def store(self, learner: Learner, split: Split) -> OutputStore:
         """The outputs of all that has been trained and tested on this split."""
         if (key := (learner, split.train.digest, split.test.digest)) not in self._stores:
-            self._stores[key] = OutputStore(learner, self._executor, split)
+            self._stores[key] = OutputStore(learner, self._runner, split)
         return self._stores[key]
 
 

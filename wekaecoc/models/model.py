@@ -14,7 +14,7 @@ from wekaecoc.errors import EcocError, require, user_path
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
-from wekaecoc.execution.runner import Runner, local_executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
 from wekaecoc.jvm.classes import trusted_patterns
@@ -151,7 +151,7 @@ class Model(Lasting):
         >>> model.predict("zoo", probabilities=True).probabilities.shape
         (101, 7)
         """
-        own, executor = self._contents, local_executor(runner)
+        own, runner = self._contents, runner or Runner()
         matrix = read_costs(costs, own.header)
         policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
         probabilities = probabilities or policy.temperature is not None
@@ -160,10 +160,10 @@ class Model(Lasting):
         data, own_labels = under_header(data, own.header) if unknown_classes else (data, None)
         dataset = as_dataset(data, like=own.header)
         result = FoldResult.of(
-            own.fitted.under(policy, executor.jobs),
+            own.fitted.under(policy, runner.jobs),
             WekaRows.whole(dataset, dataset.name),
             kept,
-            progress=partial(executor.report, dataset.name),
+            progress=partial(runner.report, dataset.name),
         )
         chosen_by = own.fitted.chosen_by
         is_promised = reject is None and chosen_by and chosen_by.holds_back

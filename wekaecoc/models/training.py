@@ -12,8 +12,7 @@ from wekaecoc.errors import DataWarning
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
 from wekaecoc.evaluation.leaks import refuse_leaks
-from wekaecoc.execution.executor import Executor
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
@@ -76,13 +75,13 @@ def train(
     warn_of_classes(rows.data, 0)
     holds_out = isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit
     refuse_leaks(rows, partial(inner_folds, rows, seed, "holding rows out") if holds_out else None)
-    with executing(runner) as executor:
-        return model_of(plan, fitted_to_keep(plan, rows, executor), rows.data, grouped_by)
+    with runner or Runner() as runner:
+        return model_of(plan, fitted_to_keep(plan, rows, runner), rows.data, grouped_by)
 
 
-def fitted_to_keep(plan: Plan | ChoicePlan, rows: Rows, executor: Executor) -> FittedScheme:
+def fitted_to_keep(plan: Plan | ChoicePlan, rows: Rows, runner: Runner) -> FittedScheme:
     """A plan that is fitted with live dichotomizers, and holds none of its training rows."""
-    trainer = FoldTrainer(executor, live=True, progress=partial(executor.report, rows.data.name))
+    trainer = FoldTrainer(runner, live=True, progress=partial(runner.report, rows.data.name))
     fitted = fit(plan, rows, trainer, accuracy=rows.data.given is None)
     asked, chosen, summary = fitted.chosen_by, fitted.policy.rule, fitted.training()
     if asked and chosen and (shortfall := asked.shortfall([chosen])):

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_array, check_consistent_length, check_random_state
@@ -20,7 +21,7 @@ from wekaecoc.decoding import Decoder
 from wekaecoc.errors import EcocError, argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import grouped_rows, groups_setting
-from wekaecoc.execution.executor import Executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.learners import plan_for
 from wekaecoc.learners.estimator.inputs import input_tag, pipeline_in
 from wekaecoc.models.model import Model, decide
@@ -324,7 +325,9 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         rows = grouped_rows(data, groups)
         plan = plan_for(scheme, data, seed)
         with _own_errors() if self._as_it_came else nullcontext():
-            fitted = fitted_to_keep(plan, rows, Executor(self.n_jobs))
+            fitted = fitted_to_keep(
+                plan, rows, Runner(self.n_jobs and effective_n_jobs(self.n_jobs))
+            )
         return model_of(plan, fitted, data, groups_setting(data, groups))
 
     def _decide(self, X: ArrayLike, kept: Kept) -> Decision:

@@ -27,7 +27,7 @@ Jobs = int | None
 """How many cores may work. None leaves it to the learner."""
 
 Progress = Callable[[float], None]
-"""Hears the share of some work that is done."""
+"""A callback that gets the share of some work that is done, from 0 to 1."""
 
 
 _MOST_THREADS = 1024
@@ -43,6 +43,11 @@ def threads_for(jobs: Jobs) -> int:
 
 def silent(share: float) -> None:
     """The `Progress` of work that nobody watches."""
+
+
+def step_of(progress: Progress, done: int, count: int) -> Progress:
+    """The callback for one of `count` equal steps, after `done` of them."""
+    return lambda share: progress((done + share) / count)
 
 
 class Effort(NamedTuple):

@@ -10,7 +10,6 @@ from wekaecoc import Decoder, Runner, Scheme, load, make_code, train
 from wekaecoc.decoding import CellCosts
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.decoding.strategies.quick import Quick
-from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import learner_for
@@ -22,7 +21,7 @@ WRAPPED = "FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.tree
 
 
 def trained(learner, code, data, live=True):
-    trainer = FoldTrainer(local_executor(Runner()), live=live)
+    trainer = FoldTrainer(Runner(), live=live)
     dichotomizers = trainer.train(
         learner_for(learner), code, WekaRows.whole(data), accuracy=False, trial=False
     )

@@ -13,7 +13,6 @@ from support import COMMAND, INPUTS, saved, spawn, sweep
 import wekaecoc
 from wekaecoc import Runner, Scheme, evaluate, load, make_code, train
 from wekaecoc.decoding.outputs import every_output
-from wekaecoc.execution.runner import local_executor
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.bridge import doubles, java
 from wekaecoc.jvm.instances import java_instances
@@ -26,7 +25,7 @@ def assert_same_trees(data, code, options, test=None):
     learner, test = learner_for(f"J48 {options}"), test or data
     found, sources = [], []
     for stock in (False, True):
-        trainer = FoldTrainer(local_executor(Runner(stock_j48=stock)), live=True)
+        trainer = FoldTrainer(Runner(stock_j48=stock), live=True)
         trained = trainer.train(learner, code, WekaRows.whole(data), accuracy=True, trial=False)
         outputs = trained.outputs(WekaRows.whole(test), None)
         answers = every_output(outputs, np.arange(len(test)), code.columns)

@@ -6,7 +6,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.splits import make_splits
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import plan_for
@@ -39,8 +39,8 @@ def validation_and_test(
     """Fits a scheme on the training part, and decodes the other two from rescaled outputs."""
     train, validation, test = three_way(data, seed)
     rows, plan = WekaRows.whole(data, f"the split of seed {seed}"), plan_for(scheme, data, seed)
-    with executing(runner) as executor:
-        fitted = fit(plan, rows.take(train), FoldTrainer(executor, live=False))
+    with runner or Runner() as runner:
+        fitted = fit(plan, rows.take(train), FoldTrainer(runner, live=False))
         both = fitted.held_out(rows.take(np.append(validation, test)))
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 

@@ -19,7 +19,7 @@ from wekaecoc.evaluation.curves.figures import (
 )
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.reject import HeldOut, curves
@@ -208,8 +208,8 @@ def curve(
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     plan = any_plan_for(scheme, splits.data, seed)
-    with executing(runner) as executor:
-        parts = every_fold(plan, splits, executor, lambda fold: fold.fitted.held_out(fold.test))
+    with runner or Runner() as runner:
+        parts = every_fold(plan, splits, runner, lambda fold: fold.fitted.held_out(fold.test))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
     settings = {
         **splits.settings,

@@ -11,7 +11,7 @@ from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report, views_table
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
-from wekaecoc.execution.runner import Runner, executing
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
 from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
@@ -95,8 +95,8 @@ def diagnose(
                 return None
             return FoldFacts.of(fold.fitted.held_out(fold.test), orders, rng)
 
-        with executing(runner) as executor:
-            return [fold for fold in every_fold(plan, splits, executor, measured) if fold]
+        with runner or Runner() as opened:
+            return [fold for fold in every_fold(plan, splits, opened, measured) if fold]
 
     facts = facts_of(plan, orders)
     require(any(f.weights.any() for f in facts), "a diagnosis needs test rows that have a class")
