@@ -10,9 +10,9 @@ import pytest
 from support import CLEAN, COMMAND, DATA, INPUTS, ROOT, random_arff, saved, spawn, sweep
 
 from wekaecoc import DataWarning, InputError, Runner, Scheme, curve, evaluate
+from wekaecoc.execution.keys import _was_changed_by_measuring
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.learners.weka.keys import _was_changed_by_measuring
 
 
 def run(folder, data=CLEAN, scheme=None, **options):

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import wekaecoc
 from wekaecoc import Choice, InputError, Scheme
-from wekaecoc.learners.weka.learner import WekaLearner
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.training import fit as fitting
 
 POOR, GOOD = Scheme("ova", learner="ZeroR"), Scheme("ovo")
@@ -22,13 +22,13 @@ def chosen(result):
 @pytest.fixture
 def tried(monkeypatch):
     """The training rows, test rows and columns of each batch that is trained for its outputs."""
-    calls, real = [], WekaLearner.train_and_test
+    calls, real = [], WekaClassifier.train_and_test
 
     def watched(self, batch, train, test, jobs):
         calls.append((train, test, len(batch.dichotomies)))
         return real(self, batch, train, test, jobs)
 
-    monkeypatch.setattr(WekaLearner, "train_and_test", watched)
+    monkeypatch.setattr(WekaClassifier, "train_and_test", watched)
     return calls
 
 

@@ -30,10 +30,11 @@ from wekaecoc.learners.twins import as_twin, twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
+from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.training.choice import ChoicePlan, Chosen
-from wekaecoc.training.learner import Learner, OwnAnswers
+from wekaecoc.training.learner import Learner
 from wekaecoc.training.scheme import Plan
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
@@ -222,7 +223,7 @@ class Trials:
             length = 1 if k == 2 else Coder.parse(twin.code).length(k)
             check_length(twin.code, length, k, self.asked.max_columns)
             trial.lengths += [length] * len(splits) if length else []
-        start, tested, answers = time.perf_counter(), list[Rows](), list[OwnAnswers]()
+        start, tested, answers = time.perf_counter(), list[Rows](), list[Decision]()
 
         def progress(count: int, share: float) -> None:
             done = (len(answers) + share * count) / len(splits)
@@ -234,7 +235,8 @@ class Trials:
             answers += learner.alone(some, runner.jobs, partial(progress, len(some)))
             tested += [split.test for split in some]
         trial.seconds.append(time.perf_counter() - start)
-        for rows, (classes, distribution) in zip(tested, answers, strict=True):
+        for rows, decision in zip(tested, answers, strict=True):
+            classes, distribution = decision.classes, decision.probabilities
             if self.asked.least_cost and self.costs is not None:
                 if distribution is None:
                     raise InputError(

@@ -86,7 +86,7 @@ class Cache:
         return self._attempt(work, mend=False)
 
     def get(self, scope: bytes, dichotomies: Sequence[bytes]) -> dict[bytes, Floats]:
-        """The records that it has of these dichotomies, under a hash of `Learner.cache_key`."""
+        """The records that it has of these dichotomies, under a `keys.cache_scope`."""
 
         def work() -> dict[bytes, Floats]:
             found = {}

@@ -15,6 +15,7 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
+from wekaecoc.execution.keys import shared_with_workers
 from wekaecoc.execution.worker import held
 from wekaecoc.training.learner import ColumnBatch, Finished, Learner
 
@@ -136,7 +137,7 @@ class Cluster:
         self, learner: Learner, batch: ColumnBatch, train: Rows, test: Rows
     ) -> Iterator[Finished]:
         """Spreads the columns over the workers in blocks, and gives each block's records."""
-        shared = learner.shared_with_workers()
+        shared = shared_with_workers(learner)
         with self._errors(), self._on_workers(train) as sent, self._on_workers(test) as sent_test:
             threads, count = max(1, sum(self._client.nthreads().values())), len(batch.numbers)
             wanted = max(_BLOCKS_PER_THREAD * threads, count // _LARGEST_BLOCK)

@@ -1,6 +1,5 @@
 """One split's outputs for one learner: a dichotomy is trained once, whatever codes ask for it."""
 
-import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaecoc.data.rows import Split
+from wekaecoc.execution.keys import cache_scope
 from wekaecoc.execution.runner import Runner
 from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
 
@@ -20,9 +20,8 @@ class OutputStore:
 
     def __init__(self, learner: Learner, runner: Runner, split: Split) -> None:
         self._learner, self._runner = learner, runner
-        parts = learner.cache_key(*split, runner.stock_j48) if runner.open_cache else []
-        hashes = b"".join(hashlib.sha256(part).digest() for part in parts)
-        self._scope, self._class_count = hashlib.sha256(hashes).digest(), len(split[0].data.labels)
+        self._scope = cache_scope(learner, *split, runner.stock_j48) if runner.open_cache else b""
+        self._class_count = len(split.train.data.labels)
         self._records: dict[bytes, ColumnRecord] = {}
         self._seconds: dict[bytes, float] = {}
 

@@ -9,15 +9,17 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.store import OutputStore
 from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.quick import StoredOutputs
 from wekaecoc.learners.ensemble import Ensemble, accuracy_of
 from wekaecoc.learners.viewed import ViewedEnsemble
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.training.learner import (
     ColumnBatch,
     ColumnRecord,
@@ -148,7 +150,13 @@ class _StoredDichotomizers:
             ]
         )
         answers = np.array([one.outputs for one in chain(*self._records)])  # columns, rows, 2
-        return self._learner.stored(lambda places, columns: answers[which[columns], places], jobs)
+
+        def stored(indices: Ints, columns: Ints) -> Floats:
+            return np.asarray(answers[which[columns], indices])
+
+        # Beside a WEKA learner Java is running anyway, so its kernel may race them.
+        in_java = isinstance(self._learner, WekaClassifier)
+        return StoredOutputs(stored, threads_for(jobs)) if in_java else stored
 
     def accuracy(self) -> Floats:
         if not self._records:

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import EcocError
+from wekaecoc.execution.keys import check_worker
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
@@ -64,7 +65,7 @@ def run(task: Task) -> list[ColumnRecord]:
     """The records of a block, on one thread: Dask runs a task on each of a worker's threads."""
     check_build(build(), task.build, "a Dask worker")
     try:
-        task.learner.check_worker(task.shared)
+        check_worker(task.learner, task.shared)
         parts = task.learner.train_and_test(task.batch, task.train.opened(), task.test.opened(), 1)
         return [record for finished in parts for record in finished.values()]
     except EcocError as error:

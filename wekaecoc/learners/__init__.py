@@ -21,7 +21,6 @@ from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.learners.weka.learner import WekaLearner
 from wekaecoc.reading.labels import in_class_order
 from wekaecoc.training.choice import Choice, ChoicePlan
 from wekaecoc.training.filtering import check_learner
@@ -54,7 +53,7 @@ def learner_for(given: object) -> Learner:
     if not is_estimator(given):
         name, *options = learner_words(given)
         if not name.startswith(PYTHON):
-            return WekaLearner(WekaClassifier.parse([name, *options]))
+            return WekaClassifier.parse([name, *options])
         given = _estimators().named(name.removeprefix(PYTHON), options)
     learner: Learner = _estimators().EstimatorLearner(given)
     return learner

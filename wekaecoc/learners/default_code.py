@@ -6,7 +6,7 @@ above all, do better on the simpler problems of one-vs-one.
 
 from typing import Any
 
-from wekaecoc.learners.weka.learner import WekaLearner
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.training.learner import Learner
 
 _MOST_CLASSES_FOR_PAIRS = 50
@@ -25,8 +25,8 @@ _WEKA_WRAPPERS = (
 
 def code_for(learner: Learner, classes: int, max_columns: int) -> str:
     """The spec of the code for this learner."""
-    if isinstance(learner, WekaLearner):
-        is_tree = _is_weka_tree_or_rules(learner.classifier.create())
+    if isinstance(learner, WekaClassifier):
+        is_tree = _is_weka_tree_or_rules(learner.create())
     else:
         is_tree = _is_sklearn_tree(getattr(learner, "estimator", None))
     if is_tree or classes > _MOST_CLASSES_FOR_OVA:

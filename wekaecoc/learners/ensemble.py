@@ -1,9 +1,10 @@
 """Dichotomizers that are kept alive, whatever their learner."""
 
+import time
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -24,16 +25,6 @@ def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
     return np.asarray(np.array([record.accuracy for record in records])[code.distinct[1]].T)
 
 
-class Training(Protocol):
-    """Training that has begun. Iterating it gives the columns' records as they finish."""
-
-    def __iter__(self) -> Iterator[Finished]: ...
-
-    @property
-    def seconds(self) -> float:
-        """How long it ran, once it has ended."""
-
-
 class Ensemble(ABC):
     """`Dichotomizers` with a live member for each distinct column of a code."""
 
@@ -41,25 +32,33 @@ class Ensemble(ABC):
 
     def __init__(self, code: Code) -> None:
         self.code = code
-        self._training: tuple[Training, Progress] | None = None
+        self._training: tuple[Iterator[Finished], Progress, Callable[[], float] | None] | None = (
+            None
+        )
         self._records: list[ColumnRecord] = []
         self._seconds = 0.0
 
-    def follow(self, training: Training, progress: Progress) -> None:
-        """Takes on the training that fills in the members."""
-        self._training = training, progress
+    def follow(
+        self,
+        training: Iterator[Finished],
+        progress: Progress,
+        clock: Callable[[], float] | None = None,
+    ) -> None:
+        """Takes on the training that fills in the members. One on other threads has its `clock`."""
+        self._training = training, progress, clock
 
     def wait(self) -> None:
         """Returns once every member is trained, and lets go of the training rows."""
         if self._training is None:
             return
-        (training, progress), count = self._training, len(self.code.distinct[0])
+        (training, progress, clock), count = self._training, len(self.code.distinct[0])
         records: Finished = {}
+        start = time.perf_counter()
         for finished in training:
             records |= finished
             progress(len(records) / count)
-        self._records = [records[place] for place in range(count)]
-        self._seconds, self._training = training.seconds, None
+        self._records, self._training = [records[index] for index in range(count)], None
+        self._seconds = float(clock()) if clock else time.perf_counter() - start
 
     def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         """Asking leaves the members as they were, so each call of this starts afresh."""

@@ -1,41 +1,83 @@
 """WEKA's MultiClassClassifier around a learner, and the schemes of ours that equal it."""
 
 import shlex
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from wekaecoc.errors import InputError, argument
-from wekaecoc.learners.weka import weka_schemes
-from wekaecoc.learners.weka.classifier import WekaClassifier, described
-from wekaecoc.learners.weka.learner import WekaLearner
-from wekaecoc.learners.weka.weka_schemes import Twin
-from wekaecoc.training.learner import Learner
+from wekaecoc.jvm.bridge import Java
+from wekaecoc.jvm.classes import FILTER, create
+from wekaecoc.learners.weka.classifier import FILTERED, MULTI_FILTER, WekaClassifier, described
+from wekaecoc.specs import show_number
+from wekaecoc.training.learner import Filters, Learner
 from wekaecoc.training.scheme import Plan
 
+MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
 _WRAPPERS = ("MultiClassClassifier", "MultiClassClassifierUpdateable", "QuickECOC")
 """WEKA's classifiers that apply a code of their own."""
 
 
 def multiclass_around(learner: Learner) -> dict[str, Learner]:
     """WEKA's four methods, by their values of -M. A learner that is not WEKA's has none."""
-    if not isinstance(learner, WekaLearner):
+    if not isinstance(learner, WekaClassifier):
         return {}
     inner = "-W", learner.class_name, *["--"] * bool(learner.options), *learner.options
-    return {
-        method: WekaLearner(WekaClassifier(weka_schemes.MULTICLASS, ("-M", method, *inner)))
-        for method in "0123"
-    }
+    return {method: WekaClassifier(MULTICLASS, ("-M", method, *inner)) for method in "0123"}
 
 
-def twin_of(baseline: Learner) -> Twin | None:
-    """What equals a learner that runs alone, if that is a MultiClassClassifier."""
-    return weka_schemes.twin(baseline.classifier) if isinstance(baseline, WekaLearner) else None
+class Twin(NamedTuple):
+    """The parts of a scheme that decide its classes, with every option spelt out."""
+
+    code: str
+    decoder: str
+    learner: WekaClassifier
+    filters: Filters
+
+    @classmethod
+    def of(cls, code: str, decoder: str, learner: WekaClassifier, filters: Filters) -> "Twin":
+        """From a scheme of ours."""
+        made = [create(FILTER, name, options) for name, *options in filters]
+        return cls(code, decoder, learner.canonical(), _spelt_out(made))
+
+
+def _spelt_out(filters: Iterable[Java]) -> Filters:
+    spelt: Filters = ()
+    for one in filters:
+        words = described(one)
+        is_chain = words.class_name == MULTI_FILTER
+        spelt += _spelt_out(one.getFilters()) if is_chain else ((words.class_name, *words.options),)
+    return spelt
+
+
+def twin_of(learner: Learner) -> Twin | None:
+    """What equals a MultiClassClassifier, alone or in a FilteredClassifier, at the default seed.
+
+    Any other classifier has no twin, and gives None.
+    """
+    if not isinstance(learner, WekaClassifier) or learner.class_name not in (MULTICLASS, FILTERED):
+        return None
+    if (weka := learner.create()).getSeed() != 1:
+        return None
+    filters: Filters = ()
+    if learner.class_name == FILTERED:
+        filters, weka = _spelt_out([weka.getFilter()]), weka.getClassifier()
+        if described(weka).class_name != MULTICLASS:
+            return None
+    factor = float(weka.getRandomWidthFactor())
+    random = "weka-random" if factor == 2 else f"weka-random:{show_number(factor)}"
+    summed = "weka-log-loss" if weka.getLogLossDecoding() else "weka-sum"
+    paired = "weka-coupling" if weka.getUsePairwiseCoupling() else "weka-vote"
+    methods = [("ova", "weka-sum"), (random, summed), ("exhaustive", summed), ("ovo", paired)]
+    code, decoder = methods[int(weka.getMethod().getSelectedTag().getID())]
+    return Twin(code, decoder, described(weka.getClassifier()), filters)
 
 
 def refuse_wrapper(learner: Learner) -> None:
     """Refuses a code's learner that is a whole scheme itself, and names what equals that one."""
-    if not isinstance(learner, WekaLearner):
+    if not isinstance(learner, WekaClassifier):
         return
-    inner = learner.classifier
-    if inner.class_name == weka_schemes.FILTERED:
+    inner = learner
+    if inner.class_name == FILTERED:
         inner = described(inner.create().getClassifier())
     if inner.short_name not in _WRAPPERS:
         return
@@ -53,6 +95,6 @@ def refuse_wrapper(learner: Learner) -> None:
 
 def as_twin(plan: Plan, code: str) -> Twin | None:
     """A plan with the code of this spec, in the same terms, if its learner is WEKA's."""
-    if plan.viewer or not isinstance(plan.learner, WekaLearner):
+    if plan.viewer or not isinstance(plan.learner, WekaClassifier):
         return None
-    return Twin.of(code, str(plan.policy.decoder), plan.learner.classifier, plan.filters)
+    return Twin.of(code, str(plan.policy.decoder), plan.learner, plan.filters)

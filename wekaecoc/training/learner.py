@@ -17,7 +17,9 @@ from wekaecoc.codes.code import Dichotomy
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
-from wekaecoc.errors import DataWarning, EcocError, InputError, require
+from wekaecoc.decoding.cell_costs import NO_CLASS
+from wekaecoc.errors import DataWarning, require
+from wekaecoc.prediction.decision import Decision
 from wekaecoc.views import Views
 
 Filters = tuple[tuple[str, ...], ...]
@@ -125,11 +127,11 @@ class ColumnBatch:
         return replace(self, dichotomies=dichotomies, numbers=self.numbers[list(places)])
 
 
-class OwnAnswers(NamedTuple):
-    """What a learner makes of some test rows when it runs alone, with no code."""
-
-    classes: Ints
-    probabilities: Floats | None
+def baseline_decision(classes: Ints, probabilities: Floats | None) -> Decision:
+    """What a learner with no code makes of some rows. It may give no answer, as zeros or as NaN."""
+    if probabilities is not None:
+        probabilities = np.where(classes[:, None] == NO_CLASS, 0, probabilities)
+    return Decision.of(classes, 0, "learner", None, probabilities=probabilities)
 
 
 class Learner(ABC):
@@ -219,35 +221,12 @@ class Learner(ABC):
     ) -> Iterator[Finished]:
         """Trains each column, records its outputs on all the test rows, and lets it go."""
 
-    def stored(self, outputs: Outputs, jobs: Jobs) -> Outputs:
-        """Outputs that `train_and_test` recorded, in the form that is quickest to decode."""
-        return outputs
-
-    @abstractmethod
-    def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
-        """All that decides a column's outputs on these rows, but for its dichotomy."""
-
-    @abstractmethod
-    def shared_with_workers(self) -> dict[str, str]:
-        """What must be the same on every machine: a version or a hash, by description."""
-
-    def check_worker(self, shared: dict[str, str]) -> None:
-        """Refuses to train on this worker, unless it has what the client has `shared`."""
-        try:
-            here = self.shared_with_workers()
-        except InputError as error:
-            raise EcocError(f"on a Dask worker, {error}") from None
-        for what, expected in shared.items():
-            if here.get(what) != expected:
-                fault = "has another version of" if what in here else "lacks"
-                raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
-
     @abstractmethod
     def behind(self, filters: Filters) -> "Learner":
         """The same learner to run `alone`, with these filters ahead of it."""
 
     @abstractmethod
-    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[OwnAnswers]:
+    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """Learns all the classes at once on each split, as a baseline."""
 
 

@@ -1,7 +1,6 @@
 """Training a clone of an estimator for each column."""
 
 import os
-import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -36,6 +35,7 @@ from wekaecoc.learners.estimator.inputs import (
 from wekaecoc.learners.estimator.parts import Estimator, own_class_weights, seeded_clone, validates
 from wekaecoc.learners.estimator.processes import end_with, send_imported_code, turn_to_fit
 from wekaecoc.learners.estimator.weights import fit_weighted, takes_weights
+from wekaecoc.prediction.decision import Decision
 from wekaecoc.reading.labels import label_of
 from wekaecoc.training.learner import (
     ColumnBatch,
@@ -44,8 +44,8 @@ from wekaecoc.training.learner import (
     Finished,
     Jobs,
     Learner,
-    OwnAnswers,
     Progress,
+    baseline_decision,
 )
 from wekaecoc.training.scheme import learner_words
 
@@ -105,18 +105,6 @@ def _trained(
     return None if test else member, ColumnRecord(source, accuracy, outputs)
 
 
-class _Timed:
-    """`Training` that runs while it is iterated."""
-
-    def __init__(self, work: Iterator[Finished]) -> None:
-        self._work, self.seconds = work, 0.0
-
-    def __iter__(self) -> Iterator[Finished]:
-        start = time.perf_counter()
-        yield from self._work
-        self.seconds = time.perf_counter() - start
-
-
 @dataclass(frozen=True, eq=False)
 class EstimatorLearner(Learner):
     """An estimator. It runs in this process, or in joblib's if more than one job is asked for."""
@@ -132,14 +120,15 @@ class EstimatorLearner(Learner):
         vars(self)["takes_kernel"] = input_tag(self.estimator, "pairwise")
 
     @cached_property
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
+        """A hash that two estimators share only if they would learn the same."""
         return fingerprint(clone(self.estimator))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, EstimatorLearner) and self._fingerprint == other._fingerprint
+        return isinstance(other, EstimatorLearner) and self.fingerprint == other.fingerprint
 
     def __hash__(self) -> int:
-        return hash(self._fingerprint)
+        return hash(self.fingerprint)
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[bytes]]:
         import cloudpickle
@@ -257,7 +246,7 @@ class EstimatorLearner(Learner):
     ) -> EstimatorEnsemble:
         form, cells = form_for(self.estimator, rows.data), cells_behind_labels(rows.data)
         ensemble = EstimatorEnsemble(code, form, [], cells, column_types(rows.data))
-        ensemble.follow(_Timed(self._run(batch, rows, None, jobs, ensemble.members)), progress)
+        ensemble.follow(self._run(batch, rows, None, jobs, ensemble.members), progress)
         return ensemble
 
     def train_and_test(
@@ -265,17 +254,10 @@ class EstimatorLearner(Learner):
     ) -> Iterator[Finished]:
         return self._run(batch, train, test, jobs, [])
 
-    def cache_key(self, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
-        # Entries without the last part may come from overwritten rows, or from fits that raced.
-        return [self._fingerprint.encode(), train.digest, test.digest, b"fitted in turn, on a copy"]
-
-    def shared_with_workers(self) -> dict[str, str]:
-        return {f"the library {name}": version for name, version in self.versions().items()}
-
     def behind(self, filters: Filters) -> Self:
         return replace(self, filters=filters + self.filters)
 
-    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[OwnAnswers]:
+    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """Split after split: an estimator spreads its own work by its own `n_jobs`."""
         self._check_class_numbers(splits[0].train.data)
         answers = []
@@ -289,7 +271,7 @@ class EstimatorLearner(Learner):
             progress(len(answers) / len(splits))
         return answers
 
-    def _alone_on(self, train: Rows, test: Rows) -> OwnAnswers:
+    def _alone_on(self, train: Rows, test: Rows) -> Decision:
         form = form_for(self.estimator, train.data)
         training, X = self._training_data(train, form), values_of(test, form)
         with failing_as(f"{self.short_name} failed on {train.title}"):
@@ -302,7 +284,9 @@ class EstimatorLearner(Learner):
                 probabilities = np.zeros((len(test), len(train.data.labels)))
                 found = model.predict_proba(deepcopy(X))
                 probabilities[:, classes[model.classes_]] = np.clip(found, 0, 1)
-            return OwnAnswers(np.where(predicted < 0, NO_CLASS, classes[predicted]), probabilities)
+            return baseline_decision(
+                np.where(predicted < 0, NO_CLASS, classes[predicted]), probabilities
+            )
 
     def _fitted_alone(self, training: _TrainingData, class_count: int) -> tuple[Member, Ints]:
         """A clone that has learned every class, and the class that each of its numbers means.

@@ -1,7 +1,7 @@
-"""A WEKA classifier, named by its class and options."""
+"""A WEKA classifier as a learner, named by its class and options."""
 
-import shlex
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wekaecoc.arrays import Floats
+from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows, Split
+from wekaecoc.decoding.cell_costs import first_maximum
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.jvm.bridge import Java, java, java_errors
+from wekaecoc.jvm import bridge
+from wekaecoc.jvm.bridge import Java, doubles, java, java_errors, octets
 from wekaecoc.jvm.classes import (
     CLASSIFIER,
     J48,
@@ -21,9 +26,45 @@ from wekaecoc.jvm.classes import (
     option_words,
     resolve,
 )
-from wekaecoc.jvm.instances import java_header
+from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.instances import java_header, java_instances
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
+from wekaecoc.jvm.rows import weka_rows
+from wekaecoc.learners.ensemble import where
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.training.learner import (
+    ColumnBatch,
+    ColumnRecord,
+    Filters,
+    Finished,
+    Jobs,
+    Learner,
+    Progress,
+    baseline_decision,
+    threads_for,
+)
 from wekaecoc.training.scheme import learner_words
+
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
+MULTI_FILTER = "weka.filters.MultiFilter"
+_SOURCES = ("untrained", "stock", "tuned")
+"""In the order of Java's ColumnRecord.Source."""
+_VALIDATE_UNWEIGHTED = {
+    "CVParameterSelection",
+    "Grading",
+    "GridSearch",
+    "IterativeClassifierOptimizer",
+    "LMT",
+    "MultiScheme",
+    "MultiSearch",
+    "Stacking",
+    "StackingC",
+    "ThresholdSelector",
+}
+"""The classes of WEKA and its packages that hold training rows out, and take no weights."""
+_VALIDATE_WEIGHTED = {"DecisionTable", "JRip", "REPTree", "SimpleLogistic", "WrapperSubsetEval"}
+"""Those that hold rows out, and so only meet copies inside a learner that takes no weights."""
 
 
 class LearnerCode(NamedTuple):
@@ -41,8 +82,8 @@ class LearnerCode(NamedTuple):
 
 
 @dataclass(frozen=True)
-class WekaClassifier:
-    """A class's full name and its options. It is plain data, so that it can travel to a worker."""
+class WekaClassifier(Learner):
+    """A class's full name and its options. It trains on Java's threads, by default one per core."""
 
     class_name: str
     options: tuple[str, ...] = ()
@@ -54,14 +95,6 @@ class WekaClassifier:
         learner = cls(resolve(CLASSIFIER, name), tuple(options))
         learner.create()
         return learner
-
-    @property
-    def short_name(self) -> str:
-        """The class's name without its Java package."""
-        return self.class_name.rpartition(".")[2]
-
-    def __str__(self) -> str:
-        return shlex.join([self.class_name, *self.options])
 
     def factory(self) -> Java:
         """Java's ClassifierFactory, which makes untrained classifiers on any thread."""
@@ -153,6 +186,95 @@ class WekaClassifier:
             f"{data.name} has missing values, which {self.short_name} cannot use; "
             "fill them in, or choose another learner",
         )
+
+    def validates_on_copies(self) -> bool:
+        """Most of WEKA's wrappers take weights, and resample for a learner that does not."""
+        words = option_words([self.class_name, *self.canonical().options])
+        names = {word.rpartition(".")[2] for word in words}
+        if self.takes_weights():
+            return bool(names & _VALIDATE_UNWEIGHTED)
+        return bool(names & (_VALIDATE_UNWEIGHTED | _VALIDATE_WEIGHTED))
+
+    def prepare(self, rows: Rows) -> Rows:
+        """As in MultiClassClassifier, a learner that cannot take unequal weights gets a sample."""
+        if np.ptp(rows.weights) > 0 and not self.takes_weights():
+            return weka_rows(rows).resampled()
+        return rows
+
+    def train(
+        self, code: Code, batch: ColumnBatch, rows: Rows, jobs: Jobs, progress: Progress
+    ) -> WekaEnsemble:
+        """Returns at once, and the training goes on meanwhile. See `Learner.train`."""
+        ensemble = WekaEnsemble(code, self)
+        job = self._start(batch, rows, "keep", ensemble.in_java(), threads_for(jobs))
+        ensemble.follow(self._records(job, batch, rows), progress, job.seconds)
+        return ensemble
+
+    def train_and_test(
+        self, batch: ColumnBatch, train: Rows, test: Rows, jobs: Jobs
+    ) -> Iterator[Finished]:
+        job = self._start(batch, train, "outputs", *weka_rows(test).in_java(), threads_for(jobs))
+        return self._records(job, batch, train)
+
+    def _start(self, batch: ColumnBatch, rows: Rows, method: str, *arguments: object) -> Java:
+        """The Job that a method of Java's Trainer starts."""
+        with java_errors():
+            trainer = java("wekaecoc.ensemble.Trainer")(
+                *weka_rows(rows).in_java(),
+                doubles(weka_rows(rows).counts),
+                self.factory(),
+                batch.stock_j48,
+                batch.measure,
+            )
+            cells = octets(b"".join(one.cells for one in batch.dichotomies))
+            return getattr(trainer, method)(cells, batch.dichotomies[0].own_labels, *arguments)
+
+    def _records(self, job: Java, batch: ColumnBatch, rows: Rows) -> Iterator[Finished]:
+        """The job's columns as they finish. Dropping the iterator cancels the job."""
+
+        def record(sent: Floats) -> ColumnRecord:
+            return ColumnRecord.from_numbers(
+                _SOURCES[int(sent[0])], sent[1:], len(rows.data.labels)
+            )
+
+        results = bridge.results(
+            job, lambda task: where(self.short_name, rows, batch.numbers[task])
+        )
+        return (
+            dict(zip(tasks.tolist(), map(record, sent.reshape(len(tasks), -1)), strict=True))
+            for tasks, sent in itertools.chain([next(results)], results)
+            if len(tasks)
+        )
+
+    def behind(self, filters: Filters) -> "WekaClassifier":
+        """A FilteredClassifier. Several filters go in a MultiFilter."""
+        if not filters:
+            return self
+        join = java("weka.core.Utils").joinOptions
+        specs = [str(join(list(words))) for words in checked(filters)]
+        chain = [MULTI_FILTER, *(word for spec in specs for word in ("-F", spec))]
+        spec = specs[0] if len(specs) == 1 else str(join(chain))
+        return self.parse([FILTERED, "-F", spec, "-W", self.class_name, "--", *self.options])
+
+    def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
+        """WEKA runs it, with the splits of one data set side by side."""
+        data, test_data = (rows.data for rows in splits[0])
+        with java_errors():
+            train = bridge.int_rows([split.train.numbers for split in splits])
+            test = bridge.int_rows([split.test.numbers for split in splits])
+            tables = java_instances(data), java_instances(test_data)
+            run = java("wekaecoc.ensemble.WekaMulticlass").trainAndTest
+            job = run(self.factory(), *tables, train, test, threads_for(jobs))
+        found: dict[int, Floats] = {}
+        name, k = self.short_name, len(data.labels)
+        for folds, flat in bridge.results(
+            job, lambda f: f"{name} failed on {splits[f].train.title}"
+        ):
+            ends = np.cumsum([len(splits[fold].test) for fold in folds], dtype=int)
+            found |= zip(folds.tolist(), np.split(flat.reshape(-1, k), ends), strict=False)
+            progress(len(found) / len(splits))
+        distributions = [found[fold] for fold in range(len(splits))]
+        return [baseline_decision(first_maximum(one), one) for one in distributions]
 
 
 def _check_j48(j48: Java, instances: Java) -> None:

@@ -1,9 +1,8 @@
-"""Training dichotomizers in the JVM, and asking them."""
+"""Dichotomizers that live in the JVM: asking them, and storing them."""
 
-import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
@@ -11,66 +10,22 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.errors import EcocError, InputError, require
 from wekaecoc.jvm import bridge
-from wekaecoc.jvm.bridge import Java, doubles, ints, java, java_errors, octets
+from wekaecoc.jvm.bridge import Java, ints, java, java_errors, octets
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.ensemble import Ensemble, where
-from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.trees import TreeOutputs
-from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Finished, Jobs, threads_for
+from wekaecoc.training.learner import Jobs, threads_for
+
+if TYPE_CHECKING:
+    from wekaecoc.learners.weka.classifier import WekaClassifier
 
 ENTRY = "dichotomizers.ser"
-
-_SOURCES = ("untrained", "stock", "tuned")
-"""In the order of Java's ColumnRecord.Source."""
-
-
-class TrainingJob:
-    """`Training` that has begun on other threads. Dropping it cancels it."""
-
-    def __init__(
-        self,
-        classifier: WekaClassifier,
-        batch: ColumnBatch,
-        rows: Rows,
-        start: Callable[[Java, Java, bool], Java],
-    ) -> None:
-        """`start` gets Java's Trainer, the cells and their naming, and gives the started Job."""
-        with java_errors():
-            trainer = java("wekaecoc.ensemble.Trainer")(
-                *weka_rows(rows).in_java(),
-                doubles(weka_rows(rows).counts),
-                classifier.factory(),
-                batch.stock_j48,
-                batch.measure,
-            )
-            cells = octets(b"".join(one.cells for one in batch.dichotomies))
-            self._job = start(trainer, cells, batch.dichotomies[0].own_labels)
-        self._class_count = len(rows.data.labels)
-        results = bridge.results(
-            self._job, lambda task: where(classifier.short_name, rows, batch.numbers[task])
-        )
-        self._results = itertools.chain([next(results)], results)
-
-    def __iter__(self) -> Iterator[Finished]:
-        for tasks, sent in self._results:
-            if len(tasks):
-                records = map(self._record, sent.reshape(len(tasks), -1))
-                yield dict(zip(tasks.tolist(), records, strict=True))
-
-    def _record(self, sent: Floats) -> ColumnRecord:
-        source, numbers = _SOURCES[int(sent[0])], sent[1:]
-        return ColumnRecord.from_numbers(source, numbers, self._class_count)
-
-    @property
-    def seconds(self) -> float:
-        """How long it ran, once it has ended."""
-        return float(self._job.seconds())
 
 
 class WekaEnsemble(Ensemble):
     """Dichotomizers that live in the JVM."""
 
-    def __init__(self, code: Code, classifier: WekaClassifier, members: Java = None) -> None:
+    def __init__(self, code: Code, classifier: "WekaClassifier", members: Java = None) -> None:
         super().__init__(code)
         self.classifier, self.in_order = classifier, classifier.needs_every_row()
         self._first, self._member = code.distinct
@@ -127,7 +82,7 @@ class WekaEnsemble(Ensemble):
 
     @classmethod
     def from_entries(
-        cls, entries: Mapping[str, Any], code: Code, classifier: WekaClassifier
+        cls, entries: Mapping[str, Any], code: Code, classifier: "WekaClassifier"
     ) -> "WekaEnsemble":
         """The reverse of `entries`."""
         with java_errors(lambda why: InputError(f"its dichotomizers cannot be loaded: {why}")):

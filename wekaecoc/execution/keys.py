@@ -1,26 +1,36 @@
-"""The cache's keys for a WEKA learner, and what Dask's workers must share with it.
+"""What a learner's outputs depend on: the cache's keys, and what Dask's workers must share.
 
-Release 1 hashed the WEKA version, the learner's class and options, the files that those named
-outright, and the rows. Where that was enough, the key is still the same, and its records are
-served. Every other case adds to the hash, which leaves release 1's records for it unread.
+A key must never change while its records are right, since users keep their caches. So a case in
+which stored records could be wrong adds a phrase to the key, which leaves those records unread.
 """
 
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, cast
 
 from wekaecoc.data.rows import Rows
-from wekaecoc.errors import EcocError
+from wekaecoc.errors import EcocError, InputError
 from wekaecoc.jvm.about import about
 from wekaecoc.jvm.classes import J48, installed_packages, is_file, is_folder
 from wekaecoc.jvm.instances import java_digest
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.hashes import code_hash, file_hash, folder_hash, package_hash
 from wekaecoc.learners.weka.classifier import WekaClassifier
+from wekaecoc.training.learner import Learner
 
 
-def scope(train: Rows, test: Rows, learner: WekaClassifier, stock_j48: bool) -> list[bytes]:
-    """All that decides a dichotomizer's outputs, but for its dichotomy."""
+def cache_scope(learner: Learner, train: Rows, test: Rows, stock_j48: bool) -> bytes:
+    """A hash of all that decides a dichotomizer's outputs, but for its dichotomy."""
+    if isinstance(learner, WekaClassifier):
+        parts = _weka_parts(learner, train, test, stock_j48)
+    else:
+        fingerprint = cast(Any, learner).fingerprint.encode()
+        parts = [fingerprint, train.digest, test.digest, b"fitted in turn, on a copy"]
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+
+
+def _weka_parts(learner: WekaClassifier, train: Rows, test: Rows, stock_j48: bool) -> list[bytes]:
     parts = [about()["weka"].encode(), _fingerprint(learner)]
     parts += [
         java_digest(train.data),
@@ -80,11 +90,11 @@ def _unnamed_inputs(learner: WekaClassifier, relation: str) -> Iterator[str]:
 
 
 def _was_changed_by_measuring(learner: WekaClassifier, training_rows: int) -> bool:
-    """Whether release 1 stored outputs that measuring the training accuracy may have changed.
+    """Whether asking the model itself about its training rows would change its later outputs.
 
-    It predicted the training rows with the model itself, unless the options showed a neighbour
-    search or a majority vote. For a plain IBk it always did, which is harmless unless a window has
-    dropped some rows: only those can widen the ranges.
+    For a plain IBk that is harmless unless a window has dropped some rows, since only those can
+    widen the ranges. Learners whose options show a neighbour search or a majority vote need no
+    phrase in the key: all their records come from a copy.
     """
     state, options = learner.prediction_state(), learner.canonical().options
     if state == "RANGES":
@@ -93,8 +103,10 @@ def _was_changed_by_measuring(learner: WekaClassifier, training_rows: int) -> bo
     return state != "NONE" and "weka.core.neighboursearch." not in text and "-R MAJ" not in text
 
 
-def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
-    """The packages and files that must be the same on every machine: a hash by description."""
+def shared_with_workers(learner: Learner) -> dict[str, str]:
+    """What must be the same on every machine: a version or a hash, by its description."""
+    if not isinstance(learner, WekaClassifier):
+        return {f"the library {name}": version for name, version in learner.versions().items()}
     packages = {
         f"the WEKA package {folder.name}": package_hash(folder)
         for folder in learner.code().packages
@@ -104,9 +116,17 @@ def shared_with_workers(learner: WekaClassifier) -> dict[str, str]:
     return packages | {f"the file {word}": file_hash(Path(word)) for word in named}
 
 
-def check_packages(shared: dict[str, str]) -> None:
-    """Refuses a worker that lacks a package, ahead of the error that its classes would give."""
-    installed = {f"the WEKA package {name}" for name in installed_packages()}
-    for what in shared:
-        if "WEKA package" in what and what not in installed:
+def check_worker(learner: Learner, shared: dict[str, str]) -> None:
+    """Refuses to train on this worker, unless it has what the client has `shared`."""
+    for what in shared:  # A missing package is named ahead of the error that its classes give.
+        name = what.removeprefix("the WEKA package ")
+        if name != what and name not in installed_packages():
             raise EcocError(f"a Dask worker lacks {what}; install it on every worker")
+    try:
+        here = shared_with_workers(learner)
+    except InputError as error:
+        raise EcocError(f"on a Dask worker, {error}") from None
+    for what, expected in shared.items():
+        if here.get(what) != expected:
+            fault = "has another version of" if what in here else "lacks"
+            raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
