@@ -27,7 +27,7 @@ else:
     glass, j48 = wekaecoc.load(rows), Classifier("weka.classifiers.trees.J48")
     code = wekaecoc.make_code("exhaustive", 7)
     model = wekaecoc.train(glass, wekaecoc.Scheme(code, learner=j48))
-    outputs = model._contents.ensemble.outputs(WekaRows.whole(glass), 1)
+    outputs = model._ensemble.outputs(WekaRows.whole(glass), 1)
     ours, verdict = every_output(outputs, np.arange(len(glass)), code.columns), "same"
     for column in (0, 21, 50):
         positive = ",".join(map(str, np.flatnonzero(code.matrix[:, column] > 0) + 1))

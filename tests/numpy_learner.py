@@ -1,7 +1,6 @@
 """A learner in NumPy alone, which notes all that it is shown."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
@@ -10,9 +9,8 @@ from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding.outputs import StoredChances
-from wekaecoc.training.fit import fit
-from wekaecoc.training.learner import Effort
-from wekaecoc.training.scheme import Plan
+from wekaecoc.training.fit import Plan
+from wekaecoc.training.learner import Dichotomizers, Learner
 
 
 def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):
@@ -25,10 +23,8 @@ def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):
     return Rows.whole(with_rows(from_header("blobs", attributes, 3), X, y.astype(float)))
 
 
-class Nearest:
+class Nearest(Dichotomizers):
     """Each column weighs the distances to the nearest class centre on either side."""
-
-    in_order = False
 
     def __init__(self, code, rows):
         X, y = rows.features()[:, 1:], rows.true_classes
@@ -46,35 +42,31 @@ class Nearest:
     def accuracy(self):
         return np.ones(self.code.matrix.shape)
 
-    def effort(self):
-        return Effort(0.0, Counter())
 
+@dataclass(eq=False)
+class NearestCentre(Learner):
+    """As much of a learner as `fit` uses. It stands in for its own trainer too."""
 
-@dataclass
-class NearestCentre:
-    """As much of a `Learner` as `fit` uses, and its own `Trainer`."""
-
-    jobs = 1
+    class_name, options, jobs = "python:NearestCentre", (), 1
     trained: list = field(default_factory=list)
     """Each code that it was given, with the numbers of its rows."""
+    train_and_test = behind = alone = None
 
-    def seeded(self, seed):
-        return self
-
-    def with_own_folds(self, rows):
-        return rows
-
-    def check_features(self, data, user):
+    def check(self, data):
         pass
+
+    def takes_weights(self):
+        return True
 
     def prepare(self, rows):
         return rows
 
-    def train(self, learner, code, rows, *, accuracy, trial):
+    def train(self, learner, code, rows, views, *, accuracy, trial):
         self.trained.append((code, set(rows.numbers.tolist())))
         return Nearest(code, rows)
 
 
 def fitted_on(rows, scheme, learner=None, seed=1):
     learner = learner or NearestCentre()
-    return fit(Plan.of(scheme, rows.data.labels, seed, learner), rows, learner)
+    scheme = replace(scheme, code=scheme.code or "default", learner=learner)
+    return Plan.of(scheme, rows.data, seed).fit(rows, learner)

@@ -14,8 +14,8 @@ from support import CLEAN
 
 import wekaecoc
 from wekaecoc import Scheme, decode, evaluate, load, make_code, train
-from wekaecoc.learners import plan_for
 from wekaecoc.sklearn import ECOCClassifier
+from wekaecoc.training.fit import Plan
 
 TREE = DecisionTreeClassifier()
 
@@ -77,8 +77,8 @@ def test_deciding_by_least_cost_lowers_the_cost():
 )
 def test_the_unnamed_code_suits_the_learner(learner, classes, code):
     data = load(np.zeros((2 * classes, 1)), np.arange(2 * classes) % classes)
-    assert plan_for(Scheme(learner=learner), data, 1).code.spec == code
-    study = plan_for(Scheme.preset("quickecoc", learner=learner), data, 1)
+    assert Plan.of(Scheme(learner=learner), data, 1).code.spec == code
+    study = Plan.of(Scheme.preset("quickecoc", learner=learner), data, 1)
     assert study.code.spec == make_code("default", classes).spec
 
 

@@ -10,7 +10,7 @@ from wekaecoc import InputError, Scheme, load
 from wekaecoc.cli.options import as_flag
 from wekaecoc.errors import arguments_spelt
 from wekaecoc.jvm.bridge import java
-from wekaecoc.learners import plan_for
+from wekaecoc.training.fit import Plan
 
 WORKING = {"-t", "-T", "-c", "-x", "-s", "-W", "-m", "-h", "-help", "-v", "-o"}
 WORKING |= {"-split-percentage", "-preserve-order", "-no-predictions", "-force-batch-training"}
@@ -95,14 +95,14 @@ FILTER = "weka.filters.AllFilter"
 )
 def test_a_multiclass_wrapper_as_the_learner_is_refused(learner, advice):
     with arguments_spelt(as_flag), pytest.raises(InputError, match="two-class learner") as caught:
-        plan_for(Scheme(learner=learner), load("vehicle"), 1)
+        Plan.of(Scheme(learner=learner), load("vehicle"), 1)
     assert str(caught.value).endswith(advice)
 
 
 @pytest.mark.filterwarnings("error::wekaecoc.errors.DataWarning")
 @pytest.mark.parametrize("learner", ["FilteredClassifier", "Bagging"])
 def test_other_wrappers_are_ordinary_learners(learner):
-    assert plan_for(Scheme(learner=learner), load("vehicle"), 1).learner.short_name == learner
+    assert Plan.of(Scheme(learner=learner), load("vehicle"), 1).learner.short_name == learner
 
 
 def test_a_twin_does_not_drop_the_seed_in_silence(cli):

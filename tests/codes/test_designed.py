@@ -10,11 +10,11 @@ from numpy_learner import blobs, fitted_on
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 
+import wekaecoc
 from wekaecoc import Coder, DataWarning, InputError, Scheme
 from wekaecoc.codes.designed.points import as_points
 from wekaecoc.codes.designed.splits import Potentials, ranked_splits
 from wekaecoc.data.dataset import Attribute
-from wekaecoc.training.scheme import Plan
 
 
 class Training:
@@ -235,4 +235,4 @@ def test_ecoc_one_parts_the_most_confused_pair_and_stops_when_the_error_does():
 @pytest.mark.parametrize("spec", ["forest:0", "nested:0", "ecoc-one:-1", "nested:1000000000"])
 def test_impossible_requests_are_refused_before_any_design(spec):
     with pytest.raises(InputError):
-        Plan.of(Scheme(spec), "abcd", 1, None)
+        wekaecoc.design_code("vehicle", spec)

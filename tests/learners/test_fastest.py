@@ -13,8 +13,8 @@ from wekaecoc import Runner, Scheme, evaluate, load, load_model
 from wekaecoc.decoding import CellCosts, TrainingSummary
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.decoding.strategies.sample import Sample
-from wekaecoc.learners import plan_for
 from wekaecoc.sklearn import ECOCClassifier
+from wekaecoc.training.fit import Plan
 
 
 def clouds(classes, rows=10):
@@ -44,7 +44,7 @@ def clouds(classes, rows=10):
     ids=str,
 )
 def test_the_choice(scheme, classes, expected):
-    plan = plan_for(replace(scheme, strategy="fastest"), load(*clouds(classes, 2)), 1)
+    plan = Plan.of(replace(scheme, strategy="fastest"), load(*clouds(classes, 2)), 1)
     training = TrainingSummary.of(plan.code, np.arange(classes), np.full(classes, 200.0))
     costs = CellCosts(plan.policy.decoder, plan.code, training)
     assert plan.policy.strategy.chosen(costs, np.inf).name == expected
@@ -91,7 +91,7 @@ def test_stored_outputs_are_raced_in_java(monkeypatch):
 def test_the_estimator_takes_it_unless_a_strategy_is_named(code, named, stops_early):
     X, y = clouds(9)
     model = ECOCClassifier(code, **named).fit(X, y)
-    ensemble = model.model_._contents.ensemble
+    ensemble = model.model_._ensemble
     before = ensemble.calls
     model.predict(X)
     assert (ensemble.calls - before < len(X) * model.code_book_.shape[1]) == stops_early

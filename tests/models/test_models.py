@@ -99,7 +99,7 @@ def test_overrides_need_no_training(tmp_path, override):
 def test_java_makes_no_more_calls_than_are_counted(strategy):
     model = train("glass", Scheme("ternary:4", strategy=strategy))
     counted = model.predict("glass").decision.evaluations.sum()
-    assert model._contents.ensemble.calls == counted
+    assert model._ensemble.calls == counted
     assert (counted == 214 * 245) == (strategy == "full")
 
 

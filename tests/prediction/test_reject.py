@@ -15,13 +15,13 @@ from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.evaluation.crossvalidation import cross_validate
 from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import make_splits
-from wekaecoc.execution.runner import local_executor
+from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners import plan_for
 from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.reject import HeldOut, Rule, confidence, curves
 from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.training.fit import Plan
 from wekaecoc.training.held_back import hold_back
 
 seeds = st.integers(0, 2**32)
@@ -184,9 +184,9 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
         fixed = [Split(rows.take(train), rows.take(test)) for train, test in places]
         splits = replace(make_splits(data, folds=3), make=lambda: iter(fixed))
         (folds,) = cross_validate(
-            [plan_for(scheme, data, 1)],
+            [Plan.of(scheme, data, 1)],
             splits,
-            local_executor(None),
+            Runner(),
             lambda fold: FoldResult.of(fold.fitted, fold.test, Kept()),
         )
         return [(f.policy.rule, f.policy.temperature, list(f.decision.classes)) for f in folds]

@@ -144,9 +144,9 @@ def test_a_curve_sweeps_the_top_probability_and_a_diagnosis_refuses():
         wekaecoc.diagnose("zoo", choice)
 
 
-def test_it_warns_where_it_would_choose_on_labels_that_a_filter_hides():
+def test_it_refuses_where_it_would_choose_on_labels_that_a_filter_hides():
     noisy = [Scheme(code, filters="AddNoise -C last -P 30") for code in ("ova", "ovo")]
-    with pytest.warns(wekaecoc.DataWarning, match="the choice is tuned on the clean"):
+    with pytest.raises(wekaecoc.InputError, match="the choice would be tuned on the clean"):
         wekaecoc.train("zoo", Choice(noisy))
 
 

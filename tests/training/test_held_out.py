@@ -1,6 +1,5 @@
 """Rows that are held out inside training are held out fairly."""
 
-import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 from numpy_learner import blobs, fitted_on
 from support import CLEAN
 
-from wekaecoc import Coder, DataWarning, Scheme, evaluate, load
+from wekaecoc import Coder, InputError, Scheme, evaluate, load
 from wekaecoc.data.rows import inner_folds
 from wekaecoc.prediction.reject.confidence import safe_threshold
 from wekaecoc.training.held_back import hold_back
@@ -81,10 +80,8 @@ def test_a_learner_that_memorises_gains_nothing_from_copies():
 TUNED = [{"calibrate": True}, {"reject": "cost:0.3"}, {"reject": "risk:0.9"}]
 
 
-def warnings_of(filters, **tuning):
-    with warnings.catch_warnings(record=True, action="always", category=DataWarning) as caught:
-        evaluate(CLEAN, Scheme("ova", filters=filters, **tuning), folds=2)
-    return [str(one.message) for one in caught if "labels" in str(one.message)]
+def run(filters, **tuning):
+    return evaluate(CLEAN, Scheme("ova", filters=filters, **tuning), folds=2)
 
 
 @pytest.mark.parametrize("tuning", TUNED, ids=str)
@@ -93,11 +90,12 @@ def warnings_of(filters, **tuning):
     [["AddNoise -P 30"], ["AddNoise -P 30", "unsupervised.instance.Resample", "Standardize"]],
     ids=len,
 )
-def test_tuning_on_labels_that_a_filter_changes_is_warned_of(filters, tuning):
-    assert "AddNoise" in warnings_of(filters, **tuning)[0]
+def test_tuning_on_labels_that_a_filter_changes_is_refused(filters, tuning):
+    with pytest.raises(InputError, match=r"AddNoise.* changes training labels"):
+        run(filters, **tuning)
 
 
-def test_no_warning_where_nothing_is_tuned_or_no_label_changes():
-    assert not warnings_of("AddNoise -P 30")
+def test_no_refusal_where_nothing_is_tuned_or_no_label_changes():
+    assert run("AddNoise -P 30").correct
     for harmless in ("AddNoise -C 3 -P 30", "unsupervised.instance.Resample", "Standardize"):
-        assert not warnings_of(harmless, calibrate=True)
+        assert run(harmless, calibrate=True).correct

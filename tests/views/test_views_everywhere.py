@@ -99,7 +99,7 @@ def test_equal_cells_under_different_views_are_different_models():
 
 def test_only_the_views_that_are_asked_transform_rows(rows, monkeypatch):
     data, test = rows()
-    fitted = train(data, SMALL)._contents.fitted
+    fitted = train(data, SMALL)._fitted
     every = every_output(fitted.outputs(WekaRows.whole(test)), np.arange(len(test)), 10)
     counts, features = [], View.features
     monkeypatch.setattr(View, "features", lambda v, X: counts.append(len(X)) or features(v, X))
@@ -115,8 +115,8 @@ def test_a_learner_that_remembers_rows_meets_those_that_it_is_not_asked_about(le
     rng, y = np.random.default_rng(1), np.arange(30) % 3
     data = load(rng.normal(y[:, None], 1, (30, 3)), y)
     test = WekaRows.whole(load(np.array([[90.0, 0, 0], [1, 1, 1]]), like=data))
-    fitted = train(data, Scheme("ova", learner=learner, views="subspace:1"))._contents.fitted
-    plain = train(data, Scheme("ova", learner=learner))._contents.fitted
+    fitted = train(data, Scheme("ova", learner=learner, views="subspace:1"))._fitted
+    plain = train(data, Scheme("ova", learner=learner))._fitted
     answers = []
     for outputs in (fitted.outputs(test), plain.outputs(test)):
         if plain.dichotomizers.in_order:

@@ -25,17 +25,16 @@ from wekaecoc.evaluation.splits import Splits
 from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import line_at_fault
-from wekaecoc.learners import any_plan_for
-from wekaecoc.learners.twins import as_twin, twin_of
+from wekaecoc.learners.twins import twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.probabilities import cheapest
-from wekaecoc.training.choice import ChoicePlan, Chosen
+from wekaecoc.training.choice import AnyPlan, ChoicePlan, plan_for
+from wekaecoc.training.fitted import Chosen
 from wekaecoc.training.learner import Learner
-from wekaecoc.training.scheme import Plan
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
 """The Experimenter's own columns. Its kappa, unlike the metric, leaves rejected rows out."""
@@ -165,8 +164,7 @@ class Trials:
                         if not trial.error:
                             self._run_alone(trial, scheme.seeded(seed), splits, runner)
                 elif not trial.error:
-                    plans[name] = any_plan_for(scheme, splits.data, seed, self.costs)
-                    self.notes += plans[name].notes
+                    plans[name] = plan_for(scheme, splits.data, seed, self.costs)
             except Exception as error:
                 trial.fail(error)
 
@@ -202,7 +200,7 @@ class Trials:
             result, decision=replace(result.decision, probabilities=in_full.probabilities)
         )
 
-    def _add_ours(self, trial: Trial, plan: Plan | ChoicePlan, folds: list[FoldResult]) -> None:
+    def _add_ours(self, trial: Trial, plan: AnyPlan, folds: list[FoldResult]) -> None:
         for fold in folds:
             made = fold.decision
             self._add(trial, fold.rows, Answers(made.classes, made.evaluations, made.probabilities))
@@ -213,7 +211,7 @@ class Trials:
             return
         policy = plan.policy
         if policy.rule is None and not (policy.least_cost and plan.calibrate):
-            twin = as_twin(plan, folds[0].code.spec)
+            twin = plan.as_twin(folds[0].code.spec)
             trial.identity = twin and (twin, policy.least_cost)
 
     def _run_alone(self, trial: Trial, learner: Learner, splits: Splits, runner: Runner) -> None:

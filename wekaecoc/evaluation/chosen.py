@@ -7,7 +7,7 @@ import numpy as np
 
 from wekaecoc.metrics.predictions import finite
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.choice import Chosen
+from wekaecoc.training.fitted import Chosen
 
 
 def chosen_facts(folds: Sequence[Chosen]) -> dict[str, Any]:

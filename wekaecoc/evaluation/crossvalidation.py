@@ -16,11 +16,9 @@ from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import ChoicePlan, plans_in
-from wekaecoc.training.fit import fit
+from wekaecoc.training.choice import AnyPlan
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.learner import step_of, threads_for
-from wekaecoc.training.scheme import Plan
 
 _Read = TypeVar("_Read")
 
@@ -32,7 +30,7 @@ class FittedFold(NamedTuple):
     test: Rows
     seconds: float
     """What fitting took, beside the training that its dichotomizers report."""
-    plan: Plan | ChoicePlan
+    plan: AnyPlan
     train: Rows
 
 
@@ -62,7 +60,7 @@ def checked_splits(
 
 
 def cross_validate(
-    plans: Sequence[Plan | ChoicePlan],
+    plans: Sequence[AnyPlan],
     splits: Splits,
     runner: Runner,
     read: Callable[[FittedFold], _Read],
@@ -78,7 +76,7 @@ def cross_validate(
     live = len(plans) == 1 and not (every_output or runner.open_cache or runner.cluster)
     # Decoding keeps one core busy, so with more than one, the next live fold trains meanwhile.
     ahead = int(live and threads_for(runner.jobs) > 1)
-    candidates = chain.from_iterable(map(plans_in, plans))
+    candidates = [one for plan in plans for one in plan.candidates]
     measured = {one.learner for one in candidates if one.policy.decoder.needs_accuracy}
     results: list[list[_Read] | Exception] = [[] for _ in plans]
     unread: list[FittedFold] = []
@@ -95,8 +93,8 @@ def cross_validate(
                 continue
             try:
                 start = time.perf_counter()
-                accuracy = any(one.learner in measured for one in plans_in(plan))
-                fitted = fit(plan, train, trainer, accuracy=accuracy)
+                accuracy = any(one.learner in measured for one in plan.candidates)
+                fitted = plan.fit(train, trainer, accuracy=accuracy)
                 unread.append(FittedFold(fitted, test, time.perf_counter() - start, plan, train))
                 del fitted
                 while len(unread) > (ahead if following else 0):
@@ -120,7 +118,7 @@ def _stops_the_run(error: BaseException) -> bool:
 
 
 def every_fold(
-    plan: Plan | ChoicePlan, splits: Splits, runner: Runner, read: Callable[[FittedFold], _Read]
+    plan: AnyPlan, splits: Splits, runner: Runner, read: Callable[[FittedFold], _Read]
 ) -> list[_Read]:
     """`cross_validate` for one plan, whose every output is read, and whose failure is raised."""
     (folds,) = cross_validate([plan], splits, runner, read, every_output=True)

@@ -8,10 +8,8 @@ from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners import any_plan_for
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import Choice
-from wekaecoc.training.fit import fit
+from wekaecoc.training.choice import Choice, plan_for
 from wekaecoc.training.scheme import Scheme
 
 
@@ -62,9 +60,9 @@ def design_code(
     if not isinstance(scheme, Choice):  # How a choice's schemes decide may change its winner.
         scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
         scheme = replace(scheme, reject=None, calibrate=False, least_cost=False)
-    plan = any_plan_for(scheme, dataset, seed)
+    plan = plan_for(scheme, dataset, seed)
     warn_of_classes(dataset, 0)
     with runner or Runner() as runner:
         # This trainer trains a column only when its outputs are asked for.
         trainer = FoldTrainer(runner, live=False)
-        return fit(plan, WekaRows.whole(dataset), trainer).code
+        return plan.fit(WekaRows.whole(dataset), trainer).code

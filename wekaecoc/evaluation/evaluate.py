@@ -12,13 +12,11 @@ from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.policy import Kept, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import Choice, learner_versions, plans_in
+from wekaecoc.training.choice import Choice, plan_for
 from wekaecoc.training.scheme import Scheme
-from wekaecoc.training.settings import plan_settings
 
 
 def evaluate_all(
@@ -73,10 +71,10 @@ def evaluate_all(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     matrix = read_costs(costs, splits.data)
-    plans = [any_plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
+    plans = [plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
-        is_calibrated = any(one.calibrate for one in plans_in(fold.plan))
+        is_calibrated = any(one.calibrate for one in fold.plan.candidates)
         kept = Kept(scores, probabilities or is_calibrated, outputs, top, unknown_classes)
         result = FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
         return replace(result, has_copy=has_copy(fold.test, fold.train))
@@ -87,10 +85,10 @@ def evaluate_all(
     for plan, result in zip(plans, results, strict=True):
         if isinstance(result, Exception):
             raise result
-        settings = {**splits.settings, **plan_settings(plan)}
+        settings = {**splits.settings, **plan.settings()}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
-        remarks = [*notes, *plan.notes]
-        versions = about() | learner_versions(plan)
+        remarks = [*notes]
+        versions = about() | plan.versions()
         evaluations.append(pooled(result, settings, versions, remarks, own_labels))
     return evaluations
 

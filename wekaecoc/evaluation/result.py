@@ -42,8 +42,7 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
-from wekaecoc.training.choice import Chosen
-from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.fitted import Chosen, FittedScheme
 from wekaecoc.training.learner import Progress, silent
 
 if TYPE_CHECKING:
@@ -81,12 +80,12 @@ class FoldResult:
     ) -> "FoldResult":
         """Decides the rows. The result holds no dichotomizers, so that they can be let go."""
         outputs = fitted.outputs(rows)
-        effort, start = fitted.dichotomizers.effort(), time.perf_counter()
+        trained, start = fitted.dichotomizers, time.perf_counter()
         decision = fitted.decide(outputs, rows, kept, progress)
-        seconds = {"train": fit_seconds + effort.seconds, "predict": time.perf_counter() - start}
+        seconds = {"train": fit_seconds + trained.seconds, "predict": time.perf_counter() - start}
         learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
         why = fitted.why_every_column(kept)
-        return cls(rows, *learned, why, decision, seconds, effort.sources, fitted.chosen)
+        return cls(rows, *learned, why, decision, seconds, Counter(trained.sources), fitted.chosen)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,115 +3,152 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import Any
 
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
-from wekaecoc.data.rows import Rows, Split
+from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
+from wekaecoc.execution.keys import cache_scope
 from wekaecoc.execution.runner import Runner
-from wekaecoc.execution.store import OutputStore
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.quick import StoredOutputs
-from wekaecoc.learners.ensemble import Ensemble, accuracy_of
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.training.learner import (
     ColumnBatch,
     ColumnRecord,
     Dichotomizers,
-    Effort,
     Filters,
-    Jobs,
     Learner,
     Progress,
+    accuracy_of,
     silent,
+    step_of,
     threads_for,
 )
 from wekaecoc.views import Views
 
+_Part = tuple[Code, ColumnBatch, Callable[[Rows], Rows]]
+"""The columns that share a view, and what shows them rows through it."""
+
 
 class FoldTrainer:
-    """A `Trainer`. It remembers all the outputs that it stores, so make one for each fold.
+    """Trains a code's columns on threads, from the cache or on a cluster.
 
     With `live`, dichotomizers are kept, and predict only what a strategy asks. Otherwise each one
     answers all the test rows and is let go, so that other codes and runs can share its outputs.
+    It remembers all those outputs, so make one trainer for each fold.
     """
 
     def __init__(self, runner: Runner, *, live: bool, progress: Progress = silent) -> None:
         self.jobs = runner.jobs
         self._runner, self._live, self._progress = runner, live, progress
-        self._stores: dict[tuple[Learner, bytes, bytes], OutputStore] = {}
+        self._records: dict[tuple[Learner, bytes, bytes], dict[bytes, ColumnRecord]] = {}
+        """By learner, training rows and test rows, and then by dichotomy."""
         self._filtered: dict[tuple[Filters, bytes], tuple[FittedFilter, Rows]] = {}
 
     def filter(self, filters: Filters, rows: Rows) -> tuple[FittedFilter, Rows]:
-        """Schemes with the same filters share their fit."""
+        """Fitted filters, and the rows as they leave them. Schemes share one fit."""
         if (key := (filters, rows.digest)) not in self._filtered:
             self._filtered[key] = FittedFilter.fit(filters, rows)
         return self._filtered[key]
 
     def train(
-        self, learner: Learner, code: Code, rows: Rows, *, accuracy: bool, trial: bool
+        self,
+        learner: Learner,
+        code: Code,
+        rows: Rows,
+        views: Views | None = None,
+        *,
+        accuracy: bool,
+        trial: bool,
     ) -> Dichotomizers:
-        """See `Trainer.train`."""
-        part = _Part(code, self._batch(code, accuracy), lambda same: same)
-        if self._live and not trial:
-            return learner.train(code, part.batch, rows, self.jobs, self._progress)
-        progress = silent if trial else self._progress
-        return _StoredDichotomizers(self, learner, [part], rows, progress)
+        """Trains a code's columns on rows that the learner has prepared.
 
-    def train_views(
-        self, learner: Learner, code: Code, views: Views, rows: Rows, *, accuracy: bool, trial: bool
-    ) -> Dichotomizers:
-        """See `Trainer.train_views`. Only a view or two of the rows exist at any time."""
-        parts = [
-            _Part(own, self._batch(own, accuracy), partial(views.seen, number))
-            for number, own in enumerate(views.codes(code))
+        With `accuracy`, it measures the training accuracy. A `trial` only serves to get every
+        output on some held-out rows, so only those outputs are kept. Only a view or two of the
+        rows exist at any time.
+        """
+        parts: list[_Part] = [
+            (
+                own,
+                ColumnBatch.of(own, accuracy, self._runner.stock_j48),
+                partial(views.seen, number) if views else lambda same: same,
+            )
+            for number, own in enumerate(views.codes(code) if views else [code])
         ]
         if trial or not self._live:
             progress = silent if trial else self._progress
             return _StoredDichotomizers(self, learner, parts, rows, progress)
-        trained: list[Dichotomizers] = []
-        for number, part in enumerate(parts):
-            seen = part.seen(rows)  # Meanwhile the view before this one trains.
+        trained: list[Any] = []
+        for number, (own, batch, view) in enumerate(parts):
+            seen = view(rows)  # Meanwhile the view before this one trains.
             if trained and threads_for(self.jobs) == 1:
                 trained[-1].wait()
-            progress = _share_of(self._progress, number, len(parts))
-            trained.append(learner.train(part.code, part.batch, seen, self.jobs, progress))
+            progress = step_of(self._progress, number, len(parts))
+            trained.append(learner.train(own, batch, seen, self.jobs, progress))
             if number:
                 trained[-2].wait()
-        trained[-1].wait()
-        return ViewedEnsemble(code, views, cast(list[Ensemble], trained))
+        return ViewedEnsemble(code, views, trained) if views else trained[0]
 
-    def _batch(self, code: Code, accuracy: bool) -> ColumnBatch:
-        return ColumnBatch.of(code, accuracy, self._runner.stock_j48)
+    def records(
+        self, learner: Learner, batch: ColumnBatch, train: Rows, test: Rows, progress: Progress
+    ) -> list[ColumnRecord]:
+        """Each column's record on a split: from memory, from the cache, or else newly trained."""
+        known = self._records.setdefault((learner, train.digest, test.digest), {})
+        keys, cache, scope = [one.key for one in batch.dichotomies], self._runner.open_cache, b""
 
-    def store(self, learner: Learner, split: Split) -> OutputStore:
-        """The outputs of all that has been trained and tested on this split."""
-        if (key := (learner, split.train.digest, split.test.digest)) not in self._stores:
-            self._stores[key] = OutputStore(learner, self._runner, split)
-        return self._stores[key]
+        def missing() -> list[int]:
+            return [
+                index
+                for index, key in enumerate(keys)
+                if key not in known or (batch.measure and np.isnan(known[key].accuracy).any())
+            ]
+
+        progress(0.0)
+        if cache and missing():
+            scope = cache_scope(learner, train, test, self._runner.stock_j48)
+            for key, numbers in cache.get(scope, [key for key in keys if key not in known]).items():
+                known[key] = ColumnRecord.from_numbers("cached", numbers, len(train.data.labels))
+        if indices := missing():
+            # What goes into the cache must serve every decoder, and some need the accuracy.
+            wanted = replace(batch.take(indices), measure=batch.measure or cache is not None)
+            known |= self._train_and_test(learner, wanted, train, test, scope, progress)
+        return [known[key] for key in keys]
+
+    def _train_and_test(
+        self,
+        learner: Learner,
+        batch: ColumnBatch,
+        train: Rows,
+        test: Rows,
+        scope: bytes,
+        progress: Progress,
+    ) -> dict[bytes, ColumnRecord]:
+        """Records by dichotomy. Each goes into any cache as soon as it is made."""
+        start, records = time.perf_counter(), dict[bytes, ColumnRecord]()
+        if cluster := self._runner.cluster:
+            work = cluster.train_and_test(learner, batch, train, test)
+        else:
+            work = learner.train_and_test(batch, train, test, self.jobs)
+        for finished in work:
+            new = {batch.dichotomies[index].key: record for index, record in finished.items()}
+            if cache := self._runner.open_cache:
+                cache.put(scope, list(new), np.array([one.to_numbers() for one in new.values()]))
+            records |= new
+            progress(len(records) / len(batch.dichotomies))
+        seconds = (time.perf_counter() - start) / len(records)
+        return {key: record._replace(seconds=seconds) for key, record in records.items()}
 
 
-class _Part(NamedTuple):
-    """A run of a code's columns that see the same features. With no views, that is all of them."""
-
-    code: Code
-    batch: ColumnBatch
-    seen: Callable[[Rows], Rows]
-
-
-def _share_of(progress: Progress, number: int, count: int) -> Progress:
-    """The progress of one among so many equal pieces of work."""
-    return lambda share: progress((number + share) / count)
-
-
-class _StoredDichotomizers:
-    """`Dichotomizers` that exist only as outputs. They are trained when the test rows are known."""
+class _StoredDichotomizers(Dichotomizers):
+    """Dichotomizers that exist only as outputs. They are trained when the test rows are known."""
 
     def __init__(
         self,
@@ -124,35 +161,25 @@ class _StoredDichotomizers:
         self._trainer, self._learner, self._parts = trainer, learner, parts
         self._rows, self._progress = rows, progress
         self._records: list[list[ColumnRecord]] = []
-        """By part, and then by distinct column."""
-        self._seconds = 0.0
+        """By view, and then by distinct column."""
         self.in_order = learner.needs_every_row()
 
-    def wait(self) -> None:
-        pass
-
-    def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
-        self._records, self._seconds = [], 0.0
-        for number, part in enumerate(self._parts):
-            start, split = time.perf_counter(), Split(part.seen(self._rows), part.seen(rows))
-            if split.test is not rows:  # Making a view counts as training.
-                self._seconds += time.perf_counter() - start
-            progress = _share_of(self._progress, number, len(self._parts))
-            store = self._trainer.store(self._learner, split)
-            records, seconds = store.records(split, part.batch, progress)
-            self._records.append(records)
-            self._seconds += seconds
-        starts = np.cumsum([0, *map(len, self._records)])
-        which = np.concatenate(
-            [
-                start + part.code.distinct[1]
-                for start, part in zip(starts, self._parts, strict=False)
-            ]
-        )
-        answers = np.array([one.outputs for one in chain(*self._records)])  # columns, rows, 2
+    def outputs(self, rows: Rows, jobs: int | None) -> Outputs:
+        self._records, self.seconds, members = [], 0.0, []
+        for number, (code, batch, view) in enumerate(self._parts):
+            start, train, test = time.perf_counter(), view(self._rows), view(rows)
+            if test is not rows:  # Making a view counts as training.
+                self.seconds += time.perf_counter() - start
+            members.append(sum(map(len, self._records)) + code.distinct[1])
+            progress = step_of(self._progress, number, len(self._parts))
+            self._records.append(self._trainer.records(self._learner, batch, train, test, progress))
+        records, member_of = list(chain(*self._records)), np.concatenate(members)
+        self.seconds += sum(record.seconds for record in records)
+        self.sources = Counter(record.source for record in records)
+        answers = np.array([record.outputs for record in records])  # members, rows, 2
 
         def stored(indices: Ints, columns: Ints) -> Floats:
-            return np.asarray(answers[which[columns], indices])
+            return np.asarray(answers[member_of[columns], indices])
 
         # Beside a WEKA learner Java is running anyway, so its kernel may race them.
         in_java = isinstance(self._learner, WekaClassifier)
@@ -161,8 +188,5 @@ class _StoredDichotomizers:
     def accuracy(self) -> Floats:
         if not self._records:
             self.outputs(self._rows.take(np.arange(0)), None)
-        by_part = zip(self._parts, self._records, strict=True)
-        return np.hstack([accuracy_of(part.code, records) for part, records in by_part])
-
-    def effort(self) -> Effort:
-        return Effort(self._seconds, Counter(record.source for record in chain(*self._records)))
+        by_view = zip(self._parts, self._records, strict=True)
+        return np.hstack([accuracy_of(code, records) for (code, _, _), records in by_view])

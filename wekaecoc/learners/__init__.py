@@ -1,31 +1,23 @@
 """WEKA's classifiers and scikit-learn's estimators as learners. This is where one is picked."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.decoding import Decoder
 from wekaecoc.errors import InputError
-from wekaecoc.jvm import filters
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
 from wekaecoc.learners.cost_models import strategy_beside
-from wekaecoc.learners.default_code import code_for
 from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.learners.twins import refuse_wrapper
 from wekaecoc.learners.viewed import ENTRY as VIEWS
 from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.reading.labels import in_class_order
-from wekaecoc.training.choice import Choice, ChoicePlan
-from wekaecoc.training.filtering import check_learner
+from wekaecoc.prediction.policy import Policy
 from wekaecoc.training.learner import Learner
-from wekaecoc.training.scheme import PYTHON, Plan, Scheme, is_estimator, learner_words
+from wekaecoc.training.scheme import PYTHON, is_estimator, learner_words
 
 
 def _estimators() -> Any:
@@ -59,38 +51,14 @@ def learner_for(given: object) -> Learner:
     return learner
 
 
-def decoder_beside(learner_name: str, decoder: Decoder) -> Decoder:
-    """A decoder as it runs beside this learner: with Java's arithmetic, where that is WEKA's."""
-    return decoder if learner_name.startswith(PYTHON) else in_java(decoder)
+def policy_beside(name: str, options: Sequence[str], policy: Policy, *, has_views: bool) -> Policy:
+    """A policy as it runs beside the learner of this class and these options.
 
-
-def plan_for(scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None) -> Plan:
-    """A scheme with its learner and its filters found, and all of it checked against the data."""
-    learner = learner_for(scheme.learner)
-    if scheme.code in (None, "", "auto"):
-        scheme = replace(scheme, code=code_for(learner, len(data.labels), scheme.max_columns))
-    plan = Plan.of(scheme, data.labels, seed, learner, costs)
-    refuse_wrapper(plan.learner)
-    decoder = decoder_beside(plan.learner.class_name, plan.policy.decoder)
-    words = plan.learner.class_name, plan.learner.options
-    strategy = strategy_beside(*words, plan.policy.strategy, has_views=plan.viewer is not None)
-    plan = replace(plan, policy=replace(plan.policy, decoder=decoder, strategy=strategy))
-    if plan.code is not None:
-        plan = replace(plan, code=in_class_order(plan.code, plan.coder, data))
-    if plan.filters:  # The learner is then checked against what they give, on each fold.
-        return replace(plan, filters=filters.checked(plan.filters))
-    check_learner(plan, data)
-    return plan
-
-
-def any_plan_for(
-    scheme: Scheme | Choice, data: Dataset, seed: int, costs: Floats | None = None
-) -> Plan | ChoicePlan:
-    """As `plan_for`, for a scheme or a choice among several."""
-    if isinstance(scheme, Choice):
-        plans = [plan_for(one, data, seed, costs) for one in scheme.schemes]
-        return ChoicePlan.of(scheme, plans, data.labels)
-    return plan_for(scheme, data, seed, costs)
+    Beside WEKA, a decoder of WEKA's uses Java's arithmetic. `fastest` learns the learner's speed.
+    """
+    decoder = policy.decoder if name.startswith(PYTHON) else in_java(policy.decoder)
+    strategy = strategy_beside(name, options, policy.strategy, has_views=has_views)
+    return replace(policy, decoder=decoder, strategy=strategy)
 
 
 def stored_ensemble(

@@ -1,18 +1,23 @@
 """Dichotomizers that are kept alive, whatever their learner."""
 
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
-
-import numpy as np
 
 from wekaecoc.arrays import Floats
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
-from wekaecoc.training.learner import ColumnRecord, Effort, Finished, Jobs, Progress
+from wekaecoc.training.learner import (
+    ColumnRecord,
+    Dichotomizers,
+    Finished,
+    Jobs,
+    Progress,
+    accuracy_of,
+)
 
 
 def where(learner: str, rows: Rows, column: int) -> str:
@@ -20,15 +25,8 @@ def where(learner: str, rows: Rows, column: int) -> str:
     return f"{learner} failed on {rows.title}, column {column + 1}"
 
 
-def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
-    """Classes by columns, from a record for each distinct column."""
-    return np.asarray(np.array([record.accuracy for record in records])[code.distinct[1]].T)
-
-
-class Ensemble(ABC):
-    """`Dichotomizers` with a live member for each distinct column of a code."""
-
-    in_order = False
+class Ensemble(Dichotomizers):
+    """Dichotomizers with a live member for each distinct column of a code."""
 
     def __init__(self, code: Code) -> None:
         self.code = code
@@ -36,7 +34,6 @@ class Ensemble(ABC):
             None
         )
         self._records: list[ColumnRecord] = []
-        self._seconds = 0.0
 
     def follow(
         self,
@@ -58,7 +55,8 @@ class Ensemble(ABC):
             records |= finished
             progress(len(records) / count)
         self._records, self._training = [records[index] for index in range(count)], None
-        self._seconds = float(clock()) if clock else time.perf_counter() - start
+        self.sources = Counter(record.source for record in self._records)
+        self.seconds = float(clock()) if clock else time.perf_counter() - start
 
     def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         """Asking leaves the members as they were, so each call of this starts afresh."""
@@ -69,11 +67,6 @@ class Ensemble(ABC):
         """Classes by columns. Only an ensemble that was trained in this process knows it."""
         self.wait()
         return accuracy_of(self.code, self._records)
-
-    def effort(self) -> Effort:
-        """What its training took in this process."""
-        self.wait()
-        return Effort(self._seconds, Counter(record.source for record in self._records))
 
     @property
     def answers_rows_apart(self) -> bool:

@@ -10,7 +10,6 @@ from wekaecoc.jvm.classes import FILTER, create
 from wekaecoc.learners.weka.classifier import FILTERED, MULTI_FILTER, WekaClassifier, described
 from wekaecoc.specs import show_number
 from wekaecoc.training.learner import Filters, Learner
-from wekaecoc.training.scheme import Plan
 
 MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
 _WRAPPERS = ("MultiClassClassifier", "MultiClassClassifierUpdateable", "QuickECOC")
@@ -91,10 +90,3 @@ def refuse_wrapper(learner: Learner) -> None:
         f"{inner.short_name} would be the two-class learner inside another code, where its own "
         f"code does nothing; for its own result, {advice}"
     )
-
-
-def as_twin(plan: Plan, code: str) -> Twin | None:
-    """A plan with the code of this spec, in the same terms, if its learner is WEKA's."""
-    if plan.viewer or not isinstance(plan.learner, WekaClassifier):
-        return None
-    return Twin.of(code, str(plan.policy.decoder), plan.learner, plan.filters)

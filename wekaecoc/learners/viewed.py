@@ -13,7 +13,7 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import BlockOutputs, every_output
 from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.training.learner import Effort, Jobs
+from wekaecoc.training.learner import Jobs
 from wekaecoc.views import Views
 
 ENTRY = "views.json"
@@ -25,16 +25,15 @@ class ViewedEnsemble(Ensemble):
     def __init__(self, code: Code, views: Views, parts: Sequence[Ensemble]) -> None:
         super().__init__(code)
         self.views, self.parts, self.in_order = views, parts, parts[0].in_order
+        for part in parts:  # So their time counts within that of fitting, and not in `seconds`.
+            part.wait()
+        self.sources = sum((Counter(part.sources) for part in parts), Counter[str]())
 
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         return _ViewedOutputs(self, rows, jobs)
 
     def accuracy(self) -> Floats:
         return np.hstack([part.accuracy() for part in self.parts])
-
-    def effort(self) -> Effort:
-        """No seconds: the parts are trained before this is made, within the time of `fit`."""
-        return Effort(0.0, sum((part.effort().sources for part in self.parts), Counter()))
 
     def versions(self) -> dict[str, str]:
         return self.parts[0].versions()

@@ -23,11 +23,11 @@ from wekaecoc.inputs import note_input
 from wekaecoc.jvm.classes import option_words, trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
-from wekaecoc.learners import decoder_beside, stored_ensemble
+from wekaecoc.learners import stored_ensemble
+from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import passes
-from wekaecoc.models.contents import Contents
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
 from wekaecoc.past import first_format, third_format
 from wekaecoc.prediction.policy import Policy
@@ -35,9 +35,7 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.options import CARRIED
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
-from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.learner import Dichotomizers
 from wekaecoc.training.scheme import PYTHON
 
 FORMAT = 4
@@ -52,6 +50,9 @@ _MODEL_READERS = {
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 _CONTENT_DAMAGE = (LookupError, ValueError, TypeError, OverflowError)
 
+Opened = tuple[Dataset, FittedScheme, Mapping[str, Any], Mapping[str, str]]
+"""What makes a `Model`: its header, its fitted scheme, its settings and its versions."""
+
 
 class UsersParts(NamedTuple):
     """Objects of a user's own classes. A pickle carries them; for a file, see `own_parts.py`."""
@@ -65,14 +66,21 @@ def _checksums(parts: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(part).hexdigest() for name, part in parts.items()}
 
 
-def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
+def entries(
+    header: Dataset,
+    fitted: FittedScheme,
+    settings: Mapping[str, Any],
+    versions: Mapping[str, str],
+    check: Mapping[str, Any],
+    *,
+    pickled: bool,
+) -> dict[str, Any]:
     """The file's entries. For a pickle, what Python can pickle itself is left as it is."""
-    header, fitted = contents.header, contents.fitted
     code = fitted.code
     manifest = {
         "format": FORMAT,
-        "scheme": contents.settings,
-        "versions": contents.versions,
+        "scheme": settings,
+        "versions": versions,
         "class_index": header.class_index,
         "ignored_attributes": header.origin.ignored,
         "dropped_classes": header.origin.dropped,
@@ -93,20 +101,19 @@ def entries(contents: Contents, *, pickled: bool) -> dict[str, Any]:
         "code.csv": csv_text(code.matrix.tolist()).encode(),
         "header.ser": header if pickled else to_bytes(header),
         "training.json": json.dumps(training).encode(),
-        **contents.ensemble.entries(pickled=pickled),
+        **cast(Ensemble, fitted.dichotomizers).entries(pickled=pickled),
         **own_entries(fitted),
-        "check.json": json.dumps(contents.check).encode(),
+        "check.json": json.dumps(check).encode(),
     }
     if isinstance(decoder := fitted.policy.decoder, ArrayDecoder):
         arrays = io.BytesIO()
         np.savez(arrays, **dict[str, Any](decoder.learned))
         parts["decoder.npz"] = arrays.getvalue()
-    return parts | ({"filter.ser": contents.filter.to_bytes()} if contents.filter else {})
+    return parts | ({"filter.ser": fitted.filter.to_bytes()} if fitted.filter else {})
 
 
-def pack(contents: Contents) -> bytes:
-    """The file's bytes, in the current format."""
-    parts = entries(contents, pickled=False)
+def pack(parts: dict[str, bytes]) -> bytes:
+    """The file's bytes, from its entries."""
     parts[_CHECKSUMS] = json_text(_checksums(parts)).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -146,7 +153,7 @@ def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersPar
     else:
         decoder = stored_decoder(spec, origin, parts.get("own-decoder.npz"))
     return Policy(
-        decoder_beside(settings["learner"], decoder),
+        decoder,
         Strategy.parse(settings["strategy"]),
         own.rule
         or stored_rule(
@@ -191,7 +198,7 @@ def _check_reads_no_model(learner: str, options: Sequence[str], trust: Sequence[
             )
 
 
-def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Contents:
+def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Opened:
     """The reverse of `entries`, for any format."""
     manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
     measured = json.loads(parts["training.json"])
@@ -213,20 +220,20 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
     )
     _check_reads_no_model(settings["learner"], settings["learner_options"], trust)
     ensemble = stored_ensemble(parts, code, settings["learner"], settings["learner_options"], trust)
-    dichotomizers: Dichotomizers = ensemble
+    fitted_filter = None
     if filters := settings.get("filters"):
         with trusting(trust):
             fitted_filter = FittedFilter.from_bytes(filters, parts["filter.ser"])
-        dichotomizers = FilteredDichotomizers(fitted_filter, ensemble)
     fitted = FittedScheme(
         code,
-        dichotomizers,
+        ensemble,
         lambda: training,
         _policy(parts, manifest, own),
         own.chosen_by
         or stored_rule(settings["reject_chosen_by"], manifest.get("chosen_by_origin"), None),
         np.array(manifest["class_weights"], float),
         settings["seed"],
+        fitted_filter,
     )
 
     rows, versions = np.array(check["rows"], float), manifest["versions"]
@@ -237,7 +244,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> C
         f"it predicts differently here than it did when it was saved, with {made_with(versions)}; "
         "train it again",
     )
-    return Contents(header, fitted, settings, versions)
+    return header, fitted, settings, versions
 
 
 def made_with(versions: Mapping[str, str]) -> str:
@@ -246,7 +253,7 @@ def made_with(versions: Mapping[str, str]) -> str:
     return ", ".join(f"{name} {versions[key]}" for key, name in names.items() if key in versions)
 
 
-def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -> Contents:
+def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -> Opened:
     """A file's contents. `source` names it in messages."""
     require(
         not content.startswith(weka_model.SIGNATURE),
@@ -265,7 +272,7 @@ def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -
         ) from None
 
 
-def read(path: Path, trust: Sequence[str]) -> Contents:
+def read(path: Path, trust: Sequence[str]) -> Opened:
     """The contents of the file at a path."""
     note_input(path)
     try:

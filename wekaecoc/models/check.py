@@ -9,6 +9,7 @@ each other for a few rounds. That leads towards the boundaries between classes.
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,7 @@ def _outputs(
         X = csr_array((rows.ravel(), np.tile(features, len(rows)), starts), (len(rows), width))
     data = with_rows(without_rows(header, "the rows made up to check the model"), X)
     with warnings.catch_warnings(action="ignore"):  # Such as overflow, so far from the data.
-        outputs = fitted.dichotomizers.outputs(WekaRows.whole(data, "the model's check rows"), 1)
+        outputs = replace(fitted, jobs=1).outputs(WekaRows.whole(data, "the model's check rows"))
         columns = min(fitted.code.columns, columns)
         return every_output(outputs, np.arange(len(rows)), columns)[..., 1]
 

@@ -1,18 +1,21 @@
 """A model for WEKA's own tools, where QuickECOC can decide exactly as the model does."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.strategies.automatic import EXACT
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.models.contents import Contents
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.reading.options import listed
 from wekaecoc.reporting.files import check_writable, write_whole
+from wekaecoc.training.fitted import FittedScheme
 
 _OTHER_FORMATS = (".gz", ".koml", ".xml")
 """WEKA takes a model file with such a name for something else."""
@@ -41,19 +44,27 @@ def _is_number(word: str) -> bool:
         return False
 
 
-def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) -> None:
-    """The work of `Model.export_to_weka`: write a file that decides as `policy`, or refuse."""
+def export(
+    header: Dataset,
+    fitted: FittedScheme,
+    settings: Mapping[str, Any],
+    path: Path,
+    *,
+    probabilities: bool,
+) -> None:
+    """The work of `Model.export_to_weka`: write a file that decides as `fitted`, or refuse."""
+    policy = fitted.policy
     check_writable(path)
     require(
         path.suffix not in _OTHER_FORMATS,
         f"WEKA would read {path} in another format; end its name in .model",
     )
     require(
-        not model.fitted.code.view_columns,
+        not fitted.code.view_columns,
         "WEKA's QuickECOC shows every column the same features, and so cannot carry views; "
         f"train with {argument('views', 'none')}",
     )
-    if not isinstance(ensemble := model.ensemble, WekaEnsemble):
+    if not isinstance(ensemble := fitted.dichotomizers, WekaEnsemble):
         raise InputError("WEKA cannot run a scikit-learn estimator; train with a WEKA learner")
     lost = _not_carried(policy)
     require(
@@ -61,15 +72,14 @@ def export(model: Contents, policy: Policy, path: Path, *, probabilities: bool) 
         f"WEKA's QuickECOC cannot carry {' or '.join(lost)}; "
         f"to export it with answers that may differ, {' and '.join(lost.values())}",
     )
-    numbers = [word for word in model.settings.get("missing") or () if _is_number(word)]
+    numbers = [word for word in settings.get("missing") or () if _is_number(word)]
     require(
         not numbers,
         f"training read {listed(numbers)} as missing, and WEKA would read a number; "
         f"write ? there in the data, and train without {argument('missing')}",
     )
     full = probabilities or not policy.strategy.stops_early
-    scorer = model.fitted.under(policy, None).scorer
     content = weka_model.serialized(
-        model.header, ensemble.code, ensemble, model.filter, scorer, full=full
+        header, ensemble.code, ensemble, fitted.filter, fitted.scorer, full=full
     )
     write_whole(path, content)

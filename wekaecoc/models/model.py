@@ -4,13 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import EcocError, require, user_path
+from wekaecoc.errors import EcocError, InputError, argument, require, user_path
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
@@ -19,8 +19,10 @@ from wekaecoc.jvm.about import about
 from wekaecoc.jvm.bridge import check_usable, is_usable
 from wekaecoc.jvm.classes import trusted_patterns
 from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.ensemble import Ensemble
+from wekaecoc.learners.viewed import ViewedEnsemble
 from wekaecoc.models import archive
-from wekaecoc.models.contents import Contents
+from wekaecoc.models.check import check_entry
 from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
 from wekaecoc.models.own_parts import check_storable
@@ -33,8 +35,8 @@ from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.files import is_model, write_whole
 from wekaecoc.reporting.table import fields
+from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.learner import Jobs
-from wekaecoc.training.settings import policy_settings
 
 _ALL = ["*"]
 """A pickle can run any code, so a filter on its classes would guard nothing."""
@@ -52,27 +54,50 @@ class Model(Lasting):
     (7, 97)
     """
 
-    def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+    header: Dataset
+    """The training data's attributes, with no rows: the `like` for `load`."""
+
+    def __init__(
+        self,
+        header: Dataset,
+        fitted: FittedScheme,
+        settings: Mapping[str, Any],
+        versions: Mapping[str, str],
+    ) -> None:
+        self.header, self._fitted, self._settings, self._versions = (
+            header,
+            fitted,
+            settings,
+            versions,
+        )
 
     @property
-    def header(self) -> Dataset:
-        """The training data's attributes, with no rows: the `like` for `load`."""
-        return self._contents.header
+    def _ensemble(self) -> Ensemble:
+        return cast(Ensemble, self._fitted.dichotomizers)
+
+    @cached_property
+    def _check(self) -> dict[str, Any]:
+        """Made-up rows with their outputs. Those of a loaded file are never carried on."""
+        return check_entry(self.header, self._fitted)
+
+    def _entries(self, *, pickled: bool) -> dict[str, Any]:
+        return archive.entries(
+            self.header, self._fitted, self._settings, self._versions, self._check, pickled=pickled
+        )
 
     @property
     def code(self) -> Code:
         """The code that was trained."""
-        return self._contents.fitted.code
+        return self._fitted.code
 
     @property
     def settings(self) -> Mapping[str, Any]:
         """The scheme. Where training fitted the rule, `reject` has its thresholds."""
-        return dict(self._contents.settings)
+        return dict(self._settings)
 
     def dichotomizer(self, column: int) -> str:
         """A column's model as its learner prints it. Columns count from 1."""
-        return self._contents.ensemble.describe(self._place_of(column))
+        return self._ensemble.describe(self._index_of(column))
 
     def view(self, column: int) -> str:
         """The features that a column sees: the attributes kept, and sums of attributes.
@@ -97,9 +122,13 @@ class Model(Lasting):
         >>> print(model.view(1))
         kept: RI, Na, Mg, Al, Si, K, Ca, Ba, Fe
         """
-        return "\n".join(self._contents.view(self._place_of(column)))
+        index, ensemble = self._index_of(column), self._ensemble
+        if not isinstance(ensemble, ViewedEnsemble):
+            raise InputError(f"the model has no views; train it with {argument('views')}")
+        header = self._fitted.transformed(WekaRows.whole(self.header)).data.header
+        return "\n".join(ensemble.views.each[index // ensemble.views.columns].describe(header))
 
-    def _place_of(self, column: int) -> int:
+    def _index_of(self, column: int) -> int:
         count = self.code.columns
         require(1 <= column <= count, f"the code has columns 1 to {count}, and no column {column}")
         return column - 1
@@ -151,21 +180,23 @@ class Model(Lasting):
         >>> model.predict("zoo", probabilities=True).probabilities.shape
         (101, 7)
         """
-        own, runner = self._contents, runner or Runner()
-        matrix = read_costs(costs, own.header)
-        policy = overridden(own, decoder, strategy, reject, matrix, least_cost)
+        runner = runner or Runner()
+        matrix = read_costs(costs, self.header)
+        policy = overridden(
+            self._fitted, self._settings, decoder, strategy, reject, matrix, least_cost
+        )
         probabilities = probabilities or policy.temperature is not None
-        top = checked_top(top, len(own.header.labels))
+        top = checked_top(top, len(self.header.labels))
         kept = Kept(scores, probabilities, outputs, top, unknown_classes)
-        data, own_labels = under_header(data, own.header) if unknown_classes else (data, None)
-        dataset = as_dataset(data, like=own.header)
+        data, own_labels = under_header(data, self.header) if unknown_classes else (data, None)
+        dataset = as_dataset(data, like=self.header)
         result = FoldResult.of(
-            own.fitted.under(policy, runner.jobs),
+            self._fitted.under(policy, runner.jobs),
             WekaRows.whole(dataset, dataset.name),
             kept,
             progress=partial(runner.report, dataset.name),
         )
-        chosen_by = own.fitted.chosen_by
+        chosen_by = self._fitted.chosen_by
         is_promised = reject is None and chosen_by and chosen_by.holds_back
         result = replace(
             result,
@@ -173,14 +204,14 @@ class Model(Lasting):
             seconds={**result.seconds, "train": 0.0},
             sources=Counter(),
         )
-        settings = {**own.settings, **policy_settings(policy)}
+        settings = {**self._settings, **policy.settings()}
         settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
         settings |= {"calibrate": policy.temperature is not None}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
         notes = list(dataset.origin.notes)
-        if policy.temperature != own.fitted.policy.temperature:
+        if policy.temperature != self._fitted.policy.temperature:
             notes.append(f"{policy.decoder} is not calibrated, as the model's own decoder is")
-        return pooled([result], settings, about() | own.ensemble.versions(), notes, own_labels)
+        return pooled([result], settings, about() | self._ensemble.versions(), notes, own_labels)
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.
@@ -191,9 +222,9 @@ class Model(Lasting):
             If the file cannot be written or was read as data, the learner's models could not be
             read back, or what a user's decoder learned would be lost.
         """
-        fitted = self._contents.fitted
+        fitted = self._fitted
         check_storable(fitted.policy.decoder)
-        content = archive.pack(self._contents)
+        content = archive.pack(self._entries(pickled=False))
         users = archive.UsersParts(rule=fitted.policy.rule, chosen_by=fitted.chosen_by)
         archive.unpack(content, str(path), _ALL, users)  # One that would not load is refused now.
         path = user_path(path)
@@ -235,14 +266,20 @@ class Model(Lasting):
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     model.export_to_weka(f"{folder}/zoo.model", reject="none")
         """
-        policy = overridden(self._contents, decoder, strategy, reject, None, None)
-        export(self._contents, policy, user_path(path), probabilities=probabilities)
+        policy = overridden(self._fitted, self._settings, decoder, strategy, reject, None, None)
+        export(
+            self.header,
+            self._fitted.under(policy, None),
+            self._settings,
+            user_path(path),
+            probabilities=probabilities,
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        fitted = self._contents.fitted
+        fitted = self._fitted
         parts: tuple[Any, ...] = fitted.policy.decoder, fitted.policy.rule, fitted.chosen_by
         users = [None if type(one).__module__.startswith("wekaecoc.") else one for one in parts]
-        entries = archive.entries(self._contents, pickled=True)
+        entries = self._entries(pickled=True)
         archive.opened(entries, _ALL, archive.UsersParts(*users))  # As `save` does.
         return {"entries": entries, "users": users}
 
@@ -254,38 +291,38 @@ class Model(Lasting):
         try:
             if "file" in state:  # As the first two releases pickled it.
                 users = archive.UsersParts(state["decoder"])
-                self._contents = archive.unpack(state["file"], "the pickled model", _ALL, users)
+                opened = archive.unpack(state["file"], "the pickled model", _ALL, users)
             else:
                 users = archive.UsersParts(*state["users"])
-                self._contents = archive.opened(state["entries"], _ALL, users)
+                opened = archive.opened(state["entries"], _ALL, users)
+            Model.__init__(self, *opened)
         except EcocError:
             if is_usable():
                 raise
 
     def __getattr__(self, name: str) -> Any:
-        if name == "_contents":
+        if name in ("header", "_fitted", "_settings"):
             check_usable()
         raise AttributeError(f"'Model' object has no attribute '{name}'")
 
     def __repr__(self) -> str:
-        own, fitted = self._contents, self._contents.fitted
-        attributes = counted(len(own.header.attributes) - 1, "attribute")
+        fitted = self._fitted
+        attributes = counted(len(self.header.attributes) - 1, "attribute")
         size = f"{attributes}, {self.code.class_count} classes"
-        shown = {"Data": f"{own.settings['data']} ({size})"}
-        shown |= scheme_fields(own.settings, self.code.columns)
+        shown = {"Data": f"{self._settings['data']} ({size})"}
+        shown |= scheme_fields(self._settings, self.code.columns)
         if fitted.chosen_by and fitted.policy.rule:
             shown["Chosen by"] = str(fitted.chosen_by)
             if promise := fitted.chosen_by.explain([fitted.policy.rule]):
                 shown["Promise"] = promise
         if fitted.policy.temperature is not None:
             shown["Temperature"] = f"{fitted.policy.temperature:.3g}"
-        return fields(shown | {"Made with": archive.made_with(own.versions)})
+        return fields(shown | {"Made with": archive.made_with(self._versions)})
 
 
 def decide(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decision:
     """The model's own decision on rows under its header."""
-    own = model._contents
-    fitted = own.fitted.under(overridden(own, None, None, None, None, None), jobs)
+    fitted = model._fitted.under(overridden(model._fitted, model._settings), jobs)
     rows = WekaRows.whole(data, data.name)
     return fitted.decide(fitted.outputs(rows), rows, kept)
 
@@ -326,4 +363,4 @@ def load_model(path: "str | os.PathLike[str]", *, trust: str | Iterable[str] = (
     ...     load_model(f"{folder}/zoo.ecoc").code.columns
     7
     """
-    return Model(archive.read(user_path(path), trusted_patterns(trust)))
+    return Model(*archive.read(user_path(path), trusted_patterns(trust)))

@@ -1,6 +1,8 @@
 """What `predict` may change in a model without training it again."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +11,7 @@ from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.errors import argument, require
-from wekaecoc.learners import decoder_beside
-from wekaecoc.learners.cost_models import strategy_beside
-from wekaecoc.models.contents import Contents
+from wekaecoc.learners import policy_beside
 from wekaecoc.models.own_parts import is_own, usable
 from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
@@ -19,47 +19,43 @@ from wekaecoc.training.fitted import FittedScheme
 
 
 def overridden(
-    model: Contents,
-    decoder: str | Decoder | None,
-    strategy: str | None,
-    reject: str | Rule | None,
-    costs: Floats | None,
-    least_cost: bool | None,
+    fitted: FittedScheme,
+    settings: Mapping[str, Any],
+    decoder: str | Decoder | None = None,
+    strategy: str | None = None,
+    reject: str | Rule | None = None,
+    costs: Floats | None = None,
+    least_cost: bool | None = None,
 ) -> Policy:
     """The model's policy, with each part that is not None in place of its own."""
-    own = model.fitted.policy
+    own = fitted.policy
     if not decoder and own.decoder == Likelihood() and default_decoder(reject) == "hamming":
         decoder = "hamming"
-    chosen = _decoder(model.fitted, decoder) if decoder else usable(model.fitted)
+    chosen = _decoder(fitted, decoder) if decoder else usable(fitted)
     rule = own.rule if reject is None else None if reject == "none" else Rule.parse(reject)
     require(
         reject is None or not (rule and rule.needs_fit),
         f"rule '{rule}' picks its thresholds in training; train with it, or give a rule "
         "with its thresholds",
     )
-    words, views = (
-        (model.settings["learner"], model.settings["learner_options"]),
-        model.settings.get("views"),
-    )
-    asked = Strategy.parse(strategy or own.strategy)
     new = replace(
         own,
-        decoder=decoder_beside(model.settings["learner"], chosen),
-        strategy=strategy_beside(*words, asked, has_views=bool(views)),
+        decoder=chosen,
+        strategy=Strategy.parse(strategy or own.strategy),
         rule=rule,
         costs=own.costs if costs is None else costs,
         least_cost=own.least_cost if least_cost is None else least_cost,
     )
+    learner = settings["learner"], settings["learner_options"]
+    new = policy_beside(*learner, new, has_views=bool(fitted.code.view_columns))
     require(
-        not (chosen.needs_accuracy and np.isnan(model.fitted.training().accuracy).any()),
+        not (chosen.needs_accuracy and np.isnan(fitted.training().accuracy).any()),
         f"decoder '{chosen}' needs the training accuracy, which was not measured; train with it",
     )
-    same_decoder = not decoder or is_own(chosen, model.fitted)
+    same_decoder = not decoder or is_own(chosen, fitted)
     require(
-        reject is not None
-        or not model.fitted.chosen_by
-        or (same_decoder and _same_choice(new, own)),
-        f"rule '{model.fitted.chosen_by}' was fitted for the model's own decoder and choice of "
+        reject is not None or not fitted.chosen_by or (same_decoder and _same_choice(new, own)),
+        f"rule '{fitted.chosen_by}' was fitted for the model's own decoder and choice of "
         f"class, and would not hold; give {argument('reject', 'none')} too, or train again",
     )
     if own.temperature is not None and not same_decoder:

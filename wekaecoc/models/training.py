@@ -15,16 +15,12 @@ from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import any_plan_for
-from wekaecoc.models.contents import Contents
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import Choice, ChoicePlan
-from wekaecoc.training.fit import fit
+from wekaecoc.training.choice import AnyPlan, Choice, ChoicePlan, plan_for
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.scheme import Plan, Scheme
-from wekaecoc.training.settings import policy_settings, scheme_settings
+from wekaecoc.training.scheme import Scheme
 
 
 def train(
@@ -71,27 +67,26 @@ def train(
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
     matrix = read_costs(costs, dataset)
-    plan = any_plan_for(scheme or Scheme(), rows.data, seed, matrix)
+    plan = plan_for(scheme or Scheme(), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
-    holds_out = isinstance(plan, ChoicePlan) or plan.calibrate or plan.policy.rule_to_fit
-    refuse_leaks(rows, partial(inner_folds, rows, seed, "holding rows out") if holds_out else None)
+    refuse_leaks(
+        rows, partial(inner_folds, rows, seed, "holding rows out") if plan.holds_rows_out else None
+    )
     with runner or Runner() as runner:
         return model_of(plan, fitted_to_keep(plan, rows, runner), rows.data, grouped_by)
 
 
-def fitted_to_keep(plan: Plan | ChoicePlan, rows: Rows, runner: Runner) -> FittedScheme:
+def fitted_to_keep(plan: AnyPlan, rows: Rows, runner: Runner) -> FittedScheme:
     """A plan that is fitted with live dichotomizers, and holds none of its training rows."""
     trainer = FoldTrainer(runner, live=True, progress=partial(runner.report, rows.data.name))
-    fitted = fit(plan, rows, trainer, accuracy=rows.data.given is None)
+    fitted = plan.fit(rows, trainer, accuracy=rows.data.given is None)
     asked, chosen, summary = fitted.chosen_by, fitted.policy.rule, fitted.training()
     if asked and chosen and (shortfall := asked.shortfall([chosen])):
         warnings.warn(shortfall, DataWarning, stacklevel=3)
     return replace(fitted, training=lambda: summary)
 
 
-def model_of(
-    plan: Plan | ChoicePlan, fitted: FittedScheme, data: Dataset, grouped_by: str | None
-) -> Model:
+def model_of(plan: AnyPlan, fitted: FittedScheme, data: Dataset, grouped_by: str | None) -> Model:
     """A fitted plan as a model, with the record of how it was made from this data."""
     chosen = {}
     if isinstance(plan, ChoicePlan):
@@ -107,11 +102,11 @@ def model_of(
         **data.origin.settings,
         "groups": grouped_by,
         "reject_chosen_by": fitted.chosen_by and str(fitted.chosen_by),
-        **scheme_settings(plan),
-        **policy_settings(fitted.policy),
+        **plan.settings(),
+        **fitted.policy.settings(),
         **chosen,
     }
     # What a scikit-learn caller gave has never met Java, and need not start it.
     versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}
     header = without_rows(data, data.name)
-    return Model(Contents(header, fitted, settings, versions | plan.learner.versions()))
+    return Model(header, fitted, settings, versions | plan.versions())

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from wekaecoc.codes.coder import Given
 from wekaecoc.decoding.decoders.losses import LossWeighted
 from wekaecoc.learners.estimator import EstimatorLearner
 from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member
@@ -12,8 +13,8 @@ from wekaecoc.past.pickles import State, Stored
 from wekaecoc.past.third_format import first_scale
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.sklearn import given
+from wekaecoc.training.fit import Plan
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.scheme import Plan, Scheme
 
 _ADDED_LATER = {
     "calibrate": False,
@@ -54,6 +55,13 @@ def _model(state: State) -> Model:
     if "feature_names_in_" in state:
         X = pd.DataFrame(X, columns=state["feature_names_in_"])
     header = given.as_it_came(X, np.empty(0, int), labels, np.empty(0))
-    scheme = Scheme(code, calibrate=policy.temperature is not None)
-    plan = Plan.of(scheme, labels, old.seed, EstimatorLearner(state["learner"]))
+    plan = Plan(
+        Given(code),
+        code,
+        policy,
+        EstimatorLearner(state["learner"]),
+        old.seed,
+        code.columns,
+        policy.temperature is not None,
+    )
     return model_of(plan, fitted, header, None)

@@ -1,6 +1,7 @@
 """How outputs become a class, and what is kept of each row."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from wekaecoc.arrays import Floats
 from wekaecoc.decoding import Decoder, Strategy
@@ -51,6 +52,16 @@ class Policy:
         """From a scheme's specs."""
         rule = Rule.parse(reject) if reject else None
         return cls(Decoder.parse(decoder or default_decoder(rule)), Strategy.parse(strategy), rule)
+
+    def settings(self) -> dict[str, Any]:
+        """Its part of a result's or a model's record."""
+        return {
+            "decoder": str(self.decoder),
+            "strategy": str(self.strategy),
+            "reject": str(self.rule) if self.rule else None,
+            "least_cost": self.least_cost,
+            "costs": None if self.costs is None else self.costs.tolist(),
+        }
 
     @property
     def rule_to_fit(self) -> Rule | None:

@@ -22,7 +22,6 @@ from wekaecoc.errors import EcocError, argument, require
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import grouped_rows, groups_setting
 from wekaecoc.execution.runner import Runner
-from wekaecoc.learners import plan_for
 from wekaecoc.learners.estimator.inputs import input_tag, pipeline_in
 from wekaecoc.models.model import Model, decide
 from wekaecoc.models.training import fitted_to_keep, model_of
@@ -31,6 +30,7 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.sklearn import given
+from wekaecoc.training.fit import Plan
 from wekaecoc.training.presets import preset_arguments
 from wekaecoc.training.scheme import Scheme, is_estimator
 from wekaecoc.views.viewer import named_viewer
@@ -226,7 +226,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             stays = in_pipeline and not given.is_numeric_table(X)
             stays = stays or (not self._as_it_came and given.is_texts(X))
         elif self._as_it_came:
-            stays = reset or in_pipeline or self.model_._contents.ensemble.form == "frame"
+            stays = reset or in_pipeline or self.model_._ensemble.form == "frame"
         elif reset:
             stays = _has_text(X) or self._has_estimator()
         else:
@@ -315,7 +315,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         data = given.with_ranks(data, given_y, classes)
         self.model_ = self._trained(scheme, data, groups, int(seed) % 2**31)
         if self._has_estimator():
-            members = map(self.model_._contents.ensemble.member, range(self.model_.code.columns))
+            members = map(self.model_._ensemble.member, range(self.model_.code.columns))
             self.estimators_ = [member.model for member in members]
         self.classes_, self.code_book_ = classes, self.model_.code.matrix
         return self
@@ -323,7 +323,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     def _trained(self, scheme: Scheme, data: Dataset, groups: ArrayLike | None, seed: int) -> Model:
         groups = None if groups is None else np.asarray(groups, object)
         rows = grouped_rows(data, groups)
-        plan = plan_for(scheme, data, seed)
+        plan = Plan.of(scheme, data, seed)
         with _own_errors() if self._as_it_came else nullcontext():
             fitted = fitted_to_keep(
                 plan, rows, Runner(self.n_jobs and effective_n_jobs(self.n_jobs))

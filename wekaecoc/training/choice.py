@@ -1,13 +1,26 @@
 """A choice among schemes, which each set of training rows makes for itself."""
 
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
+
+from wekaecoc.arrays import Floats
+from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.rows import Rows, inner_folds
 from wekaecoc.errors import argument, require, whole_number
-from wekaecoc.metrics import Metric
+from wekaecoc.execution.trainer import FoldTrainer
+from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.pickles import Lasting
-from wekaecoc.training.scheme import Plan, Scheme, has_blank_spec, policy_of
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.policy import Kept
+from wekaecoc.training.filtering import Preparation
+from wekaecoc.training.fit import Plan, labelled_rows
+from wekaecoc.training.fitted import Chosen, FittedScheme
+from wekaecoc.training.held_back import hold_back
+from wekaecoc.training.scheme import Scheme, has_blank_spec, policy_of
 
 
 @dataclass(frozen=True)
@@ -62,7 +75,8 @@ class Choice(Lasting):
 
     def __str__(self) -> str:
         metric = Metric.parse(self.metric)
-        return f"choice of {len(self.schemes)}" + f" by {metric}" * (str(metric) != "accuracy")
+        by = "" if str(metric) == "accuracy" else f" by {metric}"
+        return f"choice of {len(self.schemes)}{by}"
 
 
 def candidates_of(scheme: Scheme | Choice) -> Sequence[Scheme]:
@@ -79,52 +93,105 @@ def with_each(scheme: Scheme | Choice, change: Callable[[Scheme], Scheme]) -> Sc
 
 @dataclass(frozen=True)
 class ChoicePlan:
-    """A choice with the plan of each scheme. Like a `Plan`, it is what `fit` takes."""
+    """A choice with the plan of each scheme. It goes where a `Plan` does."""
 
     candidates: tuple[Plan, ...]
     names: tuple[str, ...]
     """What results call the candidates. No two are the same."""
     metric: Metric
     folds: int
+    holds_rows_out = True
 
-    @classmethod
-    def of(
-        cls, choice: Choice, candidates: Sequence[Plan], labels: tuple[str, ...]
-    ) -> "ChoicePlan":
-        """Refuses a metric that cannot be measured."""
-        metric = Metric.parse(choice.metric).for_labels(labels)
+    def settings(self) -> dict[str, Any]:
+        """As `Plan.settings`. A setting on which the schemes differ is "chosen"."""
+        each = [plan.settings() for plan in self.candidates]
+        shared = {
+            key: value if all(other[key] == value for other in each) else "chosen"
+            for key, value in each[0].items()
+        }
+        return shared | {"choose": each, "choose_by": str(self.metric), "choose_folds": self.folds}
+
+    def versions(self) -> dict[str, str]:
+        """As `Plan.versions`, for all the schemes."""
+        return dict(ChainMap(*(plan.versions() for plan in self.candidates)))
+
+    def as_twin(self, code: str) -> None:
+        """None of WEKA's schemes equals a choice."""
+
+    def fit(self, rows: Rows, trainer: FoldTrainer, *, accuracy: bool = False) -> FittedScheme:
+        """Fits the scheme that does best in a cross-validation of these rows. See `Plan.fit`."""
+        labelled = labelled_rows(rows)
+        for plan in {one.filters: one for one in self.candidates if one.filters}.values():
+            Preparation(rows, plan, trainer).check_labels("the choice")
+        measures = self._measures(labelled, trainer)
         require(
-            metric.needs != "costs" or candidates[0].policy.costs is not None,
-            f"a choice by {metric} needs a cost matrix; give it with {argument('costs')}",
+            not np.isnan(measures).all(),
+            f"{rows.data.name}: {self.metric} is undefined on {rows.title}, "
+            "so it cannot make a choice",
         )
-        names = list(map(str, choice.schemes))
-        distinct = [
-            name if names.count(name) == 1 else f"{name} ({place})"
-            for place, name in enumerate(names, 1)
-        ]
-        return cls(tuple(candidates), tuple(distinct), metric, int(choice.folds))
+        merits = -measures if self.metric.less_is_better else measures
+        # Sums of weights in another order may differ in their last digits, and that is still a tie.
+        best = int(np.isclose(merits, np.nanmax(merits), rtol=1e-12, atol=0).argmax())
+        by_name = dict(zip(self.names, measures.tolist(), strict=True))
+        winner = self.candidates[best].fit(rows, trainer, accuracy=accuracy)
+        return replace(winner, chosen=Chosen(best, self.names[best], by_name))
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The candidates' remarks, each once."""
-        return tuple(dict.fromkeys(note for plan in self.candidates for note in plan.notes))
+    def _measures(self, rows: Rows, trainer: FoldTrainer) -> Floats:
+        """Each candidate's metric, over the test rows of all the inner folds together."""
+        first = self.candidates[0]
+        # Candidates share their inner folds, which are WEKA's if any learner is.
+        by_learner = [plan.learner.with_own_folds(rows) for plan in self.candidates]
+        rows = rows if rows in by_learner else by_learner[0]
+        if (rule := first.policy.rule_to_fit) and rule.holds_back:
+            # The winner's fit holds back one of these quarters, so the choice sees none of them.
+            rows = hold_back(rows, first.seed, f"rule '{rule}'").train
+            for own in by_learner:
+                allowed = hold_back(own, first.seed, f"rule '{rule}'").train.numbers
+                rows = rows.take(np.flatnonzero(np.isin(rows.numbers, allowed)))
+        splits = list(inner_folds(rows, first.seed, "a choice", self.folds))
+        true_classes = np.concatenate([test.true_classes for _, test in splits])
+        weights = np.concatenate([test.weights for _, test in splits])
+        measured = {one.learner for one in self.candidates if one.policy.decoder.needs_accuracy}
+        kept, labels = Kept(probabilities=self.metric.needs == "probabilities"), rows.data.labels
+
+        def measure(plan: Plan) -> float:
+            decisions = []
+            for train, test in splits:
+                fitted = plan.fit(train, trainer, accuracy=plan.learner in measured, trial=True)
+                decisions.append(fitted.decide(fitted.outputs(test), test, kept))
+            made = Decision.joined(decisions)
+            outcomes = true_classes, made.classes, weights, made.probabilities, plan.policy.costs
+            return self.metric.of(Predictions(len(labels), *outcomes, made.evaluations, labels))
+
+        return np.array([measure(self._as_tried(plan)) for plan in self.candidates])
+
+    def _as_tried(self, plan: Plan) -> Plan:
+        """A candidate with no rule to fit, and with its calibration only where that could count."""
+        policy = replace(plan.policy, rule=None) if plan.policy.rule_to_fit else plan.policy
+        reads_probabilities = (
+            self.metric.needs == "probabilities" or policy.least_cost or policy.rule
+        )
+        return replace(plan, policy=policy, calibrate=plan.calibrate and bool(reads_probabilities))
 
 
-def plans_in(plan: Plan | ChoicePlan) -> Sequence[Plan]:
-    """The candidates of a choice, or the lone plan."""
-    return plan.candidates if isinstance(plan, ChoicePlan) else [plan]
+AnyPlan = Plan | ChoicePlan
 
 
-def learner_versions(plan: Plan | ChoicePlan) -> dict[str, str]:
-    """The libraries that a plan's results depend on, beyond those of `about`."""
-    return {name: v for one in plans_in(plan) for name, v in one.learner.versions().items()}
-
-
-class Chosen(NamedTuple):
-    """What one set of training rows made of a choice."""
-
-    place: int
-    """The winner's, among the candidates."""
-    name: str
-    measures: dict[str, float]
-    """Each candidate's metric on the inner folds, by its name."""
+def plan_for(
+    scheme: Scheme | Choice, data: Dataset, seed: int, costs: Floats | None = None
+) -> AnyPlan:
+    """The plan of a scheme or of a choice. See `Plan.of`."""
+    if not isinstance(scheme, Choice):
+        return Plan.of(scheme, data, seed, costs)
+    metric = Metric.parse(scheme.metric).for_labels(data.labels)
+    require(
+        metric.needs != "costs" or costs is not None,
+        f"a choice by {metric} needs a cost matrix; give it with {argument('costs')}",
+    )
+    names = list(map(str, scheme.schemes))
+    distinct = [
+        name if names.count(name) == 1 else f"{name} ({number})"
+        for number, name in enumerate(names, 1)
+    ]
+    plans = tuple(Plan.of(one, data, seed, costs) for one in scheme.schemes)
+    return ChoicePlan(plans, tuple(distinct), metric, int(scheme.folds))

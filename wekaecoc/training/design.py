@@ -75,8 +75,9 @@ class FoldTrainingSet:
         rows, origins = self._preparation.unfiltered, self._preparation.origins
         chance = np.empty((len(rows), code.columns))
         for train, test in inner_folds(rows, self._seed, f"trying a column for {self._user}"):
-            trained = self._preparation.again(train).train(code, accuracy=False, trial=True)
-            outputs = trained.outputs(test, self._preparation.trainer.jobs)
+            inner = Preparation(train, self._preparation.plan, self._preparation.trainer)
+            trained = inner.train(code, accuracy=False, trial=True)
+            outputs = trained.outputs(inner.transformed(test), inner.trainer.jobs)
             answers = every_output(outputs, np.arange(len(test)), code.columns)
             chance[rows.places_of(test.numbers)] = positive_chance(answers)
         return chance[rows.places_of(rows.numbers[origins])]  # Copies of a row share a place.

@@ -1,52 +1,23 @@
 """Training rows on their way to the dichotomizers, through any filter that is fitted on them."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Ints
 from wekaecoc.codes import Code
-from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
-from wekaecoc.decoding import Outputs
-from wekaecoc.errors import InputError, require
-from wekaecoc.training.learner import Dichotomizers, Effort, Filter, Jobs, Trainer
-from wekaecoc.training.scheme import Plan
+from wekaecoc.errors import InputError, argument, require
+from wekaecoc.execution.trainer import FoldTrainer
+from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.training.learner import Dichotomizers
+
+if TYPE_CHECKING:
+    from wekaecoc.training.fit import Plan
 
 _Fingerprint = tuple[int, bytes]
 """A row's class, and its values."""
-
-
-@dataclass(frozen=True, eq=False)
-class FilteredDichotomizers:
-    """`Dichotomizers` that were trained on filtered rows, and are asked about unfiltered ones."""
-
-    filter: Filter
-    trained: Dichotomizers
-
-    @property
-    def in_order(self) -> bool:
-        return self.trained.in_order
-
-    def wait(self) -> None:
-        self.trained.wait()
-
-    def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
-        return self.trained.outputs(self.filter.apply(rows), jobs)
-
-    def accuracy(self) -> Floats:
-        return self.trained.accuracy()
-
-    def effort(self) -> Effort:
-        return self.trained.effort()
-
-
-def check_learner(plan: Plan, data: Dataset) -> None:
-    """Refuses data, as it leaves any filter, that a plan's learner cannot use or weigh."""
-    plan.learner.check(data)
-    is_twin = str(plan.policy.decoder).startswith("weka-") and plan.viewer is None
-    plan.learner.check_weights(data, as_weka=is_twin)
 
 
 class Preparation:
@@ -62,13 +33,13 @@ class Preparation:
         The same as the learner gets them, which may be resampled.
     """
 
-    def __init__(self, given: Rows, plan: Plan, trainer: Trainer) -> None:
+    def __init__(self, given: Rows, plan: "Plan", trainer: FoldTrainer) -> None:
         self.plan, self.trainer = plan, trainer
         self.rows = self.unfiltered = given.labelled()
-        self._filter = None
+        self.filter: FittedFilter | None = None
         if plan.filters:  # As in WEKA, the filter also sees the rows that have no class.
-            self._filter, filtered = trainer.filter(plan.filters, given)
-            check_learner(plan, filtered.data)
+            self.filter, filtered = trainer.filter(plan.filters, given)
+            plan.check_learner(filtered.data)
             self.rows = filtered.labelled()
             require(
                 self.rows.weights.any(),
@@ -76,22 +47,17 @@ class Preparation:
             )
         self.prepared = plan.learner.prepare(self.rows)
 
-    def again(self, given: Rows) -> "Preparation":
-        """The same steps for other rows, such as an inner fold's."""
-        return Preparation(given, self.plan, self.trainer)
+    def transformed(self, test: Rows) -> Rows:
+        """Test rows as the dichotomizers get them."""
+        return self.filter.apply(test) if self.filter else test
 
     def train(self, code: Code, *, accuracy: bool, trial: bool) -> Dichotomizers:
-        """As `Trainer.train`. The dichotomizers filter the rows that they are asked about."""
-        plan, rows = self.plan, self.prepared
-        if plan.viewer is None:
-            trained = self.trainer.train(plan.learner, code, rows, accuracy=accuracy, trial=trial)
-        else:
+        """Draws any views, and trains the columns. See `FoldTrainer.train`."""
+        plan, rows, views = self.plan, self.prepared, None
+        if plan.viewer:
             plan.learner.check_features(rows.data, f"a view of kind '{plan.viewer}'")
             views = plan.viewer.fit(self.rows, code.columns, plan.seed)
-            trained = self.trainer.train_views(
-                plan.learner, code, views, rows, accuracy=accuracy, trial=trial
-            )
-        return trained if self._filter is None else FilteredDichotomizers(self._filter, trained)
+        return self.trainer.train(plan.learner, code, rows, views, accuracy=accuracy, trial=trial)
 
     @cached_property
     def origins(self) -> Ints:
@@ -100,7 +66,7 @@ class Preparation:
         A filter may drop, repeat and shuffle rows, and does not say which. So each is known by
         its class and its values, which are those that its origin would get as a test row.
         """
-        if self._filter is None:
+        if self.filter is None:
             return np.arange(len(self.rows))
         sources, results = self._fingerprints
         if results == sources:
@@ -113,9 +79,19 @@ class Preparation:
         )
         return np.array([places[fingerprint] for fingerprint in results])
 
-    def changes_labels(self) -> bool:
+    def check_labels(self, tuned: str) -> None:
+        """Refuses label noise from a filter, since held-out rows pass through it unchanged."""
+        if self._changes_labels():
+            assert self.filter
+            raise InputError(
+                f"{self.filter.title} changes training labels, but {tuned} would be tuned on the "
+                "clean ones, which flatters a study of label noise; change the labels in the data, "
+                f"or compare with {argument('over', 'noise=0.2')}"
+            )
+
+    def _changes_labels(self) -> bool:
         """Whether a filter gave some rows another class, as one that adds label noise does."""
-        if self._filter is None:
+        if self.filter is None:
             return False
         try:
             sources, results = self._fingerprints
@@ -129,8 +105,8 @@ class Preparation:
     @cached_property
     def _fingerprints(self) -> tuple[list[_Fingerprint], list[_Fingerprint]]:
         """Those of the unfiltered rows, filtered as test rows would be, and those of `rows`."""
-        assert self._filter
-        as_test_rows = self._filter.apply(self.unfiltered)
+        assert self.filter
+        as_test_rows = self.filter.apply(self.unfiltered)
         return (
             _fingerprints(as_test_rows, self.unfiltered.true_classes),
             _fingerprints(self.rows, self.rows.true_classes),

@@ -1,146 +1,210 @@
-"""The one step that learns. It sees training rows alone, and inner folds call it again."""
+"""A scheme that is ready for a data set, and the one step that learns."""
 
-import warnings
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from typing import Any
 
-from wekaecoc.arrays import seeded
-from wekaecoc.codes import Code
-from wekaecoc.codes.coder import check_length
+from wekaecoc.arrays import Floats, seeded
+from wekaecoc.codes import Code, Coder, make_code
+from wekaecoc.codes.coder import check_length, coder_for
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, inner_folds
 from wekaecoc.decoding import TrainingSummary
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.learning import fitted_decoder
-from wekaecoc.errors import DataWarning, require
+from wekaecoc.errors import require, whole_number
+from wekaecoc.execution.trainer import FoldTrainer
+from wekaecoc.jvm.filters import checked
+from wekaecoc.learners import learner_for, policy_beside
+from wekaecoc.learners.default_code import code_for
+from wekaecoc.learners.twins import Twin, refuse_wrapper
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
-from wekaecoc.training.choice import ChoicePlan
-from wekaecoc.training.choosing import choose
+from wekaecoc.reading.labels import in_class_order
 from wekaecoc.training.design import FoldTrainingSet
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.learner import Trainer
-from wekaecoc.training.scheme import Plan
-from wekaecoc.views.viewer import seen_through
+from wekaecoc.training.learner import Filters, Learner
+from wekaecoc.training.scheme import Scheme, filter_words, policy_of
+from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
 
 
-def fit(
-    plan: Plan | ChoicePlan,
-    rows: Rows,
-    trainer: Trainer,
-    *,
-    accuracy: bool = False,
-    trial: bool = False,
-) -> FittedScheme:
-    """Fits a scheme: its filters, its code, its columns, its decoder, its temperature and its rule.
+@dataclass(frozen=True)
+class Plan:
+    """A scheme with its specs parsed, its classes found, and all of it checked against the data."""
 
-    Parameters
-    ----------
-    plan : Plan or ChoicePlan
-        The scheme, parsed, or the schemes from which these rows pick one.
-    rows : Rows
-        The training rows. Only a filter sees those without a class.
-    trainer : Trainer
-        Where the plan's learner runs.
-    accuracy : bool, default False
-        Measure the training accuracy even if this decoder does not need it, as another may.
-    trial : bool, default False
-        The result will only be asked for every output on some held-out rows.
+    coder: Coder
+    code: Code | None
+    """The code, unless each set of training rows gets its own."""
+    policy: Policy
+    learner: Learner
+    seed: int
+    max_columns: int
+    calibrate: bool = False
+    filters: Filters = ()
+    viewer: Viewer | None = None
 
-    Returns
-    -------
-    FittedScheme
-    """
-    if isinstance(plan, Plan):
-        rows = plan.learner.with_own_folds(rows)
-    given, rows = rows, rows.labelled()
+    @classmethod
+    def of(cls, scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None) -> "Plan":
+        """Refuses all that can be refused before any training."""
+        seed, k, limit = whole_number(seed, "seed"), len(data.labels), scheme.max_columns
+        learner, viewer = learner_for(scheme.learner).seeded(seed), named_viewer(scheme.views)
+        refuse_wrapper(learner)
+        policy = replace(policy_of(scheme), costs=costs, least_cost=scheme.least_cost)
+        policy = policy_beside(learner.class_name, learner.options, policy, has_views=bool(viewer))
+        is_unnamed = scheme.code in (None, "", "auto")
+        coder, code = coder_for(code_for(learner, k, limit) if is_unnamed else scheme.code, k), None
+        if coder.varies_by_fold(k):
+            check_length(str(coder), coder.length(k), k, limit)
+        else:
+            code = make_code(coder, data.labels, seed=seed, max_columns=limit)
+            policy.decoder.check(code)
+            code = in_class_order(seen_through(viewer, code), coder, data)
+        filters = checked(filter_words(scheme.filters))
+        plan = cls(coder, code, policy, learner, seed, limit, scheme.calibrate, filters, viewer)
+        if not filters:  # Or else the learner is checked against what they give, on each fold.
+            plan.check_learner(data)
+        return plan
+
+    @property
+    def candidates(self) -> tuple["Plan", ...]:
+        """The plans that `fit` may train: this one alone, unlike a choice."""
+        return (self,)
+
+    @property
+    def holds_rows_out(self) -> bool:
+        """Whether a temperature or a rule is fitted on held-out training rows."""
+        return self.calibrate or self.policy.rule_to_fit is not None
+
+    def check_learner(self, data: Dataset) -> None:
+        """Refuses data, as it leaves any filter, that the learner cannot use or weigh."""
+        self.learner.check(data)
+        is_twin = str(self.policy.decoder).startswith("weka-") and self.viewer is None
+        self.learner.check_weights(data, as_weka=is_twin)
+
+    def settings(self) -> dict[str, Any]:
+        """What repeats it, in the command line's words, for a result's or a model's record."""
+        return {
+            "code": self.code.spec if self.code else str(self.coder),
+            "views": str(self.viewer) if self.viewer else None,
+            **self.policy.settings(),
+            "calibrate": self.calibrate,
+            "learner": self.learner.class_name,
+            "learner_options": list(self.learner.options),
+            "filters": [list(words) for words in self.filters],
+            "seed": self.seed,
+        }
+
+    def versions(self) -> dict[str, str]:
+        """The libraries that its results depend on, beyond those of `about`."""
+        return self.learner.versions()
+
+    def as_twin(self, code: str) -> Twin | None:
+        """With the code of this spec, what to match against WEKA's schemes, if it could be one."""
+        if self.viewer or not isinstance(self.learner, WekaClassifier):
+            return None
+        return Twin.of(code, str(self.policy.decoder), self.learner, self.filters)
+
+    def fit(
+        self, rows: Rows, trainer: FoldTrainer, *, accuracy: bool = False, trial: bool = False
+    ) -> FittedScheme:
+        """Fits the filters, the code, the columns, the decoder, the temperature and the rule.
+
+        It sees training rows alone, and its inner folds call it again, so nothing can leak.
+
+        Parameters
+        ----------
+        rows : Rows
+            The training rows. Only a filter sees those without a class.
+        trainer : FoldTrainer
+            Where the learner runs.
+        accuracy : bool, default False
+            Measure the training accuracy even if this decoder does not need it, as another may.
+        trial : bool, default False
+            The result will only be asked for every output on some held-out rows.
+
+        Returns
+        -------
+        FittedScheme
+        """
+        given = self.learner.with_own_folds(rows)
+        rows, rule = labelled_rows(given), self.policy.rule_to_fit
+        class_weights, held = rows.class_weights(), None
+        if rule and rule.holds_back:
+            rows, held = hold_back(rows, self.seed, f"rule '{rule}'")
+            given = rows
+
+        policy = self._tuned_on_inner_folds(rows, trainer)
+        preparation = Preparation(given, self, trainer)
+        if self.holds_rows_out:
+            preparation.check_labels("the temperature" if self.calibrate else f"rule '{rule}'")
+        code = self.code or self._designed_code(preparation)
+        if policy.decoder.reads_features:
+            self.learner.check_features(preparation.rows.data, f"decoder '{policy.decoder}'")
+        if learns(policy.decoder):
+            training = FoldTrainingSet(preparation, self.seed, f"decoder '{policy.decoder}'")
+            policy = replace(policy, decoder=fitted_decoder(policy.decoder, training, code))
+        accuracy = accuracy or policy.decoder.needs_accuracy
+        trained = preparation.train(code, accuracy=accuracy, trial=trial)
+        prepared = preparation.prepared
+
+        def summary() -> TrainingSummary:
+            classes, weights = prepared.true_classes, prepared.weights
+            return TrainingSummary.of(code, classes, weights, trained.accuracy())
+
+        fitted = FittedScheme(
+            code,
+            trained,
+            summary,
+            policy,
+            rule,
+            class_weights,
+            self.seed,
+            preparation.filter,
+            trainer.jobs,
+        )
+        if rule and held is not None:
+            return replace(
+                fitted, policy=replace(policy, rule=rule.fitted([fitted.held_out(held)]))
+            )
+        return fitted
+
+    def _tuned_on_inner_folds(self, rows: Rows, trainer: FoldTrainer) -> Policy:
+        """The policy with its temperature, and then its rule, fitted on held-out outputs."""
+        policy, rule = self.policy, self.policy.rule_to_fit
+        rule = None if rule and rule.holds_back else rule
+        if not (self.calibrate or rule):
+            return policy
+        plain = replace(self, policy=replace(policy, rule=None), calibrate=False)
+        purpose = f"rule '{rule}'" if rule else "calibration"
+        parts = [
+            plain.fit(train, trainer, trial=True).held_out(test)
+            for train, test in inner_folds(rows, self.seed, purpose)
+        ]
+        if self.calibrate:
+            temperature = best_temperature(
+                [part.decoded.scorer.logits(part.decoded.scores) for part in parts],
+                [part.true_classes for part in parts],
+                [part.weights for part in parts],
+            )
+            policy = replace(policy, temperature=temperature)
+            parts = [replace(p, decoded=replace(p.decoded, temperature=temperature)) for p in parts]
+        return replace(policy, rule=rule.fitted(parts)) if rule else policy
+
+    def _designed_code(self, preparation: Preparation) -> Code:
+        training = FoldTrainingSet(preparation, self.seed, f"code '{self.coder}'")
+        code = self.coder.code_for_rows(training, seeded(self.seed))
+        check_length(code.spec, code.columns, code.class_count, self.max_columns)
+        self.policy.decoder.check(code)
+        return seen_through(self.viewer, code)
+
+
+def labelled_rows(given: Rows) -> Rows:
+    """The training rows that have a class, unless none of them has any weight."""
+    rows = given.labelled()
     require(
         rows.weights.any(),
         f"{rows.data.name}: no row of {rows.title} has a class and a weight above zero",
     )
-    if isinstance(plan, ChoicePlan):
-        for one in {one.filters: one for one in plan.candidates if one.filters}.values():
-            _warn_of_clean_labels(one, Preparation(given, one, trainer), "the choice")
-        chosen = choose(plan, rows, partial(fit, trainer=trainer, trial=True))
-        winner = fit(plan.candidates[chosen.place], given, trainer, accuracy=accuracy, trial=trial)
-        return replace(winner, chosen=chosen)
-
-    rule, class_weights = plan.policy.rule_to_fit, rows.class_weights()
-    if rule and rule.holds_back:
-        rows, held = hold_back(rows, plan.seed, f"rule '{rule}'")
-        fitted = fit(_without_rule(plan), rows, trainer, accuracy=accuracy, trial=trial)
-        if plan.filters and not plan.calibrate:  # Or else that fit has warned.
-            _warn_of_clean_labels(plan, Preparation(rows, plan, trainer))
-        policy = replace(fitted.policy, rule=rule.fitted([fitted.held_out(held)]))
-        return replace(fitted, policy=policy, chosen_by=rule, class_weights=class_weights)
-
-    policy = _tuned_on_inner_folds(plan, rows, trainer)
-    preparation = Preparation(given, plan, trainer)
-    if plan.calibrate or rule:
-        _warn_of_clean_labels(plan, preparation)
-    prepared = preparation.prepared
-    code = plan.code or _design(
-        plan, FoldTrainingSet(preparation, plan.seed, f"code '{plan.coder}'")
-    )
-    if policy.decoder.reads_features:
-        plan.learner.check_features(preparation.rows.data, f"decoder '{policy.decoder}'")
-    if learns(policy.decoder):
-        training = FoldTrainingSet(preparation, plan.seed, f"decoder '{policy.decoder}'")
-        policy = replace(policy, decoder=fitted_decoder(policy.decoder, training, code))
-    accuracy = accuracy or policy.decoder.needs_accuracy
-    dichotomizers = preparation.train(code, accuracy=accuracy, trial=trial)
-
-    def summary() -> TrainingSummary:
-        classes, weights = prepared.true_classes, prepared.weights
-        return TrainingSummary.of(code, classes, weights, dichotomizers.accuracy())
-
-    return FittedScheme(
-        code, dichotomizers, summary, policy, rule, class_weights, plan.seed, trainer.jobs
-    )
-
-
-def _warn_of_clean_labels(plan: Plan, preparation: Preparation, tuned: str = "") -> None:
-    """Held-out rows pass through a filter as test rows do, and so keep their own classes."""
-    if preparation.changes_labels():
-        names = ", ".join(words[0].rpartition(".")[2] for words in plan.filters)
-        tuned = tuned or ("the temperature" if plan.calibrate else f"rule '{plan.policy.rule}'")
-        warnings.warn(
-            f"filtering by {names} changes training labels, but {tuned} is tuned on the clean "
-            "ones, which flatters a study of label noise; change the labels in the data instead",
-            DataWarning,
-            stacklevel=2,
-        )
-
-
-def _without_rule(plan: Plan) -> Plan:
-    return replace(plan, policy=replace(plan.policy, rule=None))
-
-
-def _tuned_on_inner_folds(plan: Plan, rows: Rows, trainer: Trainer) -> Policy:
-    """The plan's policy with its temperature, and then its rule, fitted on held-out outputs."""
-    policy, unfitted = plan.policy, plan.policy.rule_to_fit
-    if not (plan.calibrate or unfitted):
-        return policy
-    plain = replace(_without_rule(plan), calibrate=False)
-    purpose = f"rule '{unfitted}'" if unfitted else "calibration"
-    parts = [
-        fit(plain, train, trainer, trial=True).held_out(test)
-        for train, test in inner_folds(rows, plan.seed, purpose)
-    ]
-    if plan.calibrate:
-        temperature = best_temperature(
-            [part.decoded.scorer.logits(part.decoded.scores) for part in parts],
-            [part.true_classes for part in parts],
-            [part.weights for part in parts],
-        )
-        policy = replace(policy, temperature=temperature)
-        parts = [replace(p, decoded=replace(p.decoded, temperature=temperature)) for p in parts]
-    return replace(policy, rule=unfitted.fitted(parts)) if unfitted else policy
-
-
-def _design(plan: Plan, training: FoldTrainingSet) -> Code:
-    code = plan.coder.code_for_rows(training, seeded(plan.seed))
-    check_length(code.spec, code.columns, code.class_count, plan.max_columns)
-    plan.policy.decoder.check(code)
-    return seen_through(plan.viewer, code)
+    return rows

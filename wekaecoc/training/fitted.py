@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +12,23 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
+from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.prediction.deciding import decide, why_every_column
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Kept, Policy
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import Scorer
-from wekaecoc.training.choice import Chosen
-from wekaecoc.training.filtering import FilteredDichotomizers
 from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
+
+
+class Chosen(NamedTuple):
+    """What one set of training rows made of a choice."""
+
+    place: int
+    """The winner's index among the candidates."""
+    name: str
+    measures: dict[str, float]
+    """Each candidate's metric on the inner folds, by its name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +46,8 @@ class FittedScheme:
     class_weights: Floats
     """The summed weights of each class's rows, among all that `fit` was given."""
     seed: int
+    filter: FittedFilter | None = None
+    """What rows go through on their way to the dichotomizers."""
     jobs: Jobs = None
     """How many cores may work on its `outputs`."""
     chosen: Chosen | None = None
@@ -53,9 +65,13 @@ class FittedScheme:
             vars(changed)["scorer"] = self.scorer
         return changed
 
+    def transformed(self, rows: Rows) -> Rows:
+        """Rows that have the training header, as the dichotomizers get them."""
+        return self.filter.apply(rows) if self.filter else rows
+
     def outputs(self, rows: Rows) -> Outputs:
         """The dichotomizers' answers about rows that have the training header."""
-        return self.dichotomizers.outputs(rows, self.jobs)
+        return self.dichotomizers.outputs(self.transformed(rows), self.jobs)
 
     def decide(
         self, outputs: Outputs, rows: Rows, kept: Kept, progress: Progress = silent
@@ -77,8 +93,7 @@ class FittedScheme:
         """For a decoder that reads them, the features at some places, after any filter."""
         if not self.policy.decoder.reads_features:
             return lambda places: None
-        if isinstance(self.dichotomizers, FilteredDichotomizers):
-            rows = self.dichotomizers.filter.apply(rows)
+        rows = self.transformed(rows)
         return lambda places: rows.take(places).features()
 
     def why_every_column(self, kept: Kept) -> str | None:

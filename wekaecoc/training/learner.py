@@ -1,13 +1,12 @@
-"""All that the method asks of a learner, and of whatever runs it."""
+"""All that the method asks of a learner."""
 
 import os
 import shlex
 import warnings
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import DataWarning, require
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.views import Views
 
 Filters = tuple[tuple[str, ...], ...]
 """Filters in the order that they act. Each is a class name, and then its options."""
@@ -52,32 +50,26 @@ def step_of(progress: Progress, done: int, count: int) -> Progress:
     return lambda share: progress((done + share) / count)
 
 
-class Effort(NamedTuple):
-    """What some training took."""
-
-    seconds: float
-    sources: Counter[str]
-    """How many dichotomizers came from the "stock" learner, the "tuned" J48, or were "cached"."""
-
-
-class Dichotomizers(Protocol):
+class Dichotomizers(ABC):
     """A two-class model for each column of a code. Training may last until one is first asked."""
 
-    @property
-    def in_order(self) -> bool:
-        """Whether they remember what they predict, and so must see every row, in order."""
+    in_order = False
+    """Whether they remember what they predict, and so must see every row, in order."""
+    seconds = 0.0
+    """What their training took in this process, once they have been asked."""
+    sources: Mapping[str, int] = {}
+    """How many came from the "stock" learner, the "tuned" J48, or were "cached"."""
 
-    def wait(self) -> None:
+    def wait(self) -> None:  # noqa: B027
         """Returns once any training that is under way has ended."""
 
+    @abstractmethod
     def outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         """Their answers about these rows, which `Outputs` numbers from zero."""
 
+    @abstractmethod
     def accuracy(self) -> Floats:
         """Classes by columns: the training accuracy, or NaN where it was not measured."""
-
-    def effort(self) -> Effort:
-        """What their training has taken."""
 
 
 class ColumnRecord(NamedTuple):
@@ -89,6 +81,7 @@ class ColumnRecord(NamedTuple):
     """Its training accuracy on each class, or NaN where that was not measured."""
     outputs: Floats
     """Test rows by 2. It has no rows if the dichotomizer was kept instead."""
+    seconds: float = 0.0
 
     @classmethod
     def from_numbers(cls, source: str, numbers: Floats, class_count: int) -> "ColumnRecord":
@@ -98,6 +91,11 @@ class ColumnRecord(NamedTuple):
     def to_numbers(self) -> Floats:
         """The accuracy, and then the outputs, end to end."""
         return np.concatenate([self.accuracy, self.outputs.ravel()])
+
+
+def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
+    """Classes by columns, from a record for each distinct column."""
+    return np.asarray(np.array([record.accuracy for record in records])[code.distinct[1]].T)
 
 
 Finished = dict[int, ColumnRecord]
@@ -228,36 +226,3 @@ class Learner(ABC):
     @abstractmethod
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """Learns all the classes at once on each split, as a baseline."""
-
-
-class Filter(Protocol):
-    """Filters that have been fitted on some training rows."""
-
-    def apply(self, rows: Rows) -> Rows:
-        """Test rows as the dichotomizers must get them: one for each, in order, with no class."""
-
-
-class Trainer(Protocol):
-    """Runs the training of one fold, for any learner: on threads, from a cache or on a cluster."""
-
-    @property
-    def jobs(self) -> Jobs:
-        """How many cores may work."""
-
-    def filter(self, filters: Filters, rows: Rows) -> tuple[Filter, Rows]:
-        """Fits filters, and gives the rows as they leave them: more, fewer or in another order."""
-
-    def train(
-        self, learner: Learner, code: Code, rows: Rows, *, accuracy: bool, trial: bool
-    ) -> Dichotomizers:
-        """Trains a code's columns on rows that the learner has prepared.
-
-        With `accuracy`, it measures the training accuracy. A `trial` only serves to get every
-        output on some held-out rows. The trainer may then keep those outputs in place of the
-        models, and should not train a column again that it has tried on the same rows.
-        """
-
-    def train_views(
-        self, learner: Learner, code: Code, views: Views, rows: Rows, *, accuracy: bool, trial: bool
-    ) -> Dichotomizers:
-        """As `train`, but each column sees the rows through its view."""

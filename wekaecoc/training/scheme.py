@@ -3,21 +3,20 @@
 import inspect
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
-from wekaecoc.arrays import Floats
-from wekaecoc.codes import MAX_COLUMNS, Code, Coder, make_code
-from wekaecoc.codes.coder import CodeLike, as_code, check_length, coder_for, named_coder
+from wekaecoc.codes import MAX_COLUMNS, Code, Coder
+from wekaecoc.codes.coder import CodeLike, as_code, named_coder
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import InputError, require, whole_number
+from wekaecoc.errors import InputError, require
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.specs import BLANK, split_options
-from wekaecoc.training.learner import Filters, Learner
+from wekaecoc.training.learner import Filters
 from wekaecoc.training.presets import preset_arguments
-from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
+from wekaecoc.views.viewer import named_viewer
 
 PYTHON = "python:"
 """What starts the name of a learner that is a scikit-learn estimator."""
@@ -201,52 +200,3 @@ def check_specs(scheme: Scheme) -> None:
 def policy_of(scheme: Scheme) -> Policy:
     """The scheme's decoder, strategy and rule, parsed."""
     return Policy.of(scheme.decoder, scheme.strategy, scheme.reject)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A scheme with its specs parsed, and checked against the classes. It is what `fit` takes."""
-
-    coder: Coder
-    code: Code | None
-    """The code, unless each set of training rows gets its own."""
-    policy: Policy
-    learner: Learner
-    seed: int
-    max_columns: int
-    calibrate: bool = False
-    filters: Filters = ()
-    viewer: Viewer | None = None
-    notes: tuple[str, ...] = ()
-    """The warnings that fitting it to the data's classes gave, for the report."""
-
-    @classmethod
-    def of(
-        cls,
-        scheme: Scheme,
-        labels: Sequence[str],
-        seed: int,
-        learner: Learner,
-        costs: Floats | None = None,
-    ) -> "Plan":
-        """Refuses all that can be refused before any training."""
-        seed, k = whole_number(seed, "seed"), len(labels)
-        coder, policy, code = coder_for(scheme.code, k), policy_of(scheme), None
-        policy = replace(policy, costs=costs, least_cost=scheme.least_cost)
-        if coder.varies_by_fold(k):
-            check_length(str(coder), coder.length(k), k, scheme.max_columns)
-        else:
-            code = make_code(coder, labels, seed=seed, max_columns=scheme.max_columns)
-            policy.decoder.check(code)
-        filters, viewer = filter_words(scheme.filters), named_viewer(scheme.views)
-        return cls(
-            coder,
-            code and seen_through(viewer, code),
-            policy,
-            learner.seeded(seed),
-            seed,
-            scheme.max_columns,
-            scheme.calibrate,
-            filters,
-            viewer,
-        )

@@ -8,7 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 from support import saved, spawn
 
 from wekaecoc import InputError, Scheme, load, make_code
-from wekaecoc.learners import plan_for
+from wekaecoc.training.fit import Plan
 
 CAPPED = """
 import resource, sys, wekaecoc
@@ -37,6 +37,6 @@ def test_an_attribute_of_20000_labels_fits_in_half_a_gigabyte(tmp_path, row):
 @pytest.mark.slow
 def test_20000_declared_classes_get_a_short_code_and_a_square_one_is_refused():
     data = load(np.eye(3), [0, 1, 2], labels=range(20_000))
-    assert plan_for(Scheme(learner=GaussianNB()), data, 1).code.columns < 1000
+    assert Plan.of(Scheme(learner=GaussianNB()), data, 1).code.columns < 1000
     with pytest.raises(InputError, match=r"100,000,000 cells.*drop_empty_classes"):
         make_code("ova", 20_000)

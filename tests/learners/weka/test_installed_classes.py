@@ -178,7 +178,7 @@ def test_a_users_learner_that_remembers_gets_wekas_answers_by_every_path(tmp_pat
         uncopyable = same(run("net.example.Counting$Uncopyable"), run("net.example.Counting"))
         model = wekaecoc.train("glass", Scheme(learner="net.example.Tree"))
         asked = model.predict("glass").mean_evaluations * 214
-        say(found, uncopyable, round(asked) == model._contents.ensemble.calls < 63 * 214)
+        say(found, uncopyable, round(asked) == model._ensemble.calls < 63 * 214)
     """
     assert python(program, tmp_path, CLASSPATH=classes) == [[], True, True]
 

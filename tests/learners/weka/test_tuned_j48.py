@@ -33,7 +33,7 @@ def assert_same_trees(data, code, options, test=None):
         # The saved form holds every sum, gain and gain ratio of every node.
         serialized = trained.entries(pickled=False)
         found.append((trees, answers.tobytes(), trained.accuracy().tobytes(), serialized))
-        sources.append(trained.effort().sources)
+        sources.append(trained.sources)
     assert found[0] == found[1]
     assert sources[0]["stock"] == sources[1]["tuned"] == 0
     return sources[0]["tuned"]

@@ -9,10 +9,9 @@ from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners import plan_for
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import ScoredRows
-from wekaecoc.training.fit import fit
+from wekaecoc.training.fit import Plan
 from wekaecoc.training.scheme import Scheme
 
 
@@ -38,9 +37,9 @@ def validation_and_test(
 ) -> tuple[HeldOut, HeldOut]:
     """Fits a scheme on the training part, and decodes the other two from rescaled outputs."""
     train, validation, test = three_way(data, seed)
-    rows, plan = WekaRows.whole(data, f"the split of seed {seed}"), plan_for(scheme, data, seed)
+    rows, plan = WekaRows.whole(data, f"the split of seed {seed}"), Plan.of(scheme, data, seed)
     with runner or Runner() as runner:
-        fitted = fit(plan, rows.take(train), FoldTrainer(runner, live=False))
+        fitted = plan.fit(rows.take(train), FoldTrainer(runner, live=False))
         both = fitted.held_out(rows.take(np.append(validation, test)))
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 

@@ -21,7 +21,6 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import any_plan_for
 from wekaecoc.prediction.reject import HeldOut, curves
 from wekaecoc.prediction.reject.confidence import Confidence, Margin
 from wekaecoc.prediction.reject.curves import Points
@@ -29,9 +28,9 @@ from wekaecoc.prediction.reject.hamming import Cascade, External, Internal, is_h
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.choice import Choice, candidates_of, learner_versions
-from wekaecoc.training.scheme import Plan, Scheme
-from wekaecoc.training.settings import plan_settings
+from wekaecoc.training.choice import Choice, candidates_of, plan_for
+from wekaecoc.training.fit import Plan
+from wekaecoc.training.scheme import Scheme
 
 POINT_COLUMNS = [
     Column("rule"),
@@ -207,15 +206,15 @@ def curve(
         "a curve sweeps the reject rules on the decoder's own classes; give it no rule",
     )
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
-    plan = any_plan_for(scheme, splits.data, seed)
+    plan = plan_for(scheme, splits.data, seed)
     with runner or Runner() as runner:
         parts = every_fold(plan, splits, runner, lambda fold: fold.fitted.held_out(fold.test))
     require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
     settings = {
         **splits.settings,
-        **plan_settings(plan),
+        **plan.settings(),
         "strategy": "full",
-        "versions": about() | learner_versions(plan),
+        "versions": about() | plan.versions(),
     }
     if isinstance(plan, Plan):
         names = [settings["code"], plan.learner.short_name, settings["decoder"]]
@@ -224,7 +223,7 @@ def curve(
         names = [str(scheme)]
     is_unnamed = isinstance(scheme, Scheme) and not scheme.decoder
     report = _report(parts, ", ".join([splits.data.name, *names]), settings, is_unnamed)
-    return replace(report, findings=[*report.findings, *notes, *plan.notes])
+    return replace(report, findings=[*report.findings, *notes])
 
 
 def _report(

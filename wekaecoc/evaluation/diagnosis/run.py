@@ -13,11 +13,10 @@ from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
-from wekaecoc.learners import plan_for
 from wekaecoc.reporting.report import Report
 from wekaecoc.training.choice import Choice
-from wekaecoc.training.scheme import Plan, Scheme, policy_of
-from wekaecoc.training.settings import scheme_settings
+from wekaecoc.training.fit import Plan
+from wekaecoc.training.scheme import Scheme, policy_of
 
 _RANDOM_ORDERS = 20
 """How many random orders of the columns are tried, over all the folds together."""
@@ -86,7 +85,7 @@ def diagnose(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     dataset = splits.data
     plain = replace(scheme, strategy="full", calibrate=False)
-    plan = plan_for(plain, dataset, seed)
+    plan = Plan.of(plain, dataset, seed)
     rng, orders = seeded(seed), math.ceil(_RANDOM_ORDERS / len(splits))
 
     def facts_of(plan: Plan, orders: int) -> list[FoldFacts]:
@@ -103,7 +102,7 @@ def diagnose(
 
     settings = {
         **splits.settings,
-        **scheme_settings(plan),
+        **plan.settings(),
         "versions": about() | plan.learner.versions(),
     }
     title = f"{dataset.name}, {settings['code']}, {decoder}, {plan.learner.short_name}"
@@ -112,4 +111,4 @@ def diagnose(
         without = facts_of(replace(plan, viewer=None), orders=0)
         table = views_table({"none": without, str(plan.viewer): facts}, plan.viewer.columns, seed)
         report = replace(report, tables=[table, *report.tables])
-    return replace(report, findings=[*report.findings, *notes, *plan.notes])
+    return replace(report, findings=[*report.findings, *notes])
