@@ -24,7 +24,7 @@ def _codes(name: str, classes: int) -> dict[str, list[str]]:
 
 
 def _differing(one: Evaluation, other: Evaluation) -> int:
-    return int(np.count_nonzero(one.decision.predicted_classes != other.decision.predicted_classes))
+    return int(np.count_nonzero(one.decision.classes != other.decision.classes))
 
 
 def _batch(files: Files) -> Table:

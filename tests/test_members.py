@@ -171,11 +171,7 @@ def test_a_decoder_scores_its_winner_highest_and_knows_a_codeword(decoder):
     outputs = StoredChances((code.matrix + 1) / 2)
     policy = Policy(decoder, Strategy.parse("full"))
     decision = decision_of(policy, code, training, outputs, 5, scores=True)
-    assert (
-        decision.predicted_classes.tolist()
-        == decision.scores.argmax(axis=1).tolist()
-        == [0, 1, 2, 3, 4]
-    )
+    assert decision.classes.tolist() == decision.scores.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("coder", Coder.built_in.values(), ids=lambda coder: coder.name)

@@ -72,9 +72,7 @@ def assert_twins(path, learner, seed, folds=3, methods=TWINS):
         assert np.abs(scored.decision.scores[order] - expected).max() <= 1e-12, method
         early = evaluate(data, scheme, folds=folds, seed=seed)
         for result in (scored, early):
-            assert result.decision.predicted_classes[order].tolist() == [
-                p.predicted() for p in predictions
-            ]
+            assert result.decision.classes[order].tolist() == [p.predicted() for p in predictions]
         assert early.correct == pytest.approx(weka.correct())
         assert early.instances == pytest.approx(weka.numInstances())
 
@@ -178,7 +176,7 @@ def test_a_test_file_gives_wekas_classes(tmp_path):
     ours = evaluate(
         saved(tmp_path, text), Scheme(*TWINS["-M 1"]), test=saved(tmp_path, test, "t.arff")
     )
-    assert ours.decision.predicted_classes.tolist() == [weka.classifyInstance(row) for row in rows]
+    assert ours.decision.classes.tolist() == [weka.classifyInstance(row) for row in rows]
 
 
 @pytest.mark.parametrize("learner", ["J48", "SMO", "RandomForest -I 5"])

@@ -83,7 +83,7 @@ def test_every_decoder_and_strategy(code, awkward):
         assert result.predicted == in_full[decoder].predicted
         assert result.accuracy > 1 / 3  # Guessing gets a quarter.
         assert result.code.left_out == (empty_class(awkward),)
-        assert empty_class(awkward) not in result.decision.predicted_classes
+        assert empty_class(awkward) not in result.decision.classes
 
 
 @pytest.mark.parametrize("code", ["forest:2", "ecoc-one"])
@@ -92,12 +92,12 @@ def test_every_reject_rule_and_probabilities(code, awkward):
     schemes += [Scheme(code, "hamming", reject=rule) for rule in specs(Rule)]
     plain, *others = evaluate_all(awkward, schemes, split=66, probabilities=True)
     for scheme, result in zip(schemes[1:], others, strict=True):
-        classes, chances = result.decision.predicted_classes, result.decision.probabilities
+        classes, chances = result.decision.classes, result.decision.probabilities
         assert chances.sum(axis=1) == pytest.approx(1)
         assert not chances[:, empty_class(awkward)].any()
         assert empty_class(awkward) not in classes
         if str(scheme.reject).partition(":")[0] in ("None", "external", "confidence", "margin"):
-            assert ((classes == plain.decision.predicted_classes) | (classes < 0)).all()
+            assert ((classes == plain.decision.classes) | (classes < 0)).all()
     assert any(result.rejected for result in others)
 
 

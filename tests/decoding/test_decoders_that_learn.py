@@ -119,7 +119,7 @@ def test_each_fold_fits_a_fresh_copy_on_its_training_rows(wine, shown):
         assert sorted(map(tuple, seen)) == sorted(map(tuple, X[folds != fold]))
         means = np.array([X[(folds != fold) & (y == c)].mean(axis=0) for c in range(3)])
         nearest = np.linalg.norm(X[folds == fold, None] - means, axis=2).argmin(axis=1)
-        assert (result.decision.predicted_classes[folds == fold] == nearest).all()
+        assert (result.decision.classes[folds == fold] == nearest).all()
     assert len(shown) == 2
 
 

@@ -58,7 +58,7 @@ def test_distances_follow_the_formulas_and_ties_go_to_the_lowest_class(name):
     decision = decode(chances, code, name, scores=True, accuracy=accuracy)
     assert -decision.scores == pytest.approx(expected, abs=1e-9)
     tied = expected <= expected.min(axis=1, keepdims=True) + 1e-9
-    assert (decision.predicted_classes == tied.argmax(axis=1)).all()
+    assert (decision.classes == tied.argmax(axis=1)).all()
 
 
 def test_rounding_does_not_break_a_tie_but_a_tiny_lead_does():

@@ -57,7 +57,7 @@ def test_the_best_class_is_the_predicted_one_and_a_rejected_row_has_none(changes
     plain, result = (
         evaluate(TRAIN, scheme(**changes), folds=3, costs=costs, top=top) for top in (None, 6)
     )
-    top, predicted = result.decision.top, plain.decision.predicted_classes
+    top, predicted = result.decision.top, plain.decision.classes
     assert (top[:, 0] == predicted).all()
     assert (np.sort(top[predicted >= 0]) == np.arange(6)).all()
     assert (top[predicted < 0] == -1).all()
@@ -90,7 +90,7 @@ def test_an_unknown_row_is_right_only_if_it_is_rejected(decoder, reject, certain
     asked = {"unknown_classes": True, "scores": True, "probabilities": True, "top": 1}
     result = evaluate(TRAIN, ours, test=TEST, **asked)
     known = evaluate(TRAIN, ours, test=TEST[KNOWN], probabilities=True).to_dict()
-    facts, rejected = result.to_dict(), (result.decision.predicted_classes[~KNOWN] < 0).sum()
+    facts, rejected = result.to_dict(), (result.decision.classes[~KNOWN] < 0).sum()
     assert (facts["unknown_rows"], facts["unknown_rejected"]) == (20, rejected)
     assert bool(rejected) == bool(reject)
     assert (facts["instances"], facts["without_class"]) == (80, 0)

@@ -54,7 +54,7 @@ def assert_same(result, weka, order):
     theirs = [p for p in weka.predictions() if not np.isnan(p.actual())]
     expected = np.array([list(p.distribution()) for p in theirs])
     assert np.abs(result.decision.scores[order] - expected).max() <= 1e-12
-    assert result.decision.predicted_classes[order].tolist() == [p.predicted() for p in theirs]
+    assert result.decision.classes[order].tolist() == [p.predicted() for p in theirs]
 
 
 CASES = {

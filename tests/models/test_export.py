@@ -145,7 +145,7 @@ def test_what_cannot_be_carried_is_refused_by_name(cli, tmp_path, training, name
         )
         decoder = "hamming" if "external" in training else None
         plain = wekaecoc.train(data).predict(data, decoder=decoder).decision
-        assert distributions.argmax(axis=1).tolist() == plain.predicted_classes.tolist()
+        assert distributions.argmax(axis=1).tolist() == plain.classes.tolist()
 
 
 def test_a_number_for_a_missing_value_is_refused(tmp_path):

@@ -40,7 +40,7 @@ def test_every_decoder_gives_a_distribution_with_its_class_on_top(name):
     found = decode(chances, code, name, accuracy=accuracy, class_probabilities=True).probabilities
     assert found.sum(axis=1) == pytest.approx(1)
     assert (found >= 0).all()
-    assert (found.argmax(axis=1) == plain.predicted_classes).all()
+    assert (found.argmax(axis=1) == plain.classes).all()
 
 
 def test_the_fixed_temperature_is_the_mean_lead_over_the_scale():
@@ -64,7 +64,7 @@ def test_calibration_changes_no_class_and_lowers_the_log_loss(decoder):
     schemes = [Scheme("ovo", decoder, calibrate=calibrate) for calibrate in (False, True)]
     plain, calibrated = evaluate_all("vehicle", schemes, folds=3, probabilities=True)
     assert calibrated.predicted == plain.predicted
-    assert (calibrated.probabilities.argmax(axis=1) == plain.decision.predicted_classes).all()
+    assert (calibrated.probabilities.argmax(axis=1) == plain.decision.classes).all()
     assert calibrated.to_dict()["log_loss"] < plain.to_dict()["log_loss"]
     assert len(set(calibrated.to_dict()["temperatures"])) == 3
 
@@ -122,7 +122,7 @@ def test_costs_price_the_errors_and_least_cost_lowers_them():
     assert plain.to_dict()["total_cost"] == (plain.to_dict()["confusion"] * costs).sum()
     assert careful.to_dict()["average_cost"] < plain.to_dict()["average_cost"]
     expected = (careful.probabilities @ costs).argmin(axis=1)
-    assert (careful.decision.predicted_classes == expected).all()
+    assert (careful.decision.classes == expected).all()
 
 
 @pytest.mark.parametrize(

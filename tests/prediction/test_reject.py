@@ -79,7 +79,7 @@ def test_the_cascade_without_an_external_threshold_is_the_internal_rule(seed, ze
 )
 def test_worked_rows(chances, rule, expected, by):
     decision = decode([chances], make_code("ova", 3), reject=rule)
-    assert (decision.predicted_classes[0], decision.rejected_by[0]) == (expected, by)
+    assert (decision.classes[0], decision.rejected_by[0]) == (expected, by)
 
 
 def test_a_zero_cell_costs_a_half_even_when_erased():
@@ -207,9 +207,9 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     for reject in (None, spec):
         fitted = fitted_on(rows, Scheme(reject=reject))
         decision = fitted.decide(fitted.outputs(test), test, Kept())
-        accepted = decision.predicted_classes >= 0
+        accepted = decision.classes >= 0
         assert (accepted == (decision.rejected_by == "")).all()
-        shares.append(np.mean((decision.predicted_classes != test.true_classes)[accepted]))
+        shares.append(np.mean((decision.classes != test.true_classes)[accepted]))
     assert 0 < accepted.sum() < len(test)
     assert shares[1] < shares[0]
 

@@ -33,7 +33,7 @@ def test_it_learns_and_starts_no_java():
         "from wekaecoc.prediction.policy import Kept\n"
         "rows, test = blobs(1), blobs(2)\n"
         "fitted = fitted_on(rows, Scheme('weka-random', reject='cost:0.4'))\n"
-        "got = fitted.decide(fitted.outputs(test), test, Kept()).predicted_classes\n"
+        "got = fitted.decide(fitted.outputs(test), test, Kept()).classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
     )
     ran = spawn(sys.executable, "-c", program, cwd=ROOT / "tests")
@@ -78,7 +78,7 @@ def test_a_class_with_no_training_rows_never_wins_under_a_designed_code(decoder,
         rows.take(np.flatnonzero(rows.true_classes)), Scheme(Pairs(), decoder, strategy)
     )
     assert fitted.code.left_out == (0,)
-    assert set(decided(fitted, rows).predicted_classes) == {1, 2, 3}
+    assert set(decided(fitted, rows).classes) == {1, 2, 3}
 
 
 def test_a_designed_code_is_checked():

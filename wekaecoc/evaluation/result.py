@@ -148,7 +148,7 @@ class Evaluation(Lasting):
 
     @cached_property
     def _predictions(self) -> Predictions:
-        rows = self._actual, self.decision.predicted_classes, self._weights
+        rows = self._actual, self.decision.classes, self._weights
         return Predictions(len(self.labels), *rows, self.probabilities, self._costs).labelled()
 
     @cached_property
@@ -167,7 +167,7 @@ class Evaluation(Lasting):
 
     @cached_property
     def _totals(self) -> Predictions:
-        return self._counted(self.decision.predicted_classes)
+        return self._counted(self.decision.classes)
 
     @property
     def instances(self) -> float:
@@ -206,7 +206,7 @@ class Evaluation(Lasting):
     @property
     def predicted(self) -> list[str | None]:
         """Each row's label, or None where it was rejected."""
-        return list(self._named(self.decision.predicted_classes, None))
+        return list(self._named(self.decision.classes, None))
 
     @property
     def probabilities(self) -> Floats | None:
@@ -230,7 +230,7 @@ class Evaluation(Lasting):
             "row": 1 + (np.arange(len(self._actual)) if self._numbers is None else self._numbers),
             "fold": self._folds,
             "actual": self._named(self._actual, blank),
-            "predicted": self._named(self.decision.predicted_classes, blank),
+            "predicted": self._named(self.decision.classes, blank),
             "evaluations": self.decision.evaluations,
             "rejected_by": self.decision.rejected_by,
         }
@@ -313,13 +313,13 @@ class Evaluation(Lasting):
         if (top := self.decision.top) is None:
             return {}
         is_listed = (top == self._actual[:, None]).any(axis=1) & (self._actual >= 0)
-        rows = self._counted(np.where(is_listed, self._actual, self.decision.predicted_classes))
+        rows = self._counted(np.where(is_listed, self._actual, self.decision.classes))
         return {"top_accuracy": finite(rows.share(rows.correct))}
 
     def _of_unknown_classes(self) -> dict[str, Any]:
         if (certainty := certainty_of(self.decision)) is None:
             return {}
-        rows = self._answered(self.decision.predicted_classes)
+        rows = self._answered(self.decision.classes)
         chosen = np.array((self._learned or {}).get("chosen", [""] * self._folds.max()))
         return unknown_measures(rows, self._is_unknown, certainty, chosen[self._folds - 1])
 
@@ -368,7 +368,7 @@ class Evaluation(Lasting):
             **self._priced(),
             **(self._learned or {}),
             "rows": len(self._actual),
-            "rows_rejected": int(np.count_nonzero(self.decision.predicted_classes < 0)),
+            "rows_rejected": int(np.count_nonzero(self.decision.classes < 0)),
             "rows_tied": self.decision._rows_tied,
             "without_class": plain(self._weights[(self._actual < 0) & ~self._is_unknown].sum()),
             "columns": self._mean_over_codes(lambda code: code.columns),
@@ -447,7 +447,7 @@ def pooled(
     if asked and (price := asked.price) is not None and decision.unrejected is not None:
         cost = {
             "of_a_reject": price,
-            "per_row": mean_cost(decision.predicted_classes, price),
+            "per_row": mean_cost(decision.classes, price),
             "per_row_without_reject": mean_cost(decision.unrejected, price),
             "thresholds": [_thresholds(fold.policy.rule) for fold in folds],
         }

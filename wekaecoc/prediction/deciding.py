@@ -167,7 +167,7 @@ def decode(
     Examples
     --------
     >>> outputs = [[0.9, 0.2, 0.1], [0.6, 0.1, 0.7]]
-    >>> wekaecoc.decode(outputs, 2 * np.eye(3) - 1, reject="external:1").predicted_classes
+    >>> wekaecoc.decode(outputs, 2 * np.eye(3) - 1, reject="external:1").classes
     array([ 0, -1])
     """
     code, probability = as_code(code), np.asarray(probabilities, float)

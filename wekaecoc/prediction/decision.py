@@ -19,8 +19,7 @@ class Decision(Lasting):
     Attributes
     ----------
     classes : array of int
-        The predicted class by number, or -1 for a row that got none. `predicted_classes` is
-        another name for it.
+        The predicted class by number, or -1 for a row that got none.
     evaluations : array of int
         How many columns the row used.
     rejected_by : array of str
@@ -41,7 +40,7 @@ class Decision(Lasting):
     Examples
     --------
     >>> decision = wekaecoc.decode([[0.9, 0.2, 0.1]], wekaecoc.make_code("ova", 3))
-    >>> decision.predicted_classes, decision.evaluations
+    >>> decision.classes, decision.evaluations
     (array([0]), array([3]))
     """
 
@@ -56,11 +55,6 @@ class Decision(Lasting):
     _certainty: Floats | None = field(default=None, repr=False)
     _rows_tied: int | None = field(default=None, repr=False)
     """How many rows got their class by a tie, where every column was evaluated."""
-
-    @property
-    def predicted_classes(self) -> Ints:
-        """The predicted class by number, or -1 for a row that got none."""
-        return self.classes
 
     @classmethod
     def of(

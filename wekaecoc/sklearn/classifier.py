@@ -349,7 +349,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows,)
         """
-        numbers = self._decide(X, Kept()).predicted_classes
+        numbers = self._decide(X, Kept()).classes
         if self.reject is None and (numbers >= 0).all():
             return np.asarray(self.classes_[numbers])
         labels = [*self.classes_.tolist(), self.reject_label]
@@ -389,7 +389,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
         """The weighted share of the rows X that get their class y. A rejected row is wrong."""
-        numbers = self._decide(X, Kept()).predicted_classes
+        numbers = self._decide(X, Kept()).classes
         check_consistent_length(numbers, y, sample_weight)
         right = (numbers >= 0) & (self.classes_[numbers] == column_or_1d(y))
         return float(np.average(right, weights=sample_weight))

@@ -118,9 +118,7 @@ def _run(cells: list[Cell], data: wekaecoc.Dataset, setup: Setup) -> dict[Cell, 
             timings.update(zip(same_code, _timings(data, code, decoders, setup), strict=True))
     outcomes = {}
     for cell, early, whole in zip(cells, results, results[len(cells) :], strict=False):
-        differing = int(
-            np.count_nonzero(early.decision.predicted_classes != whole.decision.predicted_classes)
-        )
+        differing = int(np.count_nonzero(early.decision.classes != whole.decision.classes))
         outcomes[cell] = Outcome(
             early.code.columns,
             early.mean_evaluations,

@@ -29,7 +29,7 @@ def assert_equal_on_every_row(folder, train, test, code, learner="J48", options=
         classifier = quickecoc("-code", code, *named, *options, learner=learner)
         classifier.buildClassifier(weka_reads(train))
         distributions, evaluations = predictions(classifier, weka_reads(test))
-        assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
+        assert distributions.argmax(axis=1).tolist() == ours.classes.tolist()
         assert evaluations.tolist() == ours.evaluations.tolist()
     return evaluations
 
@@ -143,7 +143,7 @@ def test_early_stopping_is_pythons_on_any_code_and_outputs(seed, name, floor):
     for row, sides in enumerate(chances.tolist()):
         asked = []
         chosen = decoder.stoppingEarly(lambda j, s=sides, a=asked: a.append(j) or s[j])
-        assert (chosen, len(asked)) == (ours.predicted_classes[row], ours.evaluations[row])
+        assert (chosen, len(asked)) == (ours.classes[row], ours.evaluations[row])
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -210,7 +210,7 @@ def test_in_full_it_gives_pythons_probabilities(tmp_path, code, decoder):
     classifier.buildClassifier(weka_reads(train))
     distributions, evaluations = predictions(classifier, weka_reads(test))
     np.testing.assert_allclose(distributions, ours.probabilities, rtol=1e-12)
-    assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
+    assert distributions.argmax(axis=1).tolist() == ours.classes.tolist()
     assert evaluations.tolist() == ours.evaluations.tolist()
 
 
@@ -244,5 +244,5 @@ def test_a_model_that_release_2_exported_still_predicts():
     ours = wekaecoc.train("zoo", scheme).predict("zoo").decision
     rows = weka_reads((ROOT / "arff" / "zoo.arff").read_text())
     distributions, evaluations = predictions(classifier, rows)
-    assert distributions.argmax(axis=1).tolist() == ours.predicted_classes.tolist()
+    assert distributions.argmax(axis=1).tolist() == ours.classes.tolist()
     assert evaluations.tolist() == ours.evaluations.tolist()
