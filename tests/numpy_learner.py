@@ -8,7 +8,7 @@ from scipy.special import expit
 from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.rows import Rows
-from wekaecoc.decoding.outputs import StoredChances
+from wekaecoc.decoding.outputs import StoredProbabilities
 from wekaecoc.training.fit import Plan
 from wekaecoc.training.learner import Dichotomizers, Learner
 
@@ -37,7 +37,7 @@ class Nearest(Dichotomizers):
         low, high = (np.where(cells == side, far, 99).min(axis=1) for side in (-1, 1))
         # Each column errs in its own way, but always alike on the same row.
         noise = 3 * np.sin(rows.features()[:, [1]] * (97 + 31 * np.arange(self.code.columns)))
-        return StoredChances(expit((low - high + noise) / 2))
+        return StoredProbabilities(expit((low - high + noise) / 2))
 
     def accuracy(self):
         return np.ones(self.code.matrix.shape)

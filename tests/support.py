@@ -15,8 +15,8 @@ from wekaecoc.codes.code import flaw
 from wekaecoc.decoding import TrainingSummary
 from wekaecoc.jvm.bridge import java
 from wekaecoc.prediction.deciding import decide
-from wekaecoc.prediction.policy import Kept
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.policy import RequestedOutputs
+from wekaecoc.prediction.scorer import Codebook
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -147,8 +147,14 @@ def random_training(rng, code):
     return TrainingSummary.of(code, rng.integers(code.class_count, size=30), np.ones(30), accuracy)
 
 
-def decision_of(policy, code, training, outputs, rows, **kept):
-    return decide(policy, Scorer(policy.decoder, code, training), outputs, rows, Kept(**kept))
+def decision_of(policy, code, training, outputs, rows, **requested):
+    return decide(
+        policy,
+        Codebook(policy.decoder, code, training),
+        outputs,
+        rows,
+        RequestedOutputs(**requested),
+    )
 
 
 def printed_by(check):

@@ -11,7 +11,7 @@ import wekaecoc.jvm
 from wekaecoc import Coder, Decoder, Scheme, make_code
 from wekaecoc.codes.code import flaw
 from wekaecoc.decoding import Strategy, TrainingSummary
-from wekaecoc.decoding.outputs import StoredChances, both_sides
+from wekaecoc.decoding.outputs import StoredProbabilities, both_sides
 from wekaecoc.decoding.strategies.sample import Sample
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
@@ -168,7 +168,7 @@ def test_a_decoder_scores_its_winner_highest_and_knows_a_codeword(decoder):
     training = wekaecoc.decoding.TrainingSummary.of(
         code, np.arange(5), np.ones(5), np.ones((5, 15))
     )
-    outputs = StoredChances((code.matrix + 1) / 2)
+    outputs = StoredProbabilities((code.matrix + 1) / 2)
     policy = Policy(decoder, Strategy.parse("full"))
     decision = decision_of(policy, code, training, outputs, 5, scores=True)
     assert decision.classes.tolist() == decision.scores.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]

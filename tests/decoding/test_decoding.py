@@ -10,7 +10,7 @@ from support import decision_of, random_chances, random_code, spawn
 
 from wekaecoc import Code, Decoder, InputError, decode, make_code
 from wekaecoc.decoding import CellCosts, Strategy, TrainingSummary, layouts
-from wekaecoc.decoding.outputs import StoredChances, both_sides
+from wekaecoc.decoding.outputs import StoredProbabilities, both_sides
 from wekaecoc.decoding.strategies import batch, quick
 from wekaecoc.decoding.strategies.sample import greatest_wealth
 from wekaecoc.prediction.policy import Policy
@@ -72,7 +72,7 @@ def test_a_row_with_no_votes_gets_the_commonest_class(strategy):
     code = Code(np.array([[1, 0], [0, -1]], np.int8), "test")
     training = TrainingSummary.of(code, np.array([0, 1, 1]), np.ones(3))
     policy = Policy(Decoder.parse("weka-vote"), Strategy.parse(strategy))
-    outputs = StoredChances(np.array([[0.0, 1.0], [1.0, 0.0]]))
+    outputs = StoredProbabilities(np.array([[0.0, 1.0], [1.0, 0.0]]))
     assert decision_of(policy, code, training, outputs, 2).classes.tolist() == [1, 0]
 
 
@@ -157,7 +157,7 @@ def test_a_large_sparse_code_needs_no_table_of_floats(strategy):
     try:
         policy = Policy(Decoder.parse("hamming"), Strategy.parse(strategy))
         training = TrainingSummary.of(code, np.arange(110), np.ones(110))
-        decision = decision_of(policy, code, training, StoredChances(chances), 2)
+        decision = decision_of(policy, code, training, StoredProbabilities(chances), 2)
         assert decision.classes.tolist() == winners
         peak = tracemalloc.get_traced_memory()[1]
     finally:

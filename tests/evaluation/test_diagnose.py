@@ -12,7 +12,7 @@ from wekaecoc import Code, InputError, Scheme, diagnose, evaluate
 from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
 from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.reject import HeldOut
-from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.prediction.scorer import Codebook, ScoredRows
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekaecoc.DataWarning")
 
@@ -113,8 +113,8 @@ def measured(code, flips):
     y = np.arange(len(flips)) % code.class_count
     cells = np.where(code.matrix[y] == 0, -1, code.matrix[y])
     chance = (np.where(flips, -cells, cells) + 1) / 2
-    scorer = Scorer(wekaecoc.Decoder.parse("hamming"), code, even_training(code))
-    held = HeldOut(ScoredRows.of(scorer, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
+    codebook = Codebook(wekaecoc.Decoder.parse("hamming"), code, even_training(code))
+    held = HeldOut(ScoredRows.of(codebook, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
     rng = np.random.default_rng(0)
     return Measures.of([FoldFacts.of(held, 5, rng)], rng)
 

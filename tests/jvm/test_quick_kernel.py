@@ -10,7 +10,7 @@ from support import random_chances, random_code, random_training
 from wekaecoc import Code, Decoder, make_code
 from wekaecoc.decoding import CellCosts, TrainingSummary
 from wekaecoc.decoding.decoder import HardDecoder
-from wekaecoc.decoding.outputs import StoredChances
+from wekaecoc.decoding.outputs import StoredProbabilities
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.jvm import quick
 
@@ -49,7 +49,7 @@ DECODERS = [*map(Decoder.parse, SUMS), Lopsided(), OneSided(), WholeWeights()]
 
 
 def assert_as_python(costs, chances, ceiling=np.inf, threads=2):
-    outputs, rows = StoredChances(chances), np.arange(len(chances))[::-1]
+    outputs, rows = StoredProbabilities(chances), np.arange(len(chances))[::-1]
     expected = Quick().decode(costs, outputs, rows, ceiling, None)
     kernel = quick.StoredOutputs(outputs, threads)
     assert kernel.can_race(costs, rows, ceiling).all()
@@ -177,7 +177,7 @@ def test_a_finish_that_is_the_same_for_every_class(name, spec):
 def test_python_races_what_the_kernel_does_not_cover(decoder, spec, classes):
     rng, code = np.random.default_rng(5), make_code(spec, classes)
     costs = CellCosts(decoder, code, random_training(rng, code))
-    outputs, rows = StoredChances(random_chances(rng, code, 8)), np.arange(8)
+    outputs, rows = StoredProbabilities(random_chances(rng, code, 8)), np.arange(8)
     assert not quick.covers(costs, np.inf)
     found = Quick().decode(costs, quick.StoredOutputs(outputs, 1), rows, np.inf, None)
     assert np.array_equal(found, Quick().decode(costs, outputs, rows, np.inf, None))
@@ -190,7 +190,7 @@ def test_a_users_own_run_is_not_passed_over():
 
     rng, code = np.random.default_rng(6), make_code("ovo", 6)
     costs = CellCosts(Decoder.parse("hamming"), code, random_training(rng, code))
-    outputs = quick.StoredOutputs(StoredChances(random_chances(rng, code, 8)), 1)
+    outputs = quick.StoredOutputs(StoredProbabilities(random_chances(rng, code, 8)), 1)
     assert (Thorough().decode(costs, outputs, np.arange(8), np.inf, rng)[1] == 15).all()
 
 

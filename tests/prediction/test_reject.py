@@ -18,9 +18,9 @@ from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.deciding import even_training
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.reject import HeldOut, Rule, confidence, curves
-from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.prediction.scorer import Codebook, ScoredRows
 from wekaecoc.training.fit import Plan
 from wekaecoc.training.held_back import hold_back
 
@@ -143,7 +143,7 @@ def test_the_reliability_table_adds_up_to_the_evaluation():
 def test_the_margin_baseline():
     chance = np.array([[0.9, 0.1, 0.1], [0.6, 0.5, 0.1], [0.2, 0.5, 0.1]])
     code = make_code("ova", 3)
-    decoded = ScoredRows.of(Scorer(LinearLoss(), code, even_training(code)), both_sides(chance))
+    decoded = ScoredRows.of(Codebook(LinearLoss(), code, even_training(code)), both_sides(chance))
     rows = HeldOut(decoded, np.array([0, 1, 1]), np.ones(3))
     points = curves.margin([rows])
     assert points.te.tolist() == [3.2, 1.2, 0.4, -np.inf]
@@ -187,7 +187,7 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
             [Plan.of(scheme, data, 1)],
             splits,
             Runner(),
-            lambda fold: FoldResult.of(fold.fitted, fold.test, Kept()),
+            lambda fold: FoldResult.of(fold.fitted, fold.test, RequestedOutputs()),
         )
         return [(f.policy.rule, f.policy.temperature, list(f.decision.classes)) for f in folds]
 
@@ -206,7 +206,7 @@ def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
     shares = []
     for reject in (None, spec):
         fitted = fitted_on(rows, Scheme(reject=reject))
-        decision = fitted.decide(fitted.outputs(test), test, Kept())
+        decision = fitted.decide(fitted.outputs(test), test, RequestedOutputs())
         accepted = decision.classes >= 0
         assert (accepted == (decision.rejected_by == "")).all()
         shares.append(np.mean((decision.classes != test.true_classes)[accepted]))

@@ -8,11 +8,11 @@ from numpy_learner import NearestCentre, blobs, fitted_on
 from support import ROOT, spawn
 
 from wekaecoc import Coder, InputError, Scheme, make_code
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import RequestedOutputs
 
 
 def decided(fitted, rows):
-    return fitted.decide(fitted.outputs(rows), rows, Kept())
+    return fitted.decide(fitted.outputs(rows), rows, RequestedOutputs())
 
 
 class Spy(Coder):
@@ -30,10 +30,10 @@ class Spy(Coder):
 def test_it_learns_and_starts_no_java():
     program = (
         "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"
-        "from wekaecoc.prediction.policy import Kept\n"
+        "from wekaecoc.prediction.policy import RequestedOutputs\n"
         "rows, test = blobs(1), blobs(2)\n"
         "fitted = fitted_on(rows, Scheme('weka-random', reject='cost:0.4'))\n"
-        "got = fitted.decide(fitted.outputs(test), test, Kept()).classes\n"
+        "got = fitted.decide(fitted.outputs(test), test, RequestedOutputs()).classes\n"
         "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
     )
     ran = spawn(sys.executable, "-c", program, cwd=ROOT / "tests")

@@ -30,7 +30,7 @@ from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.training.choice import AnyPlan, ChoicePlan, plan_for
 from wekaecoc.training.fitted import Chosen
@@ -192,10 +192,12 @@ class Trials:
 
     def _decided(self, fold: FittedFold) -> FoldResult:
         """Probabilities need every column, so they come second, once the strategy has shown."""
-        result = FoldResult.of(fold.fitted, fold.test, Kept(), fold.seconds)
+        result = FoldResult.of(fold.fitted, fold.test, RequestedOutputs(), fold.seconds)
         if not self.asked.probabilities:
             return result
-        in_full = FoldResult.of(fold.fitted, fold.test, Kept(probabilities=True)).decision
+        in_full = FoldResult.of(
+            fold.fitted, fold.test, RequestedOutputs(probabilities=True)
+        ).decision
         return replace(
             result, decision=replace(result.decision, probabilities=in_full.probabilities)
         )

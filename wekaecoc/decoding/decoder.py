@@ -13,7 +13,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import TrainingSet
-from wekaecoc.decoding.outputs import hard, positive_chance
+from wekaecoc.decoding.outputs import hard, positive_probability
 from wekaecoc.specs import Named
 
 
@@ -120,7 +120,7 @@ class Decoder(Named):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if gives_shares(cls):
+        if defines_class_shares(cls):
             cls.stops_early = False
 
     @property
@@ -296,7 +296,7 @@ class Decoder(Named):
         >>> wekaecoc.Decoder.parse("hamming").cell_costs(np.array([[0.2, 0.8]]))
         [array([1.]), array([0.5]), array([0.])]
         """
-        probability = positive_chance(answers)
+        probability = positive_probability(answers)
         return [self.cost(cell, probability.copy()) for cell in (-1, 0, 1)]  # It may work in place.
 
 
@@ -305,7 +305,7 @@ def learns(decoder: Decoder) -> bool:
     return type(decoder).fit is not Decoder.fit
 
 
-def gives_shares(kind: type[Decoder]) -> bool:
+def defines_class_shares(kind: type[Decoder]) -> bool:
     """Whether it defines `class_shares`."""
     return kind.class_shares is not Decoder.class_shares
 
@@ -364,4 +364,4 @@ def has_costs(decoder: Decoder) -> bool:
     """Whether it defines a cost per cell."""
     if isinstance(decoder, ScoringDecoder):
         return decoder.stops_early
-    return not gives_shares(type(decoder))
+    return not defines_class_shares(type(decoder))

@@ -26,7 +26,7 @@ class BlockOutputs(ABC):
         """Answer this many first columns for each row, in a rows by columns by 2 array."""
 
 
-class StoredChances(BlockOutputs):
+class StoredProbabilities(BlockOutputs):
     """Outputs from a rows by columns array of probabilities of +1."""
 
     def __init__(self, probabilities: Floats) -> None:
@@ -55,7 +55,7 @@ def both_sides(probability: Floats) -> Floats:
     return answers
 
 
-def positive_chance(answers: Floats) -> Floats:
+def positive_probability(answers: Floats) -> Floats:
     """P, the probability of +1. A learner that gives neither side any has said a half."""
     negative, positive = answers[..., 0], answers[..., 1]
     return np.where(negative + positive == 0, 0.5, np.minimum(positive, 1))

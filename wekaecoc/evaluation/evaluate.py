@@ -12,7 +12,7 @@ from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.about import about
-from wekaecoc.prediction.policy import Kept, checked_top
+from wekaecoc.prediction.policy import RequestedOutputs, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import Choice, plan_for
@@ -75,8 +75,10 @@ def evaluate_all(
 
     def decided(fold: FittedFold) -> FoldResult:
         is_calibrated = any(one.calibrate for one in fold.plan.candidates)
-        kept = Kept(scores, probabilities or is_calibrated, outputs, top, unknown_classes)
-        result = FoldResult.of(fold.fitted, fold.test, kept, fold.seconds)
+        requested = RequestedOutputs(
+            scores, probabilities or is_calibrated, outputs, top, unknown_classes
+        )
+        result = FoldResult.of(fold.fitted, fold.test, requested, fold.seconds)
         return replace(result, has_copy=has_copy(fold.test, fold.train))
 
     with runner or Runner() as runner:

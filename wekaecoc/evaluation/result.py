@@ -37,7 +37,7 @@ from wekaecoc.metrics.probabilities import Brier, LogLoss
 from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, certainty_of
-from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
@@ -74,17 +74,17 @@ class FoldResult:
         cls,
         fitted: FittedScheme,
         rows: Rows,
-        kept: Kept,
+        requested: RequestedOutputs,
         fit_seconds: float = 0.0,
         progress: Progress = silent,
     ) -> "FoldResult":
         """Decides the rows. The result holds no dichotomizers, so that they can be let go."""
         outputs = fitted.outputs(rows)
         trained, start = fitted.dichotomizers, time.perf_counter()
-        decision = fitted.decide(outputs, rows, kept, progress)
+        decision = fitted.decide(outputs, rows, requested, progress)
         seconds = {"train": fit_seconds + trained.seconds, "predict": time.perf_counter() - start}
         learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
-        why = fitted.why_every_column(kept)
+        why = fitted.why_every_column(requested)
         return cls(rows, *learned, why, decision, seconds, Counter(trained.sources), fitted.chosen)
 
 

@@ -92,7 +92,7 @@ def entries(
         "reject_origin": fitted.policy.rule and origin_of(fitted.policy.rule),
         "chosen_by_origin": fitted.chosen_by and origin_of(fitted.chosen_by),
         "temperature": fitted.policy.temperature,
-        "scale": fitted.policy.scale or fitted.scorer.scale,
+        "scale": fitted.policy.scale or fitted.codebook.scale,
         "class_weights": fitted.class_weights.tolist(),
     }
     training = {name: values.tolist() for name, values in vars(fitted.training()).items()}

@@ -80,6 +80,6 @@ def export(
     )
     full = probabilities or not policy.strategy.stops_early
     content = weka_model.serialized(
-        header, ensemble.code, ensemble, fitted.filter, fitted.scorer, full=full
+        header, ensemble.code, ensemble, fitted.filter, fitted.codebook, full=full
     )
     write_whole(path, content)

@@ -28,7 +28,7 @@ from wekaecoc.models.overrides import overridden
 from wekaecoc.models.own_parts import check_storable
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept, checked_top
+from wekaecoc.prediction.policy import RequestedOutputs, checked_top
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -187,13 +187,13 @@ class Model(Lasting):
         )
         probabilities = probabilities or policy.temperature is not None
         top = checked_top(top, len(self.header.labels))
-        kept = Kept(scores, probabilities, outputs, top, unknown_classes)
+        requested = RequestedOutputs(scores, probabilities, outputs, top, unknown_classes)
         data, own_labels = under_header(data, self.header) if unknown_classes else (data, None)
         dataset = as_dataset(data, like=self.header)
         result = FoldResult.of(
             self._fitted.under(policy, runner.jobs),
             WekaRows.whole(dataset, dataset.name),
-            kept,
+            requested,
             progress=partial(runner.report, dataset.name),
         )
         chosen_by = self._fitted.chosen_by
@@ -320,11 +320,11 @@ class Model(Lasting):
         return fields(shown | {"Made with": archive.made_with(self._versions)})
 
 
-def decide(model: Model, data: Dataset, kept: Kept, jobs: Jobs) -> Decision:
+def decide(model: Model, data: Dataset, requested: RequestedOutputs, jobs: Jobs) -> Decision:
     """The model's own decision on rows under its header."""
     fitted = model._fitted.under(overridden(model._fitted, model._settings), jobs)
     rows = WekaRows.whole(data, data.name)
-    return fitted.decide(fitted.outputs(rows), rows, kept)
+    return fitted.decide(fitted.outputs(rows), rows, requested)
 
 
 def _unpickled(content: bytes, decoder: Decoder | None) -> Model:

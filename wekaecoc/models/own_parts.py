@@ -17,7 +17,7 @@ from wekaecoc.decoding.decoder import Decoder, learns
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.prediction.reject.rule import Rule, Verdict
-from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.prediction.scorer import Codebook, ScoredRows
 from wekaecoc.training.fitted import FittedScheme
 
 _Part = TypeVar("_Part", Decoder, Rule)
@@ -123,7 +123,7 @@ def _scores(decoder: Decoder, fitted: FittedScheme) -> Floats:
     """Its scores for outputs that are spread evenly, by multiples of the golden ratio."""
     chances = np.arange(1, 1 + _CHECK_ROWS * fitted.code.columns) * 0.6180339887 % 1
     answers = both_sides(chances.reshape(_CHECK_ROWS, -1))
-    return Scorer(decoder, fitted.code, fitted.training()).score(answers)[1]
+    return Codebook(decoder, fitted.code, fitted.training()).score(answers)[1]
 
 
 def own_entries(fitted: FittedScheme) -> dict[str, bytes]:

@@ -8,15 +8,15 @@ import numpy as np
 from wekaecoc.arrays import Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder, TrainingSummary
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.scorer import Codebook
 
 
 def first_scale(decoder: Decoder, code: Code, training: TrainingSummary) -> float:
     """The first two releases had a scale of 6, over the mean lead of every class."""
-    scorer = Scorer(decoder, code, training)
-    if scorer.gives_distribution:
+    codebook = Codebook(decoder, code, training)
+    if codebook.gives_distribution:
         return 6.0
-    return 6 * scorer.mean_lead / scorer.lead_of(scorer.candidates)
+    return 6 * codebook.mean_lead / codebook.lead_of(codebook.candidates)
 
 
 def upgraded(

@@ -15,13 +15,13 @@ from wekaecoc.codes.coder import as_code
 from wekaecoc.decoding import Decoder, Outputs, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.decoder import learns
-from wekaecoc.decoding.outputs import StoredChances, every_output, positive_chance
+from wekaecoc.decoding.outputs import StoredProbabilities, every_output, positive_probability
 from wekaecoc.errors import require
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.scorer import Codebook
 
 _CELLS_AT_ONCE = 1 << 21
 """Rows are decided in chunks of about this many outputs, so memory does not grow with them."""
@@ -35,25 +35,27 @@ def _ceiling(policy: Policy) -> float:
     return np.inf if ceiling is None else ceiling
 
 
-def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool) -> str | None:
+def why_every_column(
+    policy: Policy, requested: RequestedOutputs, codebook: Codebook, in_order: bool
+) -> str | None:
     """What keeps the strategy from stopping early, if anything does.
 
     `in_order` says that the dichotomizers must be asked about every row, in order.
     """
-    rule, costs = policy.rule, scorer.cell_costs
+    rule, costs = policy.rule, codebook.cell_costs
     name = "internal" if isinstance(rule, HammingRule) else rule and rule.name
     chosen = policy.strategy.chosen(costs, _ceiling(policy)) if costs else policy.strategy
     reasons = {
         f"the strategy is {policy.strategy}": not policy.strategy.stops_early,
-        "scores need them all": kept.scores,
-        "probabilities need them all": kept.probabilities or policy.least_cost,
-        "a ranking of the classes needs them all": kept.top,
-        "the ROC area of the unknown classes needs them all": kept.certainty,
-        "their outputs were asked for": kept.outputs,
+        "scores need them all": requested.scores,
+        "probabilities need them all": requested.probabilities or policy.least_cost,
+        "a ranking of the classes needs them all": requested.top,
+        "the ROC area of the unknown classes needs them all": requested.certainty,
+        "their outputs were asked for": requested.outputs,
         f"the {name} reject rule needs them all": rule and rule.ceiling is None,
         "this learner remembers the rows that it predicts": in_order,
         f"{policy.decoder} cannot stop early": not policy.decoder.stops_early,
-        "there is only one": scorer.code.columns == 1,
+        "there is only one": codebook.code.columns == 1,
         "asking them all is the fastest": not chosen.stops_early,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
@@ -61,10 +63,10 @@ def why_every_column(policy: Policy, kept: Kept, scorer: Scorer, in_order: bool)
 
 def decide(
     policy: Policy,
-    scorer: Scorer,
+    codebook: Codebook,
     outputs: Outputs,
     rows: int,
-    kept: Kept,
+    requested: RequestedOutputs,
     *,
     seed: int = 1,
     in_order: bool = False,
@@ -72,52 +74,56 @@ def decide(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Decision:
     """Decides the rows from 0 up to `rows`, asking `outputs` and `features` for what it needs."""
-    code, rng = scorer.code, seeded(seed)
-    costs = scorer.cell_costs
-    nothing_to_race = costs is None or len(scorer.candidates) < 2 or not costs.cost_range.any()
-    in_full = nothing_to_race or why_every_column(policy, kept, scorer, in_order)
+    code, rng = codebook.code, seeded(seed)
+    costs = codebook.cell_costs
+    nothing_to_race = costs is None or len(codebook.candidates) < 2 or not costs.cost_range.any()
+    in_full = nothing_to_race or why_every_column(policy, requested, codebook, in_order)
     step = max(1, _CELLS_AT_ONCE // max(code.columns, 4 * code.class_count))
     parts = []
     for start in range(0, rows, step):
         chunk = np.arange(start, min(rows, start + step))
         if in_full:
             answers = every_output(outputs, chunk, code.columns)
-            parts.append(_in_full(policy, scorer, answers, features(chunk), kept))
+            parts.append(_in_full(policy, codebook, answers, features(chunk), requested))
         else:
-            parts.append(_stopping_early(policy, scorer, outputs, chunk, rng))
+            parts.append(_stopping_early(policy, codebook, outputs, chunk, rng))
         progress((start + len(chunk)) / rows)
     return Decision.joined(parts)
 
 
 def _stopping_early(
-    policy: Policy, scorer: Scorer, outputs: Outputs, rows: Ints, rng: np.random.Generator
+    policy: Policy, codebook: Codebook, outputs: Outputs, rows: Ints, rng: np.random.Generator
 ) -> Decision:
-    costs, ceiling = scorer.cell_costs, _ceiling(policy)
+    costs, ceiling = codebook.cell_costs, _ceiling(policy)
     assert costs is not None
     result = policy.strategy.chosen(costs, ceiling).decode(costs, outputs, rows, ceiling, rng)
-    classes = scorer.class_numbers(result.classes)
+    classes = codebook.class_numbers(result.classes)
     why = policy.rule.name if policy.rule else _NO_ANSWER
     return Decision.of(classes, result.evaluations, why, None)
 
 
 def _in_full(
-    policy: Policy, scorer: Scorer, answers: Floats, X: Floats | None, kept: Kept
+    policy: Policy,
+    codebook: Codebook,
+    answers: Floats,
+    X: Floats | None,
+    requested: RequestedOutputs,
 ) -> Decision:
-    scored = policy.scored(scorer, answers, X)
+    scored = policy.scored(codebook, answers, X)
     unrejected = scored.predicted_classes
     classes, why = policy.rule.apply(scored) if policy.rule else (unrejected, _NO_ANSWER)
     why = np.where(unrejected == NO_CLASS, _NO_ANSWER, why)
     return Decision.of(
         classes,
-        scorer.code.columns,
+        codebook.code.columns,
         why,
-        scored.scores if kept.scores else None,
+        scored.scores if requested.scores else None,
         unrejected=unrejected,
-        probabilities=scored.probabilities if kept.probabilities else None,
-        outputs=positive_chance(answers) if kept.outputs else None,
+        probabilities=scored.probabilities if requested.probabilities else None,
+        outputs=positive_probability(answers) if requested.outputs else None,
         _rows_tied=scored.count_ties(classes),
-        top=scored.ranked(classes, kept.top) if kept.top else None,
-        _certainty=(policy.rule or Rule()).certainty(scored) if kept.certainty else None,
+        top=scored.ranked(classes, requested.top) if requested.top else None,
+        _certainty=(policy.rule or Rule()).certainty(scored) if requested.certainty else None,
     )
 
 
@@ -195,8 +201,13 @@ def decode(
     training = even_training(code)
     if accuracy is not None:
         training = replace(training, accuracy=np.array(accuracy, float))
-    scorer, kept = Scorer(policy.decoder, code, training), Kept(scores, class_probabilities)
-    return decide(policy, scorer, StoredChances(probability), len(probability), kept, seed=seed)
+    codebook, requested = (
+        Codebook(policy.decoder, code, training),
+        RequestedOutputs(scores, class_probabilities),
+    )
+    return decide(
+        policy, codebook, StoredProbabilities(probability), len(probability), requested, seed=seed
+    )
 
 
 def even_training(code: Code) -> TrainingSummary:

@@ -1,4 +1,4 @@
-"""How outputs become a class, and what is kept of each row."""
+"""How outputs become a class, and what else is requested for each row."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,7 @@ from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.errors import argument, require, whole_number
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.hamming import HammingRule
-from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.prediction.scorer import Codebook, ScoredRows
 
 
 def default_decoder(reject: str | Rule | None) -> str:
@@ -68,15 +68,15 @@ class Policy:
         """The rule, if training has yet to pick its thresholds."""
         return self.rule if self.rule and self.rule.needs_fit else None
 
-    def scored(self, scorer: Scorer, answers: Floats, X: Floats | None = None) -> ScoredRows:
+    def scored(self, codebook: Codebook, answers: Floats, X: Floats | None = None) -> ScoredRows:
         """Full decoding of rows by columns by 2, before any reject. See `reads_features` for X."""
         costs = self.costs if self.least_cost else None
-        return ScoredRows(scorer, answers, *scorer.score(answers, X), self.temperature, costs)
+        return ScoredRows(codebook, answers, *codebook.score(answers, X), self.temperature, costs)
 
 
 @dataclass(frozen=True)
-class Kept:
-    """What to keep of each row, beyond its class. Any of them needs every column."""
+class RequestedOutputs:
+    """What is requested for each row, beyond its class. Any of them needs every column."""
 
     scores: bool = False
     """Every class's score."""

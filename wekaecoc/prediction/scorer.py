@@ -9,8 +9,8 @@ from wekaecoc.arrays import Floats, Ints, protect_arrays, read_only
 from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
-from wekaecoc.decoding.decoder import gives_shares, has_costs
-from wekaecoc.decoding.outputs import both_sides, positive_chance
+from wekaecoc.decoding.decoder import defines_class_shares, has_costs
+from wekaecoc.decoding.outputs import both_sides, positive_probability
 from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
     LEAST_PROBABILITY,
@@ -32,7 +32,7 @@ def _without_empty_classes(code: Code, training: TrainingSummary) -> Code:
     return replace(code, left_out=tuple(sorted(left_out)))
 
 
-class Scorer:
+class Codebook:
     """Decodes among the classes that the code does not leave out, and answers for all of them."""
 
     def __init__(
@@ -42,7 +42,7 @@ class Scorer:
         if decoder.skips_empty_classes:
             code = _without_empty_classes(code, training)
         self.decoder, self.code, self.training = decoder, code, training
-        self._by_shares = gives_shares(type(decoder))
+        self._by_shares = defines_class_shares(type(decoder))
         self.gives_distribution = self._by_shares or (
             isinstance(decoder, ScoringDecoder) and decoder.gives_probabilities
         )
@@ -86,7 +86,9 @@ class Scorer:
         return self.class_numbers(chosen), scores
 
     def _distribution(self, answers: Floats, X: Floats | None) -> Floats:
-        shares = np.array(self.decoder.class_shares(self.code, positive_chance(answers), X), float)
+        shares = np.array(
+            self.decoder.class_shares(self.code, positive_probability(answers), X), float
+        )
         require(
             shares.shape == (len(answers), self.code.class_count)
             and (np.isfinite(shares) & (shares >= 0)).all(),
@@ -126,7 +128,7 @@ class Scorer:
 class ScoredRows:
     """Some rows, decoded in full. It is what a reject rule judges, and its arrays are read-only."""
 
-    scorer: Scorer
+    codebook: Codebook
     answers: Floats
     """Rows by columns by 2: each dichotomizer's probabilities of -1 and of +1."""
     winners: Ints
@@ -141,15 +143,15 @@ class ScoredRows:
         protect_arrays(self)
 
     @classmethod
-    def of(cls, scorer: Scorer, answers: Floats) -> "ScoredRows":
-        return cls(scorer, answers, *scorer.score(answers))
+    def of(cls, codebook: Codebook, answers: Floats) -> "ScoredRows":
+        return cls(codebook, answers, *codebook.score(answers))
 
     @cached_property
     def probabilities(self) -> Floats:
         """Rows by classes, with the decoder's class on top."""
-        if self.temperature is None and self.scorer.gives_distribution:
+        if self.temperature is None and self.codebook.gives_distribution:
             return self.scores
-        logits = self.scorer.logits(self.scores) / (self.temperature or 1.0)
+        logits = self.codebook.logits(self.scores) / (self.temperature or 1.0)
         return read_only(with_on_top(softmax(logits), self.winners))
 
     @cached_property
@@ -157,14 +159,14 @@ class ScoredRows:
         """Each row's class, before any reject."""
         if self.costs is None:
             return self.winners
-        indices = cheapest(self.probabilities, self.costs[:, self.scorer.candidates])
-        classes = self.scorer.class_numbers(indices)
+        indices = cheapest(self.probabilities, self.costs[:, self.codebook.candidates])
+        classes = self.codebook.class_numbers(indices)
         return read_only(np.where(self.winners == NO_CLASS, NO_CLASS, classes))
 
     def count_ties(self, classes: Ints) -> int:
         """How many rows got these classes as the first of several with the best score."""
-        costs = self.scorer.cell_costs
-        tolerance = costs.tolerance if costs and not self.scorer.gives_distribution else 0
+        costs = self.codebook.cell_costs
+        tolerance = costs.tolerance if costs and not self.codebook.gives_distribution else 0
         best = self.scores[np.arange(len(self.scores)), self.winners, None]
         # A product is faster than a sum along short rows.
         level = (self.scores >= best - tolerance) @ np.ones(self.scores.shape[1], np.float32)
@@ -175,7 +177,7 @@ class ScoredRows:
 
         A row that was given no class has none here either.
         """
-        candidates = self.scorer.candidates
+        candidates = self.codebook.candidates
         if self.costs is None:
             losses = -self.scores[:, candidates]
         else:

@@ -27,7 +27,7 @@ from wekaecoc.models.model import Model, decide
 from wekaecoc.models.training import fitted_to_keep, model_of
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.sklearn import given
 from wekaecoc.training.fit import Plan
@@ -330,13 +330,13 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
             )
         return model_of(plan, fitted, data, groups_setting(data, groups))
 
-    def _decide(self, X: ArrayLike, kept: Kept) -> Decision:
+    def _decide(self, X: ArrayLike, requested: RequestedOutputs) -> Decision:
         check_is_fitted(self, "model_")
         X, header = self._checked(X, reset=False), self.model_.header
         if not self._as_it_came:
-            return decide(self.model_, given.loaded_like(X, header), kept, self.n_jobs)
+            return decide(self.model_, given.loaded_like(X, header), requested, self.n_jobs)
         with _own_errors():
-            return decide(self.model_, given.asked_as_it_came(X, header), kept, self.n_jobs)
+            return decide(self.model_, given.asked_as_it_came(X, header), requested, self.n_jobs)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's class, or `reject_label` where it is rejected.
@@ -349,7 +349,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows,)
         """
-        numbers = self._decide(X, Kept()).classes
+        numbers = self._decide(X, RequestedOutputs()).classes
         if self.reject is None and (numbers >= 0).all():
             return np.asarray(self.classes_[numbers])
         labels = [*self.classes_.tolist(), self.reject_label]
@@ -368,7 +368,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         -------
         ndarray of shape (rows, k)
         """
-        found = self._decide(X, Kept(probabilities=True)).probabilities
+        found = self._decide(X, RequestedOutputs(probabilities=True)).probabilities
         assert found is not None
         return np.where(found.any(axis=1, keepdims=True), found, 1 / len(self.classes_))
 
@@ -384,12 +384,12 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         ndarray of shape (rows, k)
             For two classes it has shape (rows,), and is the second's lead.
         """
-        scores = self._decide(X, Kept(scores=True)).scores
+        scores = self._decide(X, RequestedOutputs(scores=True)).scores
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
         """The weighted share of the rows X that get their class y. A rejected row is wrong."""
-        numbers = self._decide(X, Kept()).classes
+        numbers = self._decide(X, RequestedOutputs()).classes
         check_consistent_length(numbers, y, sample_weight)
         right = (numbers >= 0) & (self.classes_[numbers] == column_or_1d(y))
         return float(np.average(right, weights=sample_weight))

@@ -15,7 +15,7 @@ from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept
+from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.fit import Plan, labelled_rows
 from wekaecoc.training.fitted import Chosen, FittedScheme
@@ -152,13 +152,16 @@ class ChoicePlan:
         true_classes = np.concatenate([test.true_classes for _, test in splits])
         weights = np.concatenate([test.weights for _, test in splits])
         measured = {one.learner for one in self.candidates if one.policy.decoder.needs_accuracy}
-        kept, labels = Kept(probabilities=self.metric.needs == "probabilities"), rows.data.labels
+        requested, labels = (
+            RequestedOutputs(probabilities=self.metric.needs == "probabilities"),
+            rows.data.labels,
+        )
 
         def measure(plan: Plan) -> float:
             decisions = []
             for train, test in splits:
                 fitted = plan.fit(train, trainer, accuracy=plan.learner in measured, trial=True)
-                decisions.append(fitted.decide(fitted.outputs(test), test, kept))
+                decisions.append(fitted.decide(fitted.outputs(test), test, requested))
             made = Decision.joined(decisions)
             outcomes = true_classes, made.classes, weights, made.probabilities, plan.policy.costs
             return self.metric.of(Predictions(len(labels), *outcomes, made.evaluations, labels))

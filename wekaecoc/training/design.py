@@ -10,7 +10,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import Feature, SparseMatrix
 from wekaecoc.data.rows import inner_folds
-from wekaecoc.decoding.outputs import every_output, positive_chance
+from wekaecoc.decoding.outputs import every_output, positive_probability
 from wekaecoc.errors import require
 from wekaecoc.training.filtering import Preparation
 
@@ -79,5 +79,5 @@ class FoldTrainingSet:
             trained = inner.train(code, accuracy=False, trial=True)
             outputs = trained.outputs(inner.transformed(test), inner.trainer.jobs)
             answers = every_output(outputs, np.arange(len(test)), code.columns)
-            chance[rows.places_of(test.numbers)] = positive_chance(answers)
+            chance[rows.places_of(test.numbers)] = positive_probability(answers)
         return chance[rows.places_of(rows.numbers[origins])]  # Copies of a row share a place.

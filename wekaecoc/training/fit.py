@@ -184,7 +184,7 @@ class Plan:
         ]
         if self.calibrate:
             temperature = best_temperature(
-                [part.decoded.scorer.logits(part.decoded.scores) for part in parts],
+                [part.decoded.codebook.logits(part.decoded.scores) for part in parts],
                 [part.true_classes for part in parts],
                 [part.weights for part in parts],
             )

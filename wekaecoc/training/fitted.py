@@ -15,9 +15,9 @@ from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.prediction.deciding import decide, why_every_column
 from wekaecoc.prediction.decision import Decision
-from wekaecoc.prediction.policy import Kept, Policy
+from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.scorer import Codebook
 from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
 
 
@@ -54,15 +54,15 @@ class FittedScheme:
     """How it won, if it comes of a choice."""
 
     @cached_property
-    def scorer(self) -> Scorer:
+    def codebook(self) -> Codebook:
         """The policy's decoder, made ready for the code."""
-        return Scorer(self.policy.decoder, self.code, self.training(), self.policy.scale)
+        return Codebook(self.policy.decoder, self.code, self.training(), self.policy.scale)
 
     def under(self, policy: Policy, jobs: Jobs) -> "FittedScheme":
         """The same dichotomizers under another policy. With the same decoder, that costs little."""
         changed = replace(self, policy=policy, jobs=jobs)
         if policy.decoder is self.policy.decoder:
-            vars(changed)["scorer"] = self.scorer
+            vars(changed)["codebook"] = self.codebook
         return changed
 
     def transformed(self, rows: Rows) -> Rows:
@@ -74,15 +74,15 @@ class FittedScheme:
         return self.dichotomizers.outputs(self.transformed(rows), self.jobs)
 
     def decide(
-        self, outputs: Outputs, rows: Rows, kept: Kept, progress: Progress = silent
+        self, outputs: Outputs, rows: Rows, requested: RequestedOutputs, progress: Progress = silent
     ) -> Decision:
         """What becomes of some rows, given their `outputs`."""
         return decide(
             self.policy,
-            self.scorer,
+            self.codebook,
             outputs,
             len(rows),
-            kept,
+            requested,
             seed=self.seed,
             in_order=self.dichotomizers.in_order,
             features=self._features(rows),
@@ -96,14 +96,14 @@ class FittedScheme:
         rows = self.transformed(rows)
         return lambda places: rows.take(places).features()
 
-    def why_every_column(self, kept: Kept) -> str | None:
+    def why_every_column(self, requested: RequestedOutputs) -> str | None:
         """What keeps its strategy from stopping early, if anything does."""
-        return why_every_column(self.policy, kept, self.scorer, self.dichotomizers.in_order)
+        return why_every_column(self.policy, requested, self.codebook, self.dichotomizers.in_order)
 
     def held_out(self, rows: Rows) -> HeldOut:
         """Every output on rows that it was not trained on, decoded, where they have a class."""
         answers = every_output(self.outputs(rows), np.arange(len(rows)), self.code.columns)
         places = np.flatnonzero(rows.true_classes >= 0)
-        scored = self.policy.scored(self.scorer, answers[places], self._features(rows)(places))
+        scored = self.policy.scored(self.codebook, answers[places], self._features(rows)(places))
         known = rows.labelled()
         return HeldOut(scored, known.true_classes, known.weights)

@@ -24,7 +24,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding.decoder import ScoringDecoder, TrainingSummary
-from wekaecoc.decoding.outputs import positive_chance
+from wekaecoc.decoding.outputs import positive_probability
 from wekaecoc.errors import require
 
 _LEAST_PROBABILITY = 0.001
@@ -283,7 +283,7 @@ class BradleyTerry(ScoringDecoder):
         step = max(8, _OUTPUTS_AT_ONCE // max(len(columns), len(classes)))
         for start in range(0, len(answers), step):
             rows = slice(start, start + step)
-            probabilities = positive_chance(answers[rows, columns]).clip(
+            probabilities = positive_probability(answers[rows, columns]).clip(
                 _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY
             )
             q[rows, classes] = fitted(np.concatenate([probabilities.T, 1 - probabilities.T])).T

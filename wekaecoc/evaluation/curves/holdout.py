@@ -44,7 +44,7 @@ def validation_and_test(
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 
     def part(places: slice) -> HeldOut:
-        decoded = ScoredRows.of(fitted.scorer, answers[places])
+        decoded = ScoredRows.of(fitted.codebook, answers[places])
         return HeldOut(decoded, both.true_classes[places], both.weights[places])
 
     return part(slice(len(validation))), part(slice(len(validation), None))

@@ -88,7 +88,7 @@ class Sweep:
     def general(cls, parts: list[HeldOut], names: Sequence[str]) -> "Sweep":
         """Some of "confidence" and "margin", which go with any decoder, under the rows' own."""
         sweeps = {"confidence": curves.confidence, "margin": curves.margin}
-        decoder = str(parts[0].decoded.scorer.decoder)
+        decoder = str(parts[0].decoded.codebook.decoder)
         return cls({name: sweeps[name](parts) for name in names}, dict.fromkeys(names, decoder))
 
     @cached_property
@@ -231,7 +231,7 @@ def _report(
 ) -> Report:
     """With no decoder named, each rule is swept under the decoder that it would then get."""
     hamming = "choose" not in settings and (
-        is_unnamed or is_hamming(parts[0].decoded.scorer.decoder)
+        is_unnamed or is_hamming(parts[0].decoded.codebook.decoder)
     )
     if "choose" in settings:
         sweep = Sweep.general(parts, ["confidence"])

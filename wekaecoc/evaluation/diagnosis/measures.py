@@ -12,11 +12,11 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.decoders.bradley_terry import BradleyTerry
-from wekaecoc.decoding.outputs import hard, positive_chance
+from wekaecoc.decoding.outputs import hard, positive_probability
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.predictions import ratio
 from wekaecoc.prediction.reject import HeldOut
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.scorer import Codebook
 
 _ROUGH_CYCLES = 5
 """With part of the code, bradley-terry stops after these, which are 13 updates."""
@@ -49,10 +49,10 @@ class FoldFacts(Predictions):
 
         With no orders, shorter codes are not tried at all.
         """
-        decoded, code = held.decoded, held.decoded.scorer.code
-        wrong = hard(positive_chance(decoded.answers)) == -code.matrix[held.true_classes]
+        decoded, code = held.decoded, held.decoded.codebook.code
+        wrong = hard(positive_probability(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
-        decoder = decoded.scorer.decoder
+        decoder = decoded.codebook.decoder
         if is_rough := type(decoder) is BradleyTerry:
             decoder, shuffles = BradleyTerry().stopping_after(_ROUGH_CYCLES), shuffles[::2]
         by_length = {}
@@ -69,7 +69,7 @@ def _correct_with(columns: Ints, held: HeldOut, decoder: Decoder) -> float:
 
     A class whose cells there are all zero cannot win.
     """
-    whole = held.decoded.scorer
+    whole = held.decoded.codebook
     matrix = whole.code.matrix[:, columns]
     left_out = {*whole.code.left_out, *np.flatnonzero(~matrix.any(axis=1)).tolist()}
     if len(left_out) == len(matrix):
@@ -81,7 +81,7 @@ def _correct_with(columns: Ints, held: HeldOut, decoder: Decoder) -> float:
         accuracy=whole.training.accuracy[:, columns],
     )
     code = Code(matrix, whole.code.spec, left_out=tuple(sorted(left_out)))
-    predicted, _ = Scorer(decoder, code, training).score(held.decoded.answers[:, columns])
+    predicted, _ = Codebook(decoder, code, training).score(held.decoded.answers[:, columns])
     return float(held.weights @ (predicted == held.true_classes))
 
 

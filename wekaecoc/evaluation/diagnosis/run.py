@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from wekaecoc.arrays import seeded
-from wekaecoc.decoding.decoder import gives_shares, learns
+from wekaecoc.decoding.decoder import defines_class_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
 from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
@@ -75,7 +75,7 @@ def diagnose(
         )
     decoder = policy_of(scheme).decoder
     require(
-        not (learns(decoder) or gives_shares(type(decoder))),
+        not (learns(decoder) or defines_class_shares(type(decoder))),
         f"a diagnosis leaves columns out, and decoder '{decoder}' needs them all; choose another",
     )
     require(

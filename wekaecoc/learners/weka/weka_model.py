@@ -9,7 +9,7 @@ from wekaecoc.jvm.bridge import ints, java, java_errors, octets
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import java_instances
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.prediction.scorer import Scorer
+from wekaecoc.prediction.scorer import Codebook
 
 SIGNATURE = b"\xac\xed\x00\x05"
 """How every serialized Java object begins, and so every WEKA model."""
@@ -20,7 +20,7 @@ def serialized(
     code: Code,
     ensemble: WekaEnsemble,
     fitted: FittedFilter | None,
-    scorer: Scorer,
+    codebook: Codebook,
     *,
     full: bool,
 ) -> bytes:
@@ -39,7 +39,7 @@ def serialized(
         The code's trained dichotomizers.
     fitted : FittedFilter or None
         What rows pass through first.
-    scorer : Scorer
+    codebook : Codebook
         A decoder that QuickECOC has, ready for the code.
     full : bool
         Whether to evaluate every column, and give probabilities.
@@ -56,13 +56,17 @@ def serialized(
         classifier = java("weka.classifiers.meta.QuickECOC")()
         classifier.setClassifier(learner)
         classifier.setCode(code.spec)
-        classifier.setDecoder(str(scorer.decoder))
+        classifier.setDecoder(str(codebook.decoder))
         classifier.setFull(full)
         in_java = java("weka.classifiers.meta.quickecoc.Code")(code.spec, columns, code.own_labels)
         classifier.adopt(
-            instances, in_java, ints(scorer.candidates), ints(code.distinct[1]), ensemble.in_java()
+            instances,
+            in_java,
+            ints(codebook.candidates),
+            ints(code.distinct[1]),
+            ensemble.in_java(),
         )
-        classifier.adoptScale(scorer.scale)
+        classifier.adoptScale(codebook.scale)
         classifier.prepareRows(by_name, fitted.in_java.copy() if fitted else None)
         classifier = java("wekaecoc.ensemble.Serial").asStored(classifier)
         written = java("java.io.ByteArrayOutputStream")()

@@ -8,12 +8,12 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
-from wekaecoc.decoding.outputs import positive_chance
+from wekaecoc.decoding.outputs import positive_probability
 from wekaecoc.errors import require
 from wekaecoc.prediction.reject.confidence import Confidence, confidence_of, margin_of
 from wekaecoc.prediction.reject.hamming import Cascade, decode_erasures, is_hamming, least_distance
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
-from wekaecoc.prediction.scorer import ScoredRows, Scorer
+from wekaecoc.prediction.scorer import Codebook, ScoredRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ def external(parts: Sequence[HeldOut]) -> Points:
 def under(decoder: Decoder, parts: Sequence[HeldOut]) -> list[HeldOut]:
     """The same outputs, decoded by another decoder."""
     decoded = [
-        ScoredRows.of(Scorer(decoder, old.scorer.code, old.scorer.training), old.answers)
+        ScoredRows.of(Codebook(decoder, old.codebook.code, old.codebook.training), old.answers)
         for old in (part.decoded for part in parts)
     ]
     return [replace(part, decoded=new) for part, new in zip(parts, decoded, strict=True)]
@@ -129,7 +129,9 @@ def cascade(parts: Sequence[HeldOut], like: Points | None = None) -> Points:
     Those with an infinite t_e are the internal rule's.
     """
     if like is None:
-        seen = np.concatenate([positive_chance(part.decoded.answers).ravel() for part in parts])
+        seen = np.concatenate(
+            [positive_probability(part.decoded.answers).ravel() for part in parts]
+        )
         seen = np.abs(seen - 0.5)
         grid = np.union1d([0.0], thinned(np.round(seen, 10)))
     else:
@@ -163,7 +165,7 @@ class Cost(Rule):
 
     def fit(self, held_out: Sequence[HeldOut]) -> Rule:
         """A cascade under Hamming decoding, and otherwise a threshold on the top probability."""
-        if is_hamming(held_out[0].decoded.scorer.decoder):
+        if is_hamming(held_out[0].decoded.codebook.decoder):
             best = self._cheapest(cascade(held_out))
             return Cascade(best.ti.item(), best.te.item())
         return Confidence(self._cheapest(confidence(held_out)).te.item())

@@ -8,7 +8,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import Decoder
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.decoders.distances import Hamming
-from wekaecoc.decoding.outputs import both_sides, positive_chance
+from wekaecoc.decoding.outputs import both_sides, positive_probability
 from wekaecoc.errors import argument, require
 from wekaecoc.prediction.reject.rule import Rule, Verdict
 from wekaecoc.prediction.scorer import ScoredRows
@@ -31,14 +31,14 @@ def decode_erasures(decoded: ScoredRows, ti: float) -> tuple[Ints, Floats]:
     compete on the unerased bits. A row on which they tie gets no class. Where the least expected
     cost picks the class, the rule only decides whether the row gets one.
     """
-    scorer, probability = decoded.scorer, positive_chance(decoded.answers)
+    codebook, probability = decoded.codebook, positive_probability(decoded.answers)
     erased = np.abs(probability - 0.5) <= ti + ERASE_SLACK
     low, high = (
-        0.0 - scorer.score(both_sides(np.where(erased, p, probability)))[1] for p in (0.0, 1.0)
+        0.0 - codebook.score(both_sides(np.where(erased, p, probability)))[1] for p in (0.0, 1.0)
     )
     nearest = (low == low.min(axis=1, keepdims=True)) | (high == high.min(axis=1, keepdims=True))
     # An erased bit on a non-zero cell is a mismatch in exactly one of the two fillings.
-    erased_cells = erased.astype(float) @ np.abs(scorer.code.matrix).T
+    erased_cells = erased.astype(float) @ np.abs(codebook.code.matrix).T
     unerased = np.where(nearest, (low + high - erased_cells) / 2, np.inf)
     least = unerased.min(axis=1)
     alone = (unerased == least[:, None]).sum(axis=1) == 1
