@@ -11,7 +11,7 @@ from .errors import InputError as InputError
 from .errors import LearnerError as LearnerError
 from .evaluation.curves.sweep import curve as curve
 from .evaluation.design import design_code as design_code
-from .evaluation.diagnosis.run import diagnose as diagnose
+from .evaluation.diagnosis import diagnose as diagnose
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import evaluate_all as evaluate_all
 from .evaluation.result import Evaluation as Evaluation

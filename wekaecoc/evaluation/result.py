@@ -29,11 +29,10 @@ from wekaecoc.evaluation.unknown import (
     unknown_measures,
 )
 from wekaecoc.jvm.classes import J48
-from wekaecoc.metrics.agreement import Kappa
-from wekaecoc.metrics.areas import areas
+from wekaecoc.metrics.accuracy import Kappa
 from wekaecoc.metrics.cost import AverageCost, total_cost
 from wekaecoc.metrics.predictions import Predictions, finite, plain
-from wekaecoc.metrics.probabilities import Brier, LogLoss
+from wekaecoc.metrics.probabilities import Brier, LogLoss, areas
 from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, certainty_of

@@ -11,8 +11,8 @@ from wekaecoc.arrays import Flags, Floats
 from wekaecoc.data.dataset import Dataset, unchanged
 from wekaecoc.data.editing import with_labels
 from wekaecoc.data.rows import Rows
-from wekaecoc.metrics.areas import areas
 from wekaecoc.metrics.predictions import Predictions, plain
+from wekaecoc.metrics.probabilities import areas
 from wekaecoc.reading.load import has_features_of, load
 
 Labels = NDArray[Any]

@@ -7,7 +7,6 @@ imports is that of the fold file's columns.
 # isort: off
 from wekaecoc.metrics.metric import Metric
 from wekaecoc.metrics.predictions import Predictions
-from wekaecoc.metrics import accuracy, agreement, areas, probabilities, cost  # noqa: F401
-from wekaecoc.metrics import imbalance  # noqa: F401
+from wekaecoc.metrics import accuracy, probabilities, cost, imbalance  # noqa: F401
 
 __all__ = ["Metric", "Predictions"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.metrics.agreement import Kappa
+from wekaecoc.metrics.accuracy import Kappa
 from wekaecoc.metrics.predictions import Predictions, ratio
 from wekaecoc.metrics.probabilities import errors
 

@@ -40,6 +40,8 @@ _MERGED = {
     "decoding.decoders.inverse_hamming": "decoding.decoders.distances",
     "decoding.decoders.stacked": "decoding.learning",
     "decoding.strategies.full": "decoding.strategy",
+    "metrics.agreement": "metrics.accuracy",
+    "metrics.areas": "metrics.probabilities",
     "prediction.reject.cost": "prediction.reject.curves",
     "prediction.reject.risk": "prediction.reject.confidence",
     "views.coordinates": "views.view",
