@@ -1,7 +1,7 @@
 """A data set: arrays and a header."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -74,32 +74,82 @@ class Header(Lasting):
         return frozenset(attribute.kind for attribute in self.features)
 
 
-@dataclass(frozen=True)
+KEPT_BY_MODELS = (
+    "format",
+    "decimal",
+    "decimal_shown",
+    "missing",
+    "unseen",
+    "repeated",
+    "ordered",
+    "data_rows",
+)
+"""The fields of `Origin` that say how to read test rows. A model keeps them in its settings."""
+
+
+@dataclass
 class Origin(Lasting):
-    """How a data set was read. It is for the package's own modules, and is not public."""
+    """How a data set was read. `load` fills it in. It is for the package, and is not public."""
+
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """The arguments of `load`, and what it found in place of those not given, for the record."""
+    notes: tuple[str, ...] = ()
+    """What the reader noted, for the report."""
+    source: str | None = None
+    """The file as its user named it, or else the data set's name."""
+    bundled: bool = False
+    """Whether it ships with the package. Such a set gets notes, and never warnings."""
+    format: str | None = None
+    """One of "arff", "keel", "libsvm", "table", "xlsx" and "parquet", or None in memory."""
+    is_table: bool = False
+    """Whether it is from a table or a frame, where nobody has declared what is an attribute."""
+    data_rows: int | None = None
+    """How many rows were read."""
+
+    has_header: bool = False
+    """Whether it is from a text table or a sheet, whose first line named the columns."""
+    skipped_lines: tuple[tuple[str, ...], ...] = ()
+    """The cells of the lines that were skipped above a table's rows, which test rows may have."""
+    separator: str | None = None
+    sheet: str | None = None
+    decimal: str = "."
+    decimal_shown: bool | None = None
+    """For a table, whether its user or its cells told the decimal mark."""
+    missing: Sequence[str] = ()
+    """The words that stand for a missing value."""
+    unseen: str = "error"
+    """What becomes of a test row's label that training never saw: "error" or "missing"."""
+    respell: Callable[[object, str | None], str] | None = None
+    """Gives a second label to try for a test value, from the value and its file's format."""
 
     ignored: tuple[str, ...] = ()
     """Attributes that were left out, and so may be left out of test rows too."""
-    dropped: tuple[str, ...] = ()
-    """Class labels that were dropped for having no rows."""
-    skipped_lines: tuple[tuple[str, ...], ...] = ()
-    """The cells of the lines that were skipped above a table's rows, which test rows may have."""
-    settings: dict[str, Any] = field(default_factory=dict)
-    """The arguments of `load`, with what it found in place of those not given, for the record."""
-    notes: tuple[str, ...] = ()
-    """What the reader remarked on, for the report."""
+    repeated: dict[str, int] | None = None
+    """Where several columns have one name, which of them was read, from 1."""
     labelled: frozenset[str] = frozenset()
     """The attributes that the user asked to have as labels."""
-    class_named: bool = False
-    """Whether the user or the file chose the class, which is otherwise just the last attribute."""
-    bundled: bool = False
-    """Whether it ships with the package. Remarks on such a set are notes, and never warnings."""
-    is_table: bool = False
-    """Whether it is from a table or a frame, where nobody has declared what is an attribute."""
     meant: frozenset[str] = frozenset()
     """The attributes that the user says are features, though they may give the class away."""
     weight_unit: float = 1.0
     """The weight that counts as one row for WEKA, which reads weights as counts."""
+
+    class_named: bool = False
+    """Whether the user or the file chose the class, which is otherwise just the last attribute."""
+    labels_named: bool = False
+    """Whether the user listed the class labels."""
+    dropped: tuple[str, ...] = ()
+    """Class labels that were dropped for having no rows."""
+    ordered: bool = True
+    """Whether the user or the file put the class labels in their order."""
+    class_ranks: Sequence[int] | None = None
+    """Each class's rank, if the labels have an order but do not stand in it. Empty if lost."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The record of how the data was read, for a report or a model."""
+        fields = {name: getattr(self, name) for name in (*KEPT_BY_MODELS, "separator", "sheet")}
+        fields |= {"data": self.source, "missing": list(self.missing)}
+        return self.arguments | {name: value for name, value in fields.items() if value is not None}
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,8 +40,7 @@ def check_classes(data: Dataset) -> None:
         name = data.attributes[data.class_index].name
         # Fractions in a table are measurements even when named, unless they are called labels.
         fractions = sum(bool(re.fullmatch(r"[-+]?\d*[.,]\d+", label)) for label in used)
-        settings = data.origin.settings
-        is_measured = settings.get("format") in TABLES and 2 * fractions > len(used)
+        is_measured = data.origin.format in TABLES and 2 * fractions > len(used)
         is_labelled = name in data.origin.labelled
         way = argument("nominal" if is_measured else "target", name)
         require(
@@ -53,8 +52,7 @@ def check_classes(data: Dataset) -> None:
 
 def _if_no_row(data: Dataset, is_the_cause: bool) -> str:
     """The end of a remark that a table's first row causes, since that may hold units."""
-    settings = data.origin.settings
-    if is_the_cause and settings.get("format") in TABLES and not settings.get("no_header"):
+    if is_the_cause and data.origin.has_header:
         return f"; if the line below the header is no row, see {argument('skip_after_header')}"
     return ""
 
@@ -77,7 +75,7 @@ def warn_of_classes(data: Dataset, folds: int) -> list[str]:
     if empty := [label for label in data.labels if label not in sizes]:
         advice = f"see {argument('drop_empty_classes', True)}"
         remark = f"no rows for the class {listed(empty)}; {advice}"
-        (remarks if data.origin.settings.get("labels") else doubts).append(remark)
+        (remarks if data.origin.labels_named else doubts).append(remark)
     # Under leave-one-out every class is smaller than the number of folds, and no worse for it.
     enough = 2 if folds >= sum(sizes.values()) else folds
     if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < enough]:

@@ -14,21 +14,11 @@ from wekaecoc.data.editing import with_attributes, without_attribute
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.reading.labels import label_of, whole_form
-from wekaecoc.reading.load import load
+from wekaecoc.reading.load import file_options, load
 from wekaecoc.reading.options import counted, find, listed
 
 Groups = str | int | ArrayLike | None
 """An attribute's name or its number from 1, or each row's group."""
-_LAYOUT = (
-    "encoding",
-    "separator",
-    "decimal",
-    "no_header",
-    "skip_lines",
-    "skip_after_header",
-    "sheet",
-)
-"""The settings that read a test file again."""
 
 
 def grouped_rows(data: Dataset, groups: Groups) -> WekaRows:
@@ -108,12 +98,11 @@ def _test_groups(test: object, data: Dataset, index: int) -> list[str]:
     """The test rows' groups. Since rows are read without them, this reads them again."""
     name, source, options = data.attributes[index].name, test, {}
     if isinstance(test, Dataset):
-        settings = test.origin.settings
-        if name not in test.origin.ignored or "format" not in settings:
+        if name not in test.origin.ignored or test.origin.format is None:
             return _group_names(test, name)
-        if not (source := user_path(settings["data"])).is_file():
+        if not (source := user_path(str(test.origin.source))).is_file():
             return []
-        options = {key: settings[key] for key in _LAYOUT if key in settings}
+        options = file_options(test)
     # Where training's groups are numbers, a new group may still have a name.
     as_labels = Attribute(name, "nominal", tuple(_group_names(data, name)))
     for like in (data, with_attributes(data, {index: as_labels})):

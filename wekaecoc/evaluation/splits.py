@@ -132,7 +132,7 @@ def make_splits(
         test_data = as_dataset(test, like=rows.data)
         refuse_shared_groups(data, groups, test)
         only = Split(rows, WekaRows.whole(test_data, rows.title))
-        way["test"] = test_data.origin.settings.get("data", test_data.name)
+        way["test"] = test_data.origin.source or test_data.name
         return Splits(rows.data, 1, lambda: iter([only]), way)
     if split is not None:
         only = _percentage_split(rows, split, preserve_order, seed)

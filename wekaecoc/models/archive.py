@@ -29,10 +29,9 @@ from wekaecoc.learners.weka import weka_model
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import passes
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
-from wekaecoc.past import first_format, third_format
+from wekaecoc.past import first_format, origins, third_format
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.reading.options import CARRIED
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.fitted import FittedScheme
@@ -176,7 +175,7 @@ def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
         rearranged(header, manifest["class_index"]),
         ignored=tuple(manifest["ignored_attributes"]),
         dropped=tuple(manifest["dropped_classes"]),
-        settings={name: settings[name] for name in CARRIED if name in settings},
+        **origins.kept_by_model(settings),
     )
 
 

@@ -45,10 +45,17 @@ def _classifier(state: State) -> State:
     return estimators.upgraded(_scheme(state))
 
 
+def _origin(state: State) -> State:
+    from wekaecoc.past import origins
+
+    return origins.upgraded(state)
+
+
 _UPGRADES: dict[str, Callable[[State], State]] = {
     "Code": _code,
     "Decision": _decision,
     "ECOCClassifier": _classifier,
+    "Origin": _origin,
     "Scheme": _scheme,
 }
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.errors import InputError, argument
+from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.labels import whole_form
-from wekaecoc.reading.options import NOT_AVAILABLE, Findings, Options, short
+from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
 
 MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
 """Cells, in lower case, that do not tell whether their column holds numbers."""
@@ -75,28 +75,25 @@ def shows_mark(cells: Iterable[str], mark: str) -> bool:
     return bool(re.search(fraction, "\n".join(cells), re.MULTILINE))
 
 
-def trained_mark(like: Dataset | None) -> str | None:
+def _trained_mark(like: Dataset | None) -> str | None:
     """Training's decimal mark, if its user or its cells told. A point may be a mere default."""
-    settings = {} if like is None else like.origin.settings
-    is_known = settings.get("decimal") == "," or settings.get("decimal_shown")
-    return str(settings["decimal"]) if is_known else None
+    if like is not None and (like.origin.decimal == "," or like.origin.decimal_shown):
+        return like.origin.decimal
+    return None
 
 
-def decimal_mark(
-    samples: Iterable[dict[str, list[str]]],
-    separator: str | None,
-    options: Options,
-    like: Dataset | None,
-    found: Findings,
-) -> str:
-    """The mark that is given, or else the one that the cells show, or training's, or a point.
+def find_decimal_mark(
+    samples: Iterable[dict[str, list[str]]], separator: str | None, reading: Reading
+) -> None:
+    """Records the mark that is given, or else what the cells show, or training's, or a point.
 
     `samples` are ever more of the cells of the columns that may hold numbers, by name.
     """
-    found.settings["decimal_shown"] = True
-    if options.decimal is not None:
-        return options.decimal
-    trained, blanks = trained_mark(like), {"", *options.missing}
+    origin, given, like = reading.origin, reading.options.decimal, reading.like
+    trained, blanks = _trained_mark(like), {"", *reading.options.missing}
+    origin.decimal, origin.decimal_shown = given or trained or ".", True
+    if given:
+        return
     # Between commas, "1,5" may be a list of labels, unless training says that it is a number.
     marks = "." if separator == "," and like is None else ".,"
     for sample in samples:
@@ -104,30 +101,31 @@ def decimal_mark(
         numeric = {name: cells for name, cells in filled.items() if is_numeric(cells)}
         shown = [m for m in marks if any(shows_mark(cells, m) for cells in numeric.values())]
         if shown:
-            return shown[0] if len(shown) == 1 else trained or "."
+            origin.decimal = shown[0] if len(shown) == 1 else origin.decimal
+            return
 
     # Every mark that is left has three digits after it, and so may group thousands.
-    settings = {} if like is None else like.origin.settings
-    trained_on_integers = settings.get("format") == "table" and not settings.get("decimal_shown", 1)
-    found.settings["decimal_shown"] = False
+    trained_on_integers = (
+        like is not None and like.origin.format == "table" and like.origin.decimal_shown is False
+    )
+    origin.decimal_shown = False
     for name, cells in numeric.items():
         marked = list(filter(_THOUSANDS.fullmatch, cells))
         if trained and (cell := next((cell for cell in marked if trained not in cell), None)):
-            found.note(
+            reading.warn(
                 f"in {short(name)}, {cell} is read as thousands, since training's decimal mark is "
                 f"'{trained}'; if it is a fraction, write the file with that mark"
             )
         elif not trained and (cell := next((cell for cell in marked if "." in cell), None)):
             # A column that is written with three decimals has no bare whole number.
             has_bare = any(other.lstrip("+-\u2212").isdecimal() for other in cells)
-            if separator != "," and (has_bare or trained_on_integers):
-                raise InputError(
-                    f"{found.source}: the point in {cell}, in {short(name)}, may group thousands; "
-                    f"give {argument('decimal', ',')} if it does, "
-                    f"or {argument('decimal', '.')} if it is the decimal mark"
-                )
-            found.settings["decimal_shown"] = True
-    return trained or "."
+            require(
+                separator == "," or not (has_bare or trained_on_integers),
+                f"{reading.source}: the point in {cell}, in {short(name)}, may group thousands; "
+                f"give {argument('decimal', ',')} if it does, "
+                f"or {argument('decimal', '.')} if it is the decimal mark",
+            )
+            origin.decimal_shown = True
 
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
@@ -141,8 +139,8 @@ def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
 def _ungrouped(cells: Sequence[str], mark: str, *, mark_is_given: bool) -> list[str]:
     """The cells without their marks for thousands. 1,234 alone may be a fraction, and stays."""
     own, other = re.escape(mark), re.escape(OTHER_MARK[mark])
-    beyond_doubt = re.search(rf"{other}\d{{3}}[.,]\d", "\n".join(cells))
-    marks = "' \u00a0\u2019\u202f" + (other if mark_is_given or beyond_doubt else "")
+    is_certain = re.search(rf"{other}\d{{3}}[.,]\d", "\n".join(cells))
+    marks = "' \u00a0\u2019\u202f" + (other if mark_is_given or is_certain else "")
     grouped = re.compile(rf"[-+]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+({own}\d+)?")
     signed = (cell.replace("\u2212", "-") for cell in cells)
     return [re.sub(f"[{marks}]", "", cell) if grouped.fullmatch(cell) else cell for cell in signed]
@@ -158,39 +156,39 @@ def _advice(cell: str, mark: str) -> str:
     return advice
 
 
-def as_numbers(
-    column: pd.Series, mark: str, options: Options, found: Findings, *, else_labels: bool = False
-) -> pd.Series:
-    """A categorical column of text as floats. It is named, and indexed by line.
-
-    Words such as NA are missing. Any other cell that is no number is refused.
-    """
+def _as_numbers(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A column of text as floats. Words such as NA are missing, and any other word is refused."""
+    mark = reading.origin.decimal
     cells = column.cat.categories.tolist()
     codes = column.cat.codes.to_numpy()
     is_absent = np.array([cell.lower() in NOT_AVAILABLE for cell in cells], bool)
     present = [cell for cell, absent in zip(cells, is_absent, strict=True) if not absent]
     numbers = plain_numbers(present, mark)
     if numbers is None:
-        plain = _ungrouped(present, mark, mark_is_given=options.decimal is not None)
+        plain = _ungrouped(
+            present,
+            mark,
+            mark_is_given=mark in (reading.options.decimal, _trained_mark(reading.like)),
+        )
         if (numbers := plain_numbers(plain, mark)) is None:
             pairs = zip(present, plain, strict=True)
             cell = next(typed for typed, read in pairs if plain_numbers([read], mark) is None)
             line = (column == cell).idxmax()
             advice = _advice(cell, mark)
-            if else_labels:
-                advice += f"; or give {argument('nominal', column.name)} if they are labels"
+            if reading.like is None:
+                advice += f"; or give {argument('nominal', name)} if they are labels"
             raise InputError(
-                f"{found.source}, line {line}: '{short(cell)}' is not a number, "
-                f"but {short(column.name)} holds numbers; {advice}"
+                f"{reading.source}, line {line}: '{short(cell)}' is not a number, "
+                f"but {short(name)} holds numbers; {advice}"
             )
     for code in np.flatnonzero(is_absent):
-        found.not_available[column.name, cells[code]] += int((codes == code).sum())
+        reading.not_available[name, cells[code]] += int((codes == code).sum())
     values = np.full(len(cells) + 1, np.nan)  # The last is for an empty cell, whose code is -1.
     values[:-1][~is_absent] = numbers
     return pd.Series(values[codes], column.index)
 
 
-def with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
+def _with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
     """Labels where 1.0 has become 1, if the column has both. Alone, 1.0 stays as it was typed."""
     labels = dict.fromkeys(column.dtype.categories)
     merged = {label: whole for label in labels if (whole := whole_form(label, mark)) in labels}
@@ -200,17 +198,28 @@ def with_whole_numbers_merged(column: pd.Series, mark: str) -> pd.Series:
     return cells.astype(pd.CategoricalDtype(cells.dropna().unique()))
 
 
-def typed(column: pd.Series, mark: str, options: Options, found: Findings) -> pd.Series:
-    """Numbers if most of the cells look like them, when all must be. Else labels.
+def _holds_numbers(column: pd.Series, mark: str) -> bool:
+    """Whether most of the cells look like numbers, or many different ones beside a common word.
 
-    Many different numbers beside a common word are numbers too. One number among several words,
-    as in the blood groups 0, A and B, is a label.
+    One number among several words, as in the blood groups 0, A and B, is a label.
     """
     cells = column.cat.categories.tolist()
-    if plain_numbers(cells, mark) is None:
-        numbers = sum(map(looks_numeric, cells))
-        words = sum(cell.lower() not in MAY_BE_MISSING for cell in cells) - numbers
-        is_measured = numbers > max(words, _MOST_NUMBERS_AMONG_LABELS)
-        if not is_measured and (numbers == 1 < words or not is_numeric(column.dropna().tolist())):
-            return column
-    return as_numbers(column, mark, options, found, else_labels=True)
+    if plain_numbers(cells, mark) is not None:
+        return True
+    numbers = sum(map(looks_numeric, cells))
+    words = sum(cell.lower() not in MAY_BE_MISSING for cell in cells) - numbers
+    if numbers > max(words, _MOST_NUMBERS_AMONG_LABELS):
+        return True
+    return not numbers == 1 < words and is_numeric(column.dropna().tolist())
+
+
+def typed(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A column, indexed by line, as numbers if that is its kind or it holds them, else as text."""
+    if column.dtype != "category":
+        return column
+    kind, mark = reading.kinds.get(name), reading.origin.decimal
+    if kind == "numeric" or (kind is None and _holds_numbers(column, mark)):
+        return _as_numbers(name, column, reading)
+    if reading.like is None and kind != "string":
+        return _with_whole_numbers_merged(column, mark)
+    return column

@@ -1,6 +1,5 @@
 """A cost matrix: a row for each true class, and a column for each predicted one."""
 
-import csv
 import math
 import os
 import re
@@ -48,7 +47,7 @@ def _matrix(lines: Lines, width: int, source: str) -> Floats:
     return np.array(rows).reshape(len(rows), width)
 
 
-def _places(names: Sequence[str], labels: Sequence[str], source: str, side: str) -> list[int]:
+def _indices(names: Sequence[str], labels: Sequence[str], source: str, side: str) -> list[int]:
     """Where each class stands among the names of the rows, or of the columns."""
     for name in names:
         require(
@@ -64,8 +63,8 @@ def _places(names: Sequence[str], labels: Sequence[str], source: str, side: str)
 def _by_label(
     matrix: Floats, rows: Sequence[str], columns: Sequence[str], labels: Sequence[str], source: str
 ) -> Floats:
-    places = _places(rows, labels, source, "row"), _places(columns, labels, source, "column")
-    return matrix[np.ix_(*places)]
+    indices = _indices(rows, labels, source, "row"), _indices(columns, labels, source, "column")
+    return matrix[np.ix_(*indices)]
 
 
 def _weka_format(text: str, labels: Sequence[str], source: str) -> Floats:
@@ -79,43 +78,36 @@ def _weka_format(text: str, labels: Sequence[str], source: str) -> Floats:
     return matrix
 
 
-def _with_decimal_points(lines: Lines) -> Lines:
-    """Turns 2,5 into 2.5, unless a cell has a point or every comma may mark thousands."""
-    cells = [cell for row in lines.values() for cell in row]
-    with_comma = [cell for cell in cells if "," in cell]
-    may_be_thousands = all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", cell) for cell in with_comma)
-    if may_be_thousands or any("." in cell for cell in cells):
-        return lines
-    return {number: [cell.replace(",", ".") for cell in row] for number, row in lines.items()}
-
-
 def _labelled_table(text: str, labels: Sequence[str], source: str) -> Floats:
     """A header of predicted classes, and rows that start with their true class."""
-    tables = [
-        list(csv.reader(text.split("\n"), delimiter=mark, skipinitialspace=True)) for mark in ",;\t"
-    ]
-    table = max(tables, key=lambda rows: sum(len(row) > 1 for row in rows))
+    from wekaecoc.reading.columns import shows_mark  # These import pandas, which takes long.
+    from wekaecoc.reading.delimited import Text
+
     lines: Lines = {}
-    for number, row in enumerate(table, 1):
+    for number, row in Text.parse(text).records(1):
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not cells[0].lower().startswith("sep="):
+        if cells:
             lines[number] = cells
-    require(
-        len(lines) > 1 and max(map(len, lines.values())) > 1,
-        f"{source} is not a cost matrix; start it with the numbers of rows and columns, as WEKA "
-        "does, or write a CSV file with the class labels above and to the left",
+    advice = (
+        "start it with the numbers of rows and columns, as WEKA does, or write a CSV file with the "
+        "class labels above and to the left"
     )
+    is_matrix = len(lines) > 1 and max(map(len, lines.values())) > 1
+    require(is_matrix, f"{source} is not a cost matrix; {advice}")
     header = lines.pop(min(lines))
     has_corner = header[0] not in labels or header.count(header[0]) > 1
     columns, rows = header[has_corner:], [cells[0] for cells in lines.values()]
     require(
         set(columns) & set(labels),
-        f"{source}: the first line must name the predicted classes: {listed(labels)}",
+        f"{source}: the first line must name the predicted classes, {listed(labels)}; {advice}",
     )
-    _places(columns, labels, source, "column")
-    costs = _with_decimal_points({n: cells[1:] for n, cells in lines.items()})
+    _indices(columns, labels, source, "column")
+    costs = {number: cells[1:] for number, cells in lines.items()}
+    every = [cell for cells in costs.values() for cell in cells]
+    if shows_mark(every, ",") and "." not in "".join(every):
+        costs = {n: [cell.replace(",", ".") for cell in cells] for n, cells in costs.items()}
     matrix = _matrix(costs, len(columns), source)
     return _by_label(matrix, rows, columns, labels, source)
 

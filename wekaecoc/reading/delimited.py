@@ -14,7 +14,6 @@ import pandas as pd
 from wekaecoc.arrays import Ints
 from wekaecoc.errors import argument, require
 from wekaecoc.reading.columns import Records, as_labels, cells_at, first_rows, plain_numbers
-from wekaecoc.reading.options import Options
 
 _CHUNK_CELLS = 1 << 22
 # Before 3.1, pandas could be out by the last bit of a number unless it was asked not to be.
@@ -31,7 +30,7 @@ _QUOTED = rf"(?<![^\s,;|])(?:{_IN_DOUBLE_QUOTES}|{_IN_SINGLE_QUOTES})(?![^\s,;|]
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def separator_of(text: str, given: str | None = None, *, is_tsv: bool = False) -> tuple[str, str]:
+def _separator_of(text: str, given: str | None, *, is_tsv: bool) -> tuple[str, str]:
     """The text without Excel's `sep=` line, and its separator: as `given`, declared or found."""
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t| ]*\n', text, re.IGNORECASE):
         text = "\n" + text[declared.end() :]
@@ -76,7 +75,7 @@ def find_separator(text: str) -> str:
     return max(",;\t|", key=first.count) if re.search("[,;\t|]", first) else SPACES
 
 
-def with_standard_quotes(text: str, separator: str, *, single: bool) -> str:
+def _with_standard_quotes(text: str, separator: str, *, single: bool) -> str:
     """The text with every quoted cell in double quotes, and no spaces around it.
 
     WEKA quotes with `'` and escapes with a backslash. With `single`, that is read as quoting, but
@@ -107,19 +106,27 @@ class Text:
     separator: str
 
     @classmethod
-    def parse(cls, text: str, options: Options, *, is_tsv: bool, single_quotes: bool) -> Self:
-        """Finds the separator, unless it is given. `single_quotes` allows WEKA's quoting."""
+    def parse(
+        cls,
+        text: str,
+        given: str | None = None,
+        skip_lines: int | None = None,
+        *,
+        is_tsv: bool = False,
+        single_quotes: bool = False,
+    ) -> Self:
+        """Finds the separator, unless it is `given`. `single_quotes` allows WEKA's quoting."""
         text = text.removesuffix("\n") + "\n"
         text = text.replace("\n\ufeff", "\n")  # Joined files bring their byte-order marks.
-        body = text.split("\n", min(options.skip_lines or 0, len(text)))[-1]
+        body = text.split("\n", min(skip_lines or 0, len(text)))[-1]
         above = text[: len(text) - len(body)]
-        body, separator = separator_of(body, options.separator, is_tsv=is_tsv)
+        body, separator = _separator_of(body, given, is_tsv=is_tsv)
 
         def standard(lines: str) -> bytes:
             if separator == SPACES:
-                lines = lines if options.separator == " " else lines.replace("\t", " ")
+                lines = lines if given == " " else lines.replace("\t", " ")
                 lines = "\n".join(line.strip(" ") for line in lines.split("\n"))
-            return with_standard_quotes(lines, separator, single=single_quotes).encode()
+            return _with_standard_quotes(lines, separator, single=single_quotes).encode()
 
         return cls(standard(above) + standard(body), separator)
 

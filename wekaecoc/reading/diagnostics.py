@@ -1,4 +1,4 @@
-"""Data that can be read, but may not mean what its user expects."""
+"""Diagnostics for data that can be read, but may not mean what its user expects."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from wekaecoc.data import editing
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument
 from wekaecoc.reading.files import TABLES
-from wekaecoc.reading.options import NOT_AVAILABLE, Findings, counted, listed, short
+from wekaecoc.reading.options import NOT_AVAILABLE, Reading, counted, listed, short
 
 _FEWEST_ROWS = 10
 """In fewer rows than this, values are all distinct by chance."""
@@ -39,40 +39,29 @@ def look_alikes(labels: Iterable[str]) -> list[str]:
     return [" and ".join(group[:4]) for group in groups.values() if len(group) > 1][:3]
 
 
-def _subject(names: list[str], singular: str, plural: str) -> str:
-    return f"{listed(names)} {singular if len(names) == 1 else plural}"
-
-
-def note_misleading_columns(data: Dataset, found: Findings) -> None:
+def warn_of_columns(data: Dataset, reading: Reading) -> None:
     """Columns that make a result too poor."""
     names = [attribute.name for attribute in data.attributes]
-    declared = found.settings.get("format") in ("arff", "keel")
+    declared = reading.origin.format in ("arff", "keel")
     unique = [
         name
         for index, name in enumerate(names)
-        if index != data.class_index and name not in found.labelled
+        if index != data.class_index and name not in reading.origin.labelled
         if _has_a_label_per_row(data, index)
     ]
     if unique:
-        chosen = ",".join(unique[:12])
+        chosen, verb = ",".join(unique[:12]), "has" if len(unique) == 1 else "have"
         way = "declare it as string" if declared else f"give {argument('string', chosen)}"
-        found.note(
-            f"{_subject(unique, 'has', 'have')} nearly a label per row, as text, names and dates "
+        reading.warn(
+            f"{listed(unique)} {verb} nearly a label per row, as text, names and dates "
             f"do; to read that as text, {way}, or leave it out with {argument('ignore', chosen)}"
         )
-    if found.settings.get("format") in TABLES:  # Elsewhere, labels are declared on purpose.
-        settled = {names[data.class_index], *found.labelled, *unique}
+    if reading.origin.format in TABLES:  # Elsewhere, labels are declared on purpose.
+        settled = {names[data.class_index], *reading.origin.labelled, *unique}
         features = (attribute for attribute in data.attributes if attribute.name not in settled)
         alike = [f"{group} in {a.name}" for a in features for group in look_alikes(a.labels)]
         if alike:
-            found.note(f"{'; '.join(alike[:3])} look alike, but are separate labels")
-    if found.settings.get("format") == "xlsx":
-        gaps = zip(data.header.features, np.isnan(data.X).all(axis=0), strict=True)
-        if empty := [feature.name for feature, is_empty in gaps if is_empty]:
-            found.note(
-                f"{_subject(empty, 'has', 'have')} no values; formulas get theirs once "
-                "a spreadsheet program has saved the file"
-            )
+            reading.warn(f"{'; '.join(alike[:3])} look alike, but are separate labels")
 
 
 def _looks_measured(sizes: dict[str, int]) -> bool:
@@ -118,49 +107,42 @@ def _could_be_class(data: Dataset, index: int) -> bool:
     return kind == "nominal"
 
 
-def _check_last_column(data: Dataset, found: Findings) -> None:
+def _check_last_column(data: Dataset, reading: Reading) -> None:
     """Refuses to take a table's last column for the class, where it is unlikely to be."""
     names = [attribute.name for attribute in data.attributes]
     last = names[data.class_index]
-    others = [i for i, name in enumerate(names) if name != last and name not in data.origin.meant]
+    others = [
+        i for i, name in enumerate(names) if name != last and name not in reading.origin.meant
+    ]
     named = [names[i] for i in others if names[i].strip().lower() in _CLASS_NAMES]
-    doubt = None if last in found.labelled else _why_no_class(data)
-    if not (named or doubt):
+    reason = None if last in reading.origin.labelled else _why_no_class(data)
+    if not (named or reason):
         return
     could = [*named, *(names[i] for i in others if _could_be_class(data, i))]
-    doubt = doubt or f"may not be the class, since another is named {short(named[0])}"
+    reason = reason or f"may not be the class, since another is named {short(named[0])}"
     choices = f" (it could be {listed(list(dict.fromkeys(could)))})" if could else ""
     raise InputError(
-        f"{found.source}: the last column, {short(last)}, {doubt}; name the class with "
+        f"{reading.source}: the last column, {short(last)}, {reason}; name the class with "
         f"{argument('target')}{choices}, or give {argument('target', last)} if this is it"
     )
 
 
-def note_misleading_class(data: Dataset, found: Findings, *, is_chosen: bool) -> None:
+def check_class(data: Dataset, reading: Reading) -> None:
     """A label that may stand for a missing value. A table's unlikely class must be chosen."""
-    if data.origin.is_table and not is_chosen:
-        _check_last_column(data, found)
+    if reading.origin.is_table and not reading.origin.class_named:
+        _check_last_column(data, reading)
     for label, rows in editing.label_counts(data, data.class_index).items():
         is_dashes = re.fullmatch(r"[-\u2010-\u2015\u2212]+", label) and "+" not in data.labels
         if rows and (is_dashes or label.lower() in NOT_AVAILABLE):
-            found.note(
+            reading.warn(
                 f"'{short(label)}' is a class, with {counted(rows, 'row')}; "
                 f"if it stands for a missing value, give {argument('missing', label)}"
             )
 
 
-def note_missing_values(found: Findings) -> None:
-    """Says what the reader took for missing, beyond empty cells and the user's own words."""
-    if found.not_available:
-        columns, words = (
-            list(dict.fromkeys(keys)) for keys in zip(*found.not_available, strict=True)
-        )
-        found.note(
-            f"read {listed(words)} as missing in {listed(columns)}, "
-            f"{counted(found.not_available.total(), 'time')}"
-        )
-    if found.unseen:
-        found.note(
-            f"{counted(found.unseen.total(), 'value')} that training never saw, "
-            f"in {listed(list(found.unseen))}, read as missing"
-        )
+def note_not_available(reading: Reading) -> None:
+    """Says which words, such as NA, were read as missing in columns of numbers."""
+    if counts := reading.not_available:
+        columns, words = (list(dict.fromkeys(keys)) for keys in zip(*counts, strict=True))
+        times = counted(counts.total(), "time")
+        reading.note(f"read {listed(words)} as missing in {listed(columns)}, {times}")

@@ -16,7 +16,7 @@ MAX_EXPANDED_BYTES = 512 << 20
 TABLES = ("table", "xlsx")
 """The formats whose cells are text, with no declared types."""
 
-BINARY = {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet", ".pq": "parquet"}
+_BINARY = {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet", ".pq": "parquet"}
 """The formats that are no text, by suffix."""
 
 _SPREADSHEET = "a kind of spreadsheet", "save it as .xlsx, or its sheet as CSV"
@@ -72,25 +72,27 @@ def kind_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def refuse_other_formats(path: Path) -> None:
-    """Names a format that is not read, and a way to convert it."""
-    if kind_of(path) in _OTHER_FORMATS:
-        name, way = _OTHER_FORMATS[kind_of(path)]
-        raise InputError(f"{path} is {name}, which wekaecoc does not read; {way}")
+def identify(path: Path, encoding: str, *, is_table: bool) -> tuple[str, str]:
+    """A file's format, by its suffix or else its content, and its text if it has any.
 
-
-def format_of(path: Path, text: str, *, is_table: bool) -> str:
-    """One of "arff", which covers KEEL, "libsvm" and "table": by suffix, or else by content.
-
-    `is_table` says that an option for tables was given.
+    The format "arff" covers KEEL. `is_table` says that an option for tables was given.
     """
     kind = kind_of(path)
+    if kind in _OTHER_FORMATS:
+        name, way = _OTHER_FORMATS[kind]
+        raise InputError(f"{path} is {name}, which wekaecoc does not read; {way}")
+    if kind in _BINARY:
+        return _BINARY[kind], ""
+    text = read_text(path, encoding)
     if kind == ".arff" or re.match(r"(?i)(?:[\s,]++|%.*+)*+@(relation|attribute)\s", text):
-        return "arff"
+        return "arff", text
     if kind in (".libsvm", ".svm"):
-        return "libsvm"
+        return "libsvm", text
     is_libsvm = re.match(r"(?:\s++|#.*+)*+[^\s,;|]+([ \t]+\d+:[-+.\w]+)+[ \t]*(#|\n|$)", text)
-    return "libsvm" if is_libsvm and not is_table and kind not in (".csv", ".tsv") else "table"
+    return "libsvm" if is_libsvm and not is_table and kind not in (
+        ".csv",
+        ".tsv",
+    ) else "table", text
 
 
 def name_of(path: Path) -> str:

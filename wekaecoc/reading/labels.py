@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
@@ -31,60 +30,45 @@ def whole_form(label: str, mark: str = ".") -> str:
 
 
 def spellings(labels: Sequence[str], mark: str = ".") -> dict[str, int]:
-    """Each label's place, under every spelling that other rows may give it. Its own one wins."""
-    own = {label: place for place, label in enumerate(labels)}
+    """Each label's index, under every spelling that other rows may give it. Its own one wins."""
+    own = {label: index for index, label in enumerate(labels)}
     others: dict[str, int] = {}
-    for label, place in own.items():
+    for label, index in own.items():
         whole = whole_form(whole_form(label), mark)
         if whole_form(f"{whole}.0") == whole:
-            others |= dict.fromkeys([whole, f"{whole}.0", f"{whole}{mark}0"], place)
-        elif label[:1] == label[-1:] == "'":  # Release 1 kept WEKA's quotes, as its models do.
-            others[label[1:-1]] = place
+            others |= dict.fromkeys([whole, f"{whole}.0", f"{whole}{mark}0"], index)
+        elif label[:1] == label[-1:] == "'":  # Another file may have these read as quotes.
+            others[label[1:-1]] = index
     if own.keys() <= {"False", "True"}:  # Beside a NaN or a number, booleans become 0 and 1.
-        others |= {str(int(label == "True")): place for label, place in own.items()}
+        others |= {str(int(label == "True")): index for label, index in own.items()}
     return others | own
-
-
-def past_label_of(value: object) -> str:
-    """The label in a model of release 1 or 2, which read a float32 or LibSVM's class as a float."""
-    with suppress(TypeError, ValueError):
-        return label_of(float(value))  # type: ignore[arg-type]
-    return label_of(value)
 
 
 def in_order(data: Dataset, given: Sequence[str], source: str) -> Dataset:
     """The data with the class labels that are `given`, in a list or in one text, "a,b,c"."""
-    places, wanted = spellings(data.labels), []
+    indices, wanted = spellings(data.labels), []
     if len(given) == 1:
         given = next(csv.reader([" ".join(given[0].splitlines())], skipinitialspace=True))
     for name in given:
-        name = name if name in places else name.strip()
-        wanted.append(data.labels[places[name]] if name in places else name)
+        name = name if name in indices else name.strip()
+        wanted.append(data.labels[indices[name]] if name in indices else name)
     flag, sizes = argument("labels"), editing.label_counts(data, data.class_index)
     require(
         wanted and all(wanted) and len(set(wanted)) == len(wanted),
         f"{flag} takes each class once, and no empty name",
     )
-    left_out = [label for label in data.labels if label not in wanted]
-    with_rows = [label for label in left_out if sizes[label]]
+    with_rows = [label for label in data.labels if sizes[label] and label not in wanted]
     require(
         not with_rows,
         f"{source} has rows of {listed(with_rows)}, which {flag} lacks; "
         f"name every class: {listed(data.labels)}",
     )
-    data = editing.with_labels(data, {data.class_index: wanted})
-    return editing.with_origin(data, dropped=(*data.origin.dropped, *left_out))
-
-
-def _is_given(data: Dataset) -> bool:
-    """Whether the user or the file put the labels in order. Old models record only the format."""
-    settings = data.origin.settings
-    return bool(settings.get("ordered", settings.get("format") not in ("table", "libsvm")))
+    return editing.with_labels(data, {data.class_index: wanted})
 
 
 def _numeric_ranks(data: Dataset) -> list[int] | None:
     """Each class's rank, if the labels are all numbers, and no two are equal."""
-    mark = data.origin.settings.get("decimal", ".")
+    mark = data.origin.decimal
     number = rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d{{1,3}})?"
     if not all(re.fullmatch(number, label) for label in data.labels):
         return None
@@ -97,7 +81,7 @@ def _suits_a_matrix(data: Dataset) -> bool:
     """Whether the order was given, or is scikit-learn's: sorted labels of rows in memory."""
     labels = list(data.labels)
     is_sorted = labels == sorted(labels) or _numeric_ranks(data) == list(range(len(labels)))
-    return _is_given(data) or (is_sorted and "format" not in data.origin.settings)
+    return data.origin.ordered or (is_sorted and data.origin.format is None)
 
 
 def _refusal(data: Dataset, what: str, *ways: str) -> InputError:
@@ -134,13 +118,13 @@ def in_class_order(code: Code, coder: Coder, data: Dataset) -> Code:
     The labels stay where they are, and so do the folds. A code that depends on an order that
     nobody gave is refused.
     """
-    if code.spec == "ordinal" and not _is_given(data):
-        settings = data.origin.settings
-        if ranks := settings.get("class_ranks", _numeric_ranks(data)):
+    if code.spec == "ordinal" and not data.origin.ordered:
+        given = data.origin.class_ranks
+        if ranks := _numeric_ranks(data) if given is None else list(given):
             rising = code.matrix[np.argsort(code.matrix.sum(axis=1))]
             return replace(code, matrix=rising[ranks])
         if code.class_count > 2:
-            ways = [] if "format" in settings else ["give y as an ordered pandas category"]
+            ways = [] if data.origin.format else ["give y as an ordered pandas category"]
             raise _refusal(data, "the code ordinal", *ways)
     has_no_labels = isinstance(coder, File) and not coder.names_its_rows(data.labels)
     is_bare = has_no_labels or code.spec == "own"

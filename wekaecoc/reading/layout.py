@@ -21,8 +21,7 @@ from wekaecoc.reading.columns import (
     looks_numeric,
 )
 from wekaecoc.reading.delimited import Text
-from wekaecoc.reading.files import TABLES
-from wekaecoc.reading.options import Findings, Options, counted, find, listed, shares_flags
+from wekaecoc.reading.options import Options, Reading, counted, find, listed
 from wekaecoc.reading.workbook import Sheet
 
 Rows = Sequence[Sequence[str]]
@@ -47,7 +46,7 @@ class Table:
     """By line, what an option skips just above the rows."""
     top: dict[int, list[str]]
     """By line, the first rows that hold anything."""
-    # `checked` gives the rest.
+    # `checked` fills in the rest.
     positions: Sequence[int] = ()
     """Where the columns are among a row's cells. Margins and nameless empty columns are not."""
     lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))
@@ -58,7 +57,7 @@ class Table:
         return cells_at(self.top.values(), self.positions[column])
 
 
-def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
+def _row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
     """Whether a table's first line is a "header", a "row", or perhaps either: "unclear".
 
     A word above a column of numbers makes it a header, and so do the names 0, 1, 2 or 1, 2, 3. A
@@ -84,19 +83,19 @@ def row_evidence(first: Sequence[str], below: Rows, target: int = -1) -> str:
         return "unclear" if 2 * sum(labels_again) > len(labels_again) else "header"
     if any(labels_again):
         return "row"
-    if counts_up(numbers):  # A few such numbers may well be a row.
+    if _counts_up(numbers):  # A few such numbers may well be a row.
         return "header" if len(numbers) > 3 else "unclear"
     # Where every name is a number, as wavelengths are, a header's rise.
     rising = all((len(a), a) < (len(b), b) for a, b in itertools.pairwise(numbers))
     return "row" if class_again or (len(numbers) == len(first) and not rising) else "unclear"
 
 
-def counts_up(cells: Sequence[str]) -> bool:
+def _counts_up(cells: Sequence[str]) -> bool:
     """Whether the cells are 0, 1, 2 and so on, or 1, 2, 3."""
     return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
-def count_titles(rows: Rows, *, no_header: bool) -> int:
+def _count_titles(rows: Rows, *, no_header: bool) -> int:
     """How many of a file's first rows stand above its table. None of the rows is blank."""
     filled = [sum(map(bool, cells)) for cells in rows]
     lower_half = slice(len(rows) // 2, None)
@@ -111,7 +110,7 @@ def count_titles(rows: Rows, *, no_header: bool) -> int:
     wide = [n for n, count in enumerate(filled) if count > 1 and 2 * count > usual]
     full = (n for n in wide if usual_last <= last_filled[n] < width)
     top = next(full, 0)
-    if top and row_evidence(rows[top], rows[top + 1 :]) != "header":
+    if top and _row_evidence(rows[top], rows[top + 1 :]) != "header":
         # So the header is further up, if there is one, and does not fit the rows.
         return min((n for n in wide if n < top), key=lambda n: abs(filled[n] - usual), default=top)
     return top
@@ -125,7 +124,7 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
     require(sample, f"{source}: the file is empty{below}")
     titles = 0
     if options.skip_lines is None:
-        titles = count_titles(list(sample.values()), no_header=options.no_header)
+        titles = _count_titles(list(sample.values()), no_header=options.no_header)
     first = list(sample)[titles]
     if options.no_header:
         skipped = first_rows(itertools.takewhile(lambda r: r[0] < start, cells.records(1)))
@@ -140,7 +139,7 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
         {len(row) for row in top.values()} == {len(header) + 1}
         and any(row[-1] for row in top.values())
         and len(set(names)) == len(names)
-        and (cells.starts_with_quote(min(top)) or counts_up(names))
+        and (cells.starts_with_quote(min(top)) or _counts_up(names))
     ):
         header = ["", *header]
     return Table(cells, header, first - 1, titles, first_rows(iter(between)), top)
@@ -167,7 +166,7 @@ def _labels_in(like: Dataset | None) -> set[str]:
     return set() if like is None else {label for a in like.attributes for label in a.labels}
 
 
-def with_skipped_rows(table: Table, like: Dataset, found: Findings) -> Table:
+def _with_skipped_rows(table: Table, like: Dataset, reading: Reading) -> Table:
     """Takes back the test rows that an option skipped, since it was meant for the training file.
 
     A line is a row if numbers and training's labels outnumber its words among numbers, and
@@ -175,7 +174,7 @@ def with_skipped_rows(table: Table, like: Dataset, found: Findings) -> Table:
     """
     known, rows = _labels_in(like), list(table.top.values())
     width = len(rows[0] if rows else table.header or ())
-    only_texts = shares_flags(like, found) and like.header.kinds == {"string"}
+    only_texts = reading.shares_flags and like.header.kinds == {"string"}
 
     def is_row(cells: list[str]) -> bool:
         words = {
@@ -193,14 +192,15 @@ def with_skipped_rows(table: Table, like: Dataset, found: Findings) -> Table:
         return table
     option = argument("skip_after_header" if table.header else "skip_lines")
     # A model does not know what its training file had in that line.
-    tell = found.record if shares_flags(like, found) else found.note
+    tell = reading.note if reading.shares_flags else reading.warn
     tell(f"line {first} looks like a row, so {option} does not skip it; remove it if it is none")
     return replace(table, top=first_rows(table.cells.records(first)))
 
 
-def check_header(table: Table, options: Options, like: Dataset | None, found: Findings) -> None:
+def _check_header(table: Table, reading: Reading) -> None:
     """A first line that is a row would be lost in silence, and would explain any other fault."""
-    if (first := table.header) is None:
+    first, like, choice = table.header, reading.like, reading.options.target
+    if first is None:
         return
     if like is not None and any(
         a.name in first for a in like.attributes if a.name not in like.labels
@@ -208,23 +208,21 @@ def check_header(table: Table, options: Options, like: Dataset | None, found: Fi
         return
     named = [position for position, name in enumerate(first) if name]
     target = named[-1]
-    if options.target is not None:
+    if choice is not None:
         with suppress(InputError):
-            target = named[find(options.target, [first[p] for p in named], found.source, "target")]
+            target = named[find(choice, [first[p] for p in named], reading.source, "target")]
     below = [cells for cells in table.top.values() if cells != first]  # A header may come again.
-    evidence = row_evidence(first, below, target)
-    is_by_name = options.target == first[target] and not looks_numeric(first[target])
+    evidence = _row_evidence(first, below, target)
+    is_by_name = choice == first[target] and not looks_numeric(first[target])
     if evidence == "header" or (is_by_name and evidence == "unclear"):
         return
     way = f"give {argument('no_header', True)} if it is one, or add a header"
-    if like is not None and shares_flags(like, found):
-        trained = like.origin.settings
-        if trained.get("format") in TABLES and not trained.get("no_header"):
-            way = "add a header"
+    if like is not None and reading.shares_flags and like.origin.has_header:
+        way = "add a header"
     require(
-        evidence != "row" or is_by_name, f"{found.source}: the first line looks like a row; {way}"
+        evidence != "row" or is_by_name, f"{reading.source}: the first line looks like a row; {way}"
     )
-    found.note(f"the first line looks like a row, but is read as the header; {way}")
+    reading.warn(f"the first line looks like a row, but is read as the header; {way}")
 
 
 def _how_to_skip(line: int, count: int, options: Options) -> str:
@@ -277,11 +275,11 @@ def _records_to(table: Table, line: int) -> int:
     return sum(1 for _ in itertools.takewhile(lambda record: record[0] <= line, records)) - 1
 
 
-def checked(table: Table, options: Options, found: Findings) -> Table:
+def _check_rows(table: Table, reading: Reading) -> Table:
     """Refuses a row with too few or too many cells, either of which pandas would let through."""
-    count = options.skip_after_header
+    options, count = reading.options, reading.options.skip_after_header
     more = f" and {counted(count, 'line')} more" if count else ""
-    require(table.top, f"{found.source}: the file has no rows below its header{more}")
+    require(table.top, f"{reading.source}: the file has no rows below its header{more}")
     first, lines = table.header or table.top[min(table.top)], list[int]()
     empty = {position for position, cell in enumerate(first) if not cell}
     needed = max(set(range(len(first))) - empty) + 1
@@ -289,7 +287,7 @@ def checked(table: Table, options: Options, found: Findings) -> Table:
     def refusal(line: int, fault: str) -> InputError:
         if sum(map(bool, lines)) < 3:
             fault += f"; or {_how_to_skip(line, _records_to(table, line), options)}"
-        return InputError(f"{found.source}, line {line}: {fault}")
+        return InputError(f"{reading.source}, line {line}: {fault}")
 
     try:
         for line, cells in table.cells.records(min(table.top), strict=True):
@@ -310,37 +308,41 @@ def checked(table: Table, options: Options, found: Findings) -> Table:
         positions = list(range(positions[0], positions[-1] + 1))
     if table.titles:
         titles = counted(table.titles, "line")
-        found.record(f"skipped {titles} of title, above line {table.lines_above + 1}")
+        reading.note(f"skipped {titles} of title, above line {table.lines_above + 1}")
     return replace(table, positions=positions, lines=np.array(lines))
 
 
-def check_width(table: Table, options: Options, like: Dataset | None, found: Findings) -> None:
-    """Refuses a single column."""
-    if len(table.positions) > 1:
+def check_width(table: Table, reading: Reading) -> None:
+    """Refuses a single column, but for test rows of a single feature."""
+    like = reading.like
+    if len(table.positions) > 1 or (like is not None and len(like.attributes) == 2):
         return
     is_quoted = table.cells.starts_with_quote(min(table.top))
     is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
-    require(not is_wrapped, f"{found.source}, line {table.lines_above + 1}: {_WRAPPED}")
+    require(not is_wrapped, f"{reading.source}, line {table.lines_above + 1}: {_WRAPPED}")
     way = ""
     if table.cells.separator:
-        another = "another " if options.separator else ""
+        another = "another " if reading.options.separator else ""
         way = f"; if it should have more, give {another}{argument('separator')}"
     if like is None:
         way = f", so nothing to learn from{way}; rows with no class go straight to predict"
-    raise InputError(f"{found.source} has a single column{way}")
+    raise InputError(f"{reading.source} has a single column{way}")
 
 
-def check_first_rows(
-    table: Table,
-    positions: Collection[int],
-    options: Options,
-    like: Dataset | None,
-    found: Findings,
-) -> None:
+def checked(table: Table, reading: Reading) -> Table:
+    """The table with its `positions` and `lines`, once its header and its rows are sound."""
+    if reading.like is not None:
+        table = _with_skipped_rows(table, reading.like, reading)
+    _check_header(table, reading)
+    return _check_rows(table, reading)
+
+
+def check_first_rows(table: Table, positions: Collection[int], reading: Reading) -> None:
     """Refuses a first row that is unlike the rest in these columns, as a survey's questions are.
 
     Where `skip_after_header` says where the rows start, what speaks against it is a warning.
     """
+    options, like = reading.options, reading.like
     if table.header is None:
         return
 
@@ -351,7 +353,7 @@ def check_first_rows(
     for cells in map(kept, table.skipped.values()):
         if like is None and _likeness(cells, rows, known) > 0:
             given = argument("skip_after_header", options.skip_after_header)
-            found.note(f"{given} leaves out what looks like a row: {listed(cells)}")
+            reading.warn(f"{given} leaves out what looks like a row: {listed(cells)}")
     if options.skip_after_header == 0 or _likeness(rows[0], rows[1:], known) >= 0:
         return
     lines = list(table.top)[:_MOST_STRAY_LINES]
@@ -363,6 +365,6 @@ def check_first_rows(
     )
     require(
         options.skip_after_header,
-        f"{found.source}, {fault}; if it is a row, give {argument('skip_after_header', 0)}",
+        f"{reading.source}, {fault}; if it is a row, give {argument('skip_after_header', 0)}",
     )
-    found.note(fault)
+    reading.warn(fault)

@@ -6,38 +6,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset, unchanged, weight_unit
+from wekaecoc.data.dataset import Dataset, Origin, unchanged, weight_unit
 from wekaecoc.errors import argument, require
-from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_java
-from wekaecoc.reading import diagnostics, headers, keel
-from wekaecoc.reading.files import (
-    BINARY,
-    TABLES,
-    bundled,
-    format_of,
-    kind_of,
-    locate,
-    name_of,
-    read_bytes,
-    read_text,
-    refuse_other_formats,
-)
+from wekaecoc.reading import arff, diagnostics, files
 from wekaecoc.reading.labels import in_order, label_of, whole_form
-from wekaecoc.reading.options import CARRIED, Choice, Findings, Options, find_all
-
-
-class _Default(str):
-    """A default that can be told from the same text given by the caller."""
-
-
-_POINT = _Default(".")
+from wekaecoc.reading.options import Choice, Options, Reading
 
 
 def _several(given: Any) -> list[Any]:
@@ -51,78 +30,63 @@ def _declared_in(source: Any) -> Dataset | None:
     return unchanged(source) if isinstance(source, Dataset) else None
 
 
-def _missing_words(data: Dataset | None) -> Sequence[str]:
-    return () if data is None else tuple(data.origin.settings.get("missing", ()))
+def _from_file(source: str, options: Options, like: Dataset | None) -> tuple[Dataset, Reading]:
+    path = files.locate(source)
+    name, is_bundled = files.name_of(path), path in files.bundled().values()
+    is_table = options.separator is not None or options.no_header
+    kind, text = files.identify(path, options.encoding, is_table=is_table)
+    origin = Origin(source=source, format=kind, bundled=is_bundled, ordered=kind == "arff")
+    origin.is_table = kind in (*files.TABLES, "parquet")
+    reading = Reading(name if is_bundled else str(path), name, options, like, origin)
+    if kind == "arff":
+        return arff.read(text, str(path), reading), reading
+    # The other readers import pandas, which takes long.
+    from wekaecoc.reading import frames, table
 
-
-def _declared(data: Dataset, options: Options, like: Dataset | None, found: Findings) -> Dataset:
-    require(len(data), f"{found.source}: the file has no rows")
-    kept = (name for name in CARRIED if name not in ("missing", "unseen"))
-    earlier = {name: data.origin.settings[name] for name in kept if name in data.origin.settings}
-    found.settings |= {"ordered": True} | earlier
-    data = headers.without_missing_labels(data, options)
-    if like is not None:
-        return headers.match(data, options, like, found)
-    if data.class_index >= 0 and not data.origin.settings:
-        data = editing.with_origin(data, class_named=True)
-    found.columns = [attribute.name for attribute in data.attributes]
-    return headers.choose_class(data, options, found.source)
-
-
-def _from_file(path: Path, options: Options, like: Dataset | None, found: Findings) -> Dataset:
-    refuse_other_formats(path)
-    kind, text = BINARY.get(kind_of(path)), ""
-    if kind is None:
-        text = read_text(path, options.encoding)
-        kind = format_of(path, text, is_table=options.separator is not None or options.no_header)
-    found.settings["format"] = kind
-    # The modules for all formats but ARFF import pandas, which takes long.
-    if kind in TABLES:
-        from wekaecoc.reading import table
-
-        if kind == "xlsx":
-            return table.read_sheet(path, options, like, found)
-        return table.read(text, path, options, like, found)
-    if kind == "parquet":
-        from wekaecoc.reading import frames
-
-        frame = frames.from_parquet(read_bytes(path), found.source)
-        return frames.read(frame, None, None, options, like, found, name_of(path))
     if kind == "libsvm":
         from wekaecoc.reading import sparse
 
-        return sparse.read_libsvm(text, name_of(path), options, like, found)
-    text, roles = keel.as_arff(text)
-    data = parse_arff(text, name_of(path), str(path), options.missing)
-    if like is None:
-        data, options = keel.with_roles(data, roles, options, found)
-    return _declared(data, options, like, found)
+        return sparse.read_libsvm(text, reading), reading
+    if kind == "table":
+        return table.read_text(text, files.kind_of(path) == ".tsv", reading), reading
+    if kind == "xlsx":
+        return table.read_sheet(files.read_bytes(path), reading), reading
+    frame = frames.from_parquet(files.read_bytes(path), reading.source)
+    return frames.read(frame, None, None, reading), reading
 
 
 def _from_memory(
-    source: object,
-    y: ArrayLike | None,
-    weights: ArrayLike | None,
-    options: Options,
-    like: Dataset | None,
-    found: Findings,
+    source: object, y: ArrayLike | None, weights: ArrayLike | None, reading: Reading
 ) -> Dataset:
     # SciPy takes long to import, and whoever holds a sparse matrix has imported it.
     if (scipy_sparse := sys.modules.get("scipy.sparse")) and scipy_sparse.issparse(source):
         from wekaecoc.reading import sparse
 
-        return sparse.read(source, y, weights, options, like, found)
+        return sparse.read(source, y, weights, reading)
     from wekaecoc.reading import frames
 
-    return frames.read(source, y, weights, options, like, found)
+    return frames.read(source, y, weights, reading)
 
 
-def _without_empty_classes(data: Dataset) -> Dataset:
-    sizes = editing.label_counts(data, data.class_index)
-    kept = [label for label, size in sizes.items() if size]
-    empty = [label for label, size in sizes.items() if not size]
-    data = editing.with_labels(data, {data.class_index: kept})
-    return editing.with_origin(data, dropped=(*data.origin.dropped, *empty))
+def _for_training(
+    data: Dataset, order: list[str] | None, drop_empty: bool, reading: Reading
+) -> Dataset:
+    """The data with its class labels as they are asked for."""
+    require(
+        len(data.attributes) > 1,
+        f"{reading.source} has no attribute left but the class, so nothing to learn from",
+    )
+    origin, labels = reading.origin, data.labels
+    if order is not None:
+        data = in_order(data, order, reading.source)
+        origin.ordered = origin.labels_named = True
+        labels = tuple(dict.fromkeys([*labels, *data.labels]))
+    if drop_empty:
+        sizes = editing.label_counts(data, data.class_index)
+        data = editing.with_labels(data, {data.class_index: list(filter(sizes.get, sizes))})
+    kept = set(data.labels)
+    origin.dropped += tuple(label for label in labels if label not in kept)
+    return data
 
 
 def _check(options: Options) -> None:
@@ -153,7 +117,7 @@ def load(
     drop_empty_classes: bool = False,
     encoding: str = "utf-8",
     separator: str | None = None,
-    decimal: str = _POINT,
+    decimal: str | None = None,
     like: Dataset | None = None,
     no_header: bool = False,
     skip_lines: int | None = None,
@@ -195,7 +159,7 @@ def load(
     separator : str, optional
         What parts a table's cells: a character, "tab", or "space" for runs of white space. By
         default it is found from the file.
-    decimal : {".", ","}
+    decimal : {".", ","}, optional
         A table's decimal mark. By default it is what the cells show, or else that of `like`,
         or else a point.
     like : Dataset, optional
@@ -244,8 +208,7 @@ def load(
     Warns
     -----
     DataWarning
-        Where lines were skipped or words read as missing, and where a column may mislead, as one
-        that counts the rows does.
+        Where the source may well have another reading, as with a class that is named NA.
 
     Examples
     --------
@@ -256,9 +219,9 @@ def load(
     (('ash', 'elm'), [nan, 7.0])
     """
     require(y is None or target is None, "give the class as y or as target, not both")
-    trained: dict[str, Any] = {} if like is None else like.origin.settings
     declared = _declared_in(source)
-    words = [*_missing_words(like), *_missing_words(declared), *map(str, _several(missing))]
+    words = [word for data in (like, declared) if data is not None for word in data.origin.missing]
+    words += map(str, _several(missing))
     words += [whole_form(word) for word in words]  # The label of the number -9.0 is "-9".
     options = Options(
         target=target,
@@ -267,7 +230,7 @@ def load(
         feature=_several(feature),
         encoding=encoding,
         separator=separator,
-        decimal=None if decimal is _POINT else decimal,
+        decimal=decimal,
         no_header=no_header,
         skip_lines=skip_lines,
         skip_after_header=skip_after_header,
@@ -275,79 +238,58 @@ def load(
         sheet=sheet,
         missing=list(dict.fromkeys(words)),
         string=_several(string),
-        unseen=trained.get("unseen", "error") if unseen is None else unseen,
+        unseen=(Origin() if like is None else like.origin).unseen if unseen is None else unseen,
         unknown_classes=bool(unknown_classes),
     )
     _check(options)
     order = None if labels is None else [label_of(label) for label in _several(labels)]
 
-    path = locate(os.fspath(source)) if isinstance(source, str | os.PathLike) else None
+    is_path = isinstance(source, str | os.PathLike)
     require(
-        (y is None and weights is None) or (path is None and declared is None),
+        (y is None and weights is None) or not (is_path or declared is not None),
         "y and weights go with an array or a data frame",
     )
-    if path is not None:
-        is_bundled = path in bundled().values()
-        found = Findings(name_of(path) if is_bundled else str(path), quiet=is_bundled)
-        data = _from_file(path, options, like, found)
+    if is_path:
+        data, reading = _from_file(os.fspath(source), options, like)  # type: ignore[call-overload]
     elif declared is not None:
-        found = Findings(declared.name, quiet=declared.origin.bundled)
-        data = _declared(declared, options, like, found)
+        origin = replace(declared.origin, source=declared.name, notes=())
+        reading = Reading(declared.name, declared.name, options, like, origin)
+        data = arff.from_declared(declared, reading)
     else:
-        found = Findings("the data")
-        data = _from_memory(source, y, weights, options, like, found)
+        origin = Origin(source="data", is_table=hasattr(source, "columns"), ordered=False)
+        reading = Reading("the data", "data", options, like, origin)
+        data = _from_memory(source, y, weights, reading)
+        origin.weight_unit = weight_unit(data.weights)
 
-    if found.unknown_classes and like is not None:
-        every = replace(
-            like.attributes[like.class_index], labels=(*like.labels, *found.unknown_classes)
-        )
-        data = editing.with_attributes(data, {data.class_index: every})
-    class_named = data.origin.class_named or y is not None or target is not None
+    origin = reading.origin
+    origin.decimal = decimal or origin.decimal
+    origin.class_named |= y is not None or target is not None
+    origin.missing, origin.unseen, origin.data_rows = options.missing, options.unseen, len(data)
     for word in options.missing:
         with suppress(ValueError):  # So that -999 stands for -999.0 too.
             data = editing.with_missing(data, float(word))
     if like is None:
-        require(
-            len(data.attributes) > 1,
-            f"{found.source} has no attribute left but the class, so nothing to learn from",
-        )
-        if order is not None:
-            data, found.settings["ordered"] = in_order(data, order, found.source), True
-        data = _without_empty_classes(data) if drop_empty_classes else data
-        names = found.columns or [attribute.name for attribute in data.attributes]
-        meant = {names[i] for i in find_all(options.feature, names, found.source, "feature")}
-        is_table = found.settings.get("format") in (*TABLES, "parquet") or hasattr(
-            source, "columns"
-        )
-        data = editing.with_origin(
-            data, is_table=data.origin.is_table or is_table, meant=data.origin.meant | meant
-        )
-        if path is not None or declared is not None or hasattr(source, "columns"):
-            diagnostics.note_misleading_columns(data, found)
-            diagnostics.note_misleading_class(data, found, is_chosen=class_named)
-    diagnostics.note_missing_values(found)
-    settings = {"data": data.name if path is None else str(source), **asdict(options)}
-    settings |= {"decimal": str(decimal), "drop_empty_classes": drop_empty_classes}
-    settings |= {"labels": order, "ordered": False, "skip_after_header": skip_after_header or 0}
-    settings["class_attribute"] = data.attributes[data.class_index].name
-    settings |= {"data_rows": len(data), "data_attributes": len(data.attributes) - 1}
-    unit = 1.0 if declared is None else declared.origin.weight_unit
-    if weights is not None:
-        unit = weight_unit(data.weights)
-    return editing.with_origin(
-        data,
-        settings=settings | found.settings,
-        notes=tuple(found.notes),
-        labelled=data.origin.labelled | found.labelled,
-        class_named=class_named,
-        bundled=found.quiet,
-        weight_unit=unit,
-    )
+        data = _for_training(data, order, drop_empty_classes, reading)
+        if is_path or declared is not None or origin.is_table:
+            diagnostics.warn_of_columns(data, reading)
+            diagnostics.check_class(data, reading)
+    else:
+        origin.ignored, origin.dropped = like.origin.ignored, like.origin.dropped
+    diagnostics.note_not_available(reading)
+    origin.arguments = asdict(options) | {
+        "skip_lines": reading.options.skip_lines,
+        "skip_after_header": skip_after_header or 0,
+        "drop_empty_classes": drop_empty_classes,
+        "labels": order,
+        "class_attribute": data.attributes[data.class_index].name,
+        "data_attributes": len(data.attributes) - 1,
+    }
+    return replace(data, origin=origin)
 
 
 def has_features_of(data: Dataset, like: Dataset) -> bool:
     """Whether it has the same features, and was read with every word that `like` had as missing."""
-    same_words = set(_missing_words(like)) <= set(_missing_words(data))
+    same_words = set(like.origin.missing) <= set(data.origin.missing)
     return same_words and data.header.features == like.header.features
 
 
@@ -360,3 +302,10 @@ def as_dataset(source: object, like: Dataset | None = None) -> Dataset:
         return source
     same_header = (source.attributes, source.class_index) == (like.attributes, like.class_index)
     return source if same_header and has_features_of(source, like) else load(source, like=like)
+
+
+def file_options(data: Dataset) -> dict[str, Any]:
+    """The arguments of `load` that said how a data set's file is written, to read it again."""
+    names = "encoding separator decimal no_header skip_lines skip_after_header first_index sheet"
+    settings = data.origin.settings
+    return {name: settings[name] for name in [*names.split(), "missing"] if name in settings}

@@ -1,12 +1,12 @@
-"""How to read a source, how options name its attributes, and what reading it turned up."""
+"""One reading of a source: its options, how they name attributes, and its notes and warnings."""
 
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Dataset, Origin
 from wekaecoc.errors import DataWarning, InputError, argument, require
 
 Choice = str | int
@@ -14,9 +14,6 @@ Choice = str | int
 
 NOT_AVAILABLE = frozenset({"na", "nan", "n/a", "#n/a", "null"})
 """What other programs write for a missing value, in lower case."""
-
-CARRIED = ("format", "decimal", "decimal_shown", "missing", "unseen", "repeated", "ordered")
-"""The settings of training that say how to read test rows and classes. A model must keep them."""
 
 
 @dataclass(frozen=True)
@@ -40,71 +37,89 @@ class Options:
     unseen: str
     unknown_classes: bool
 
-    def class_and_ignored(
-        self, names: Sequence[str], source: str, default: int = -1
-    ) -> tuple[int, list[int]]:
-        """The places of the class, which is the last by `default`, and of what is left out."""
-        given = self.target
-        target = default % len(names) if given is None else find(given, names, source, "target")
-        ignored = find_all(self.ignore, names, source, "ignore")
-        require(
-            target not in ignored,
-            f"{source}: {argument('ignore')} leaves out the class, {short(names[target])}; "
-            f"choose another with {argument('target')}",
-        )
-        return target, ignored
-
-    def nominal_and_string(self, names: Sequence[str], source: str) -> tuple[set[int], set[int]]:
-        """The places of the columns to read as labels, and of those to read as text."""
-        nominal = set(find_all(self.nominal, names, source, "nominal"))
-        string = set(find_all(self.string, names, source, "string"))
-        target, _ = self.class_and_ignored(names, source)
-        for place in sorted(string & {target, *nominal}):
-            raise InputError(
-                f"{source}: {argument('string')} cannot take {short(names[place])}, which is "
-                + ("the class" if place == target else f"also given as {argument('nominal')}")
-            )
-        return nominal, string
-
 
 @dataclass
-class Findings:
-    """What reading one source turns up. `source` names it in messages."""
+class Reading:
+    """One call of `load`, which each reader gets, and fills in with what it finds."""
 
     source: str
-    quiet: bool = False
-    """Whether notes are only kept, and not given as warnings too."""
-    notes: list[str] = field(default_factory=list)
-    settings: dict[str, object] = field(default_factory=dict)
-    """What the reader found in place of an option, such as the separator."""
-    labelled: set[str] = field(default_factory=set)
-    """The columns that the user asked to have as labels."""
-    columns: Sequence[str] = ()
-    """The names of a training source's columns, those that are left out included."""
-    unseen: Counter[str] = field(default_factory=Counter)
-    """For each attribute, how many values were read as missing since training never saw them."""
-    unknown_classes: list[str] = field(default_factory=list)
-    """The classes that training never saw, where they are allowed. They follow its own."""
+    """What messages call the source."""
+    name: str
+    """The name of the data set to be."""
+    options: Options
+    like: Dataset | None
+    """The training data, if these are test rows."""
+    origin: Origin
+    class_name: str = ""
+    kinds: dict[str, str] = field(default_factory=dict)
+    """The kind of each attribute for which the options or training settle it."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
 
-    def record(self, text: str) -> None:
-        """Keeps a note for the report, on something that needs no warning."""
-        self.notes.append(f"{self.source}: {text}")
+    @property
+    def shares_flags(self) -> bool:
+        """Whether this may be a command's test file, which gets the flags of its training file.
+
+        Advice must then be to change the file. A model's header has no rows.
+        """
+        return self.like is not None and len(self.like) > 0 and self.origin.format is not None
 
     def note(self, text: str) -> None:
-        """Warns the user at once, and keeps a note for the report."""
-        self.record(text)
-        if not self.quiet:
-            warnings.warn(self.notes[-1], DataWarning, stacklevel=2)
+        """Keeps a note for the report."""
+        self.origin.notes += (f"{self.source}: {text}",)
 
+    def warn(self, text: str) -> None:
+        """Keeps a note, and warns the user at once, where another reading may well be right."""
+        self.note(text)
+        if not self.origin.bundled:
+            warnings.warn(self.origin.notes[-1], DataWarning, stacklevel=2)
 
-def shares_flags(like: Dataset | None, found: Findings) -> bool:
-    """Whether this may be a command's test file, which has no flags apart from its training file.
+    def indices(self, option: str, names: Sequence[str]) -> set[int]:
+        """The attributes that an option such as "ignore" lists, each choice as in `id,3,5-7`."""
+        found: set[int] = set()
+        for choice in getattr(self.options, option):
+            is_one = isinstance(choice, int) or choice in names
+            for part in [choice] if is_one else map(str.strip, str(choice).split(",")):
+                span = part not in names and re.fullmatch(r"(\d+)-(\d+)", str(part))
+                ends = map(int, span.groups()) if span else [part]
+                at = [find(end, names, self.source, option) for end in ends]
+                found.update(range(min(at), max(at) + 1))
+        return found
 
-    Advice must then be to change the file. A model's header has no rows.
-    """
-    return like is not None and len(like) > 0 and "format" in found.settings
+    def ignore(self, numbers: Iterable[int]) -> None:
+        """Leaves out more attributes, by their numbers from 1."""
+        self.options = replace(self.options, ignore=[*self.options.ignore, *numbers])
+
+    def class_index(self, names: Sequence[str], default: int = -1) -> int:
+        """The index of the class: as the options give it, or else by `default` the last."""
+        target = self.options.target
+        return (
+            default % len(names) if target is None else find(target, names, self.source, "target")
+        )
+
+    def select(self, names: Sequence[str], default: int = -1) -> list[int]:
+        """The indices of the attributes to train on. It records what the options say of each."""
+        target = self.class_index(names, default)
+        ignored, nominal, string, meant = (
+            self.indices(option, names) for option in ("ignore", "nominal", "string", "feature")
+        )
+        require(
+            target not in ignored,
+            f"{self.source}: {argument('ignore')} leaves out the class, {short(names[target])}; "
+            f"choose another with {argument('target')}",
+        )
+        for index in sorted(string & {target, *nominal}):
+            raise InputError(
+                f"{self.source}: {argument('string')} cannot take {short(names[index])}, which is "
+                + ("the class" if index == target else f"also given as {argument('nominal')}")
+            )
+        self.class_name = names[target]
+        self.kinds = {names[index]: "nominal" for index in {target, *nominal} - ignored}
+        self.kinds |= {names[index]: "string" for index in string - ignored}
+        self.origin.ignored += tuple(names[index] for index in sorted(ignored))
+        self.origin.labelled |= {names[index] for index in nominal - ignored}
+        self.origin.meant |= {names[index] for index in meant}
+        return [index for index in range(len(names)) if index not in ignored]
 
 
 def short(text: str) -> str:
@@ -124,11 +139,11 @@ def listed(names: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`1 row`, or `3 rows`."""
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def find(choice: Choice, names: Sequence[str], source: str, option: str) -> int:
-    """The place of the attribute that a name, a number, `first` or `last` means."""
+    """The index of the attribute that a name, a number, `first` or `last` means."""
     text = f"number:{choice}" if isinstance(choice, int) else choice
     name, digits = text.removeprefix("name:"), text.removeprefix("number:")
     number = int(digits) if digits.isdecimal() else {"first": 1, "last": len(names)}.get(text, 0)
@@ -136,7 +151,7 @@ def find(choice: Choice, names: Sequence[str], source: str, option: str) -> int:
     found |= {names.index(name)} if name in names else set()
     require(
         len(found) < 2,
-        f"{source}: {argument(option, text)} is one attribute's name and another's place; "
+        f"{source}: {argument(option, text)} is one attribute's name and another's number; "
         f"write name:{text} or number:{number}",
     )
     if not found:
@@ -145,19 +160,3 @@ def find(choice: Choice, names: Sequence[str], source: str, option: str) -> int:
             f"give a number from 1 to {len(names)}, or one of {listed(names)}"
         )
     return found.pop()
-
-
-def find_all(
-    choices: Sequence[Choice], names: Sequence[str], source: str, option: str
-) -> list[int]:
-    """As `find`, where each choice may also be a list such as `id,3,5-7`."""
-    places: set[int] = set()
-    for choice in choices:
-        whole = isinstance(choice, int) or choice in names
-        for part in [choice] if whole else map(str.strip, str(choice).split(",")):
-            if part not in names and (span := re.fullmatch(r"(\d+)-(\d+)", str(part))):
-                first, last = sorted(find(int(end), names, source, option) for end in span.groups())
-                places.update(range(first, last + 1))
-            else:
-                places.add(find(part, names, source, option))
-    return sorted(places)

@@ -13,9 +13,9 @@ from wekaecoc.arrays import Floats
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading import frames
+from wekaecoc.reading import frames, matching
 from wekaecoc.reading.labels import label_of
-from wekaecoc.reading.options import Findings, Options, counted, short
+from wekaecoc.reading.options import Reading, short
 
 MAX_LIBSVM_INDEX = 2_000_000
 
@@ -24,68 +24,57 @@ _PAIR = rf"\d{{1,9}}:(?:{_NUMBER}|nan)"
 _LIBSVM_ROW = re.compile(rf"([^\s:,]++(?!\S))?((?:\s*+{_PAIR}(?!\S))*+)\s*+(\S*)", re.ASCII)
 
 
-def build(
+def _to_dataset(
     features: Any,
     names: list[str],
     classes: pd.Series,
-    name: str,
-    options: Options,
-    like: Dataset | None,
-    found: Findings,
+    reading: Reading,
     weights: Floats | None = None,
 ) -> Dataset:
     """A data set from a CSR matrix of shape (rows, len(names)), and each row's class."""
+    source, like = reading.source, reading.like
     if like is None:
         require(
-            not options.nominal and not options.string,
-            f"{found.source} is sparse, so its attributes are numbers; "
+            not reading.options.nominal and not reading.options.string,
+            f"{source} is sparse, so its attributes are numbers; "
             f"give neither {argument('nominal')} nor {argument('string')}",
         )
-        target, ignored = options.class_and_ignored([*names, "class"], found.source)
+        kept = reading.select([*names, "class"])[:-1]
         require(
-            target == len(names), f"{found.source} has its own class; drop {argument('target')}"
+            reading.class_name == "class", f"{source} has its own class; drop {argument('target')}"
         )
-        kept = sorted(set(range(len(names))) - set(ignored))
-        features = features[:, kept] if ignored else features
-        labels = frames.labels_of(classes, options.missing)
-        attributes = [*(Attribute(names[i]) for i in kept), Attribute("class", "nominal", labels)]
-        data = editing.from_header(name, attributes, len(kept))
-        data = editing.with_origin(data, ignored=tuple(names[i] for i in ignored))
+        features = features[:, kept] if len(kept) < len(names) else features
+        target = frames.attribute_of("class", classes, reading)
+        attributes = [*(Attribute(names[index]) for index in kept), target]
+        data = editing.from_header(reading.name, attributes, len(kept))
     else:
-        data = editing.without_rows(like, name)
-    for feature in data.header.features:
-        if feature.kind != "numeric":
-            raise InputError(
-                f"{found.source} is sparse, but {feature.name} was {feature.kind} in training"
-            )
+        data = editing.without_rows(like, reading.name)
+    for feature in (feature for feature in data.header.features if feature.kind != "numeric"):
+        raise InputError(f"{source} is sparse, but {feature.name} was {feature.kind} in training")
     X = features.copy()  # So that tidying it leaves the user's matrix as it was.
     X.sum_duplicates()
     X.eliminate_zeros()
-    y = frames.values_of(classes, data, data.class_index, options, found)
-    return editing.with_rows(data, X, y, weights)
+    y, target = frames.encoded(classes, data.attributes[data.class_index], reading)
+    data = editing.with_rows(
+        editing.with_attributes(data, {data.class_index: target}), X, y, weights
+    )
+    return data if like is None else matching.match_labels(data, like, reading, classes.index)
 
 
-def read(
-    matrix: Any,
-    y: ArrayLike | None,
-    weights: ArrayLike | None,
-    options: Options,
-    like: Dataset | None,
-    found: Findings,
-) -> Dataset:
-    """A sparse matrix in any of SciPy's formats. The arguments are those of `load`."""
+def read(matrix: Any, y: ArrayLike | None, weights: ArrayLike | None, reading: Reading) -> Dataset:
+    """A sparse matrix in any of SciPy's formats. The other arguments are those of `load`."""
     require(
         matrix.ndim == 2 and min(matrix.shape) and matrix.dtype.kind in "iufb",
         "a sparse matrix must have rows and columns of real numbers",
     )
-    require(y is not None or like is not None, "give the classes of a sparse matrix as y=")
+    require(y is not None or reading.like is not None, "give the classes of a sparse matrix as y=")
     rows, width = matrix.shape
     classes = frames.class_column(np.full(rows, np.nan) if y is None else y, rows)
-    frames.check_labels(classes, "y", found)
-    features, names = scipy.sparse.csr_array(matrix, dtype=float), frames.feature_names(width, like)
-    features.data = frames.widened(features.data, matrix.dtype, options.missing)
-    checked_weights = frames.row_weights(weights, rows)
-    return build(features, names, classes, "data", options, like, found, checked_weights)
+    frames.check_classes(classes, "y", reading)
+    features = scipy.sparse.csr_array(matrix, dtype=float)
+    features.data = frames.widened(features.data, matrix.dtype, reading.options.missing)
+    names = matching.array_names(width, reading.like)
+    return _to_dataset(features, names, classes, reading, frames.row_weights(weights, rows))
 
 
 def _label(text: str) -> str:
@@ -128,50 +117,14 @@ def _parse_libsvm(text: str, source: str) -> tuple[Any, pd.Series]:
     return matrix, classes.mask(classes == "?")
 
 
-def read_libsvm(
-    text: str, name: str, options: Options, like: Dataset | None, found: Findings
-) -> Dataset:
+def read_libsvm(text: str, reading: Reading) -> Dataset:
     """A LibSVM file. Index n is the attribute xn, and indices start at 1 unless there is a 0."""
-    matrix, classes = _parse_libsvm(text, found.source)
-    first = 0 if (matrix.indices == 0).any() else options.first_index
-    if like is None:
-        indices = list(range(1 if first is None else first, matrix.shape[1]))
-        names = [f"x{index}" for index in indices]
-        data = build(matrix[:, indices], names, classes, name, options, like, found)
-        return editing.with_origin(data, class_named=True)
-
-    names, ignored = [feature.name for feature in like.header.features], like.origin.ignored
-    if all(re.fullmatch(r"x\d{1,7}", name) for name in (*names, *ignored)):
-        trained = np.array([int(name[1:]) for name in (*names, *ignored)])
+    matrix, classes = _parse_libsvm(text, reading.source)
+    first = 0 if (matrix.indices == 0).any() else reading.options.first_index
+    if reading.like is None:
+        reading.origin.class_named = True
+        indices = np.arange(1 if first is None else first, matrix.shape[1])
     else:
-        require(
-            not ignored,
-            f"{found.source} numbers its attributes, so it cannot follow {argument('ignore')}; "
-            "remove those columns from the training data instead",
-        )
-        trained = np.arange(1, len(names) + 1)
-    trained_first, was_libsvm = (
-        int(0 not in trained),
-        like.origin.settings.get("format") == "libsvm",
-    )
-    if first is None:
-        # Two LibSVM files count alike, unless only training shows a 0.
-        reaches_the_last = matrix.shape[1] > trained.max()
-        require(
-            trained_first == 1 and (was_libsvm or reaches_the_last),
-            f"{found.source}: its indices could count from 0 or from 1; "
-            f"give {argument('first_index', 0)} or {argument('first_index', 1)}",
-        )
-        first = 1
-    require(
-        not (was_libsvm and first < trained_first),
-        f"{found.source} counts its indices from 0, but training was read as from 1; "
-        f"train with {argument('first_index', 0)} if both count from 0, or add 1 to each index",
-    )
-    own = trained + first - trained_first
-    if beyond := int((~np.isin(matrix.indices, own)).sum()):
-        # Only a LibSVM file leaves open how many attributes there are.
-        tell = found.record if was_libsvm else found.note
-        tell(f"left out {counted(beyond, 'value')} at indices that training never saw")
-    matrix.resize((len(classes), max(matrix.shape[1], own.max() + 1)))
-    return build(matrix[:, own[: len(names)]], names, classes, name, options, like, found)
+        indices = matching.libsvm_indices(matrix.indices, first, reading.like, reading)
+        matrix.resize((len(classes), max(matrix.shape[1], indices.max() + 1)))
+    return _to_dataset(matrix[:, indices], [f"x{index}" for index in indices], classes, reading)

@@ -13,11 +13,11 @@ from xml.etree.ElementTree import iterparse
 import pandas as pd
 
 from wekaecoc.arrays import Ints
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Origin
 from wekaecoc.errors import InputError, argument, require, user_path
 from wekaecoc.reading import files
 from wekaecoc.reading.columns import Records, as_labels, is_numeric
-from wekaecoc.reading.options import Findings, Options, listed, shares_flags, short
+from wekaecoc.reading.options import Reading, listed, short
 
 Grid = dict[int, dict[int, object]]
 """The cells that hold anything, by row and column from 1. `...` is a formula with no value."""
@@ -97,7 +97,7 @@ def _fill_down(grid: Grid, merged: Iterable[tuple[int, int, int, int]]) -> None:
 
 
 def _grid(sheet: Any, *, is_uncalculated: bool) -> Grid:
-    """A sheet's cells. openpyxl's own iterators would fill every gap up to the farthest one."""
+    """A sheet's cells. openpyxl's own iterators would fill in every cell up to the farthest one."""
     from openpyxl.utils import range_boundaries
     from openpyxl.worksheet._reader import WorkSheetParser
 
@@ -146,16 +146,17 @@ def _grids(content: bytes, source: str) -> dict[str, Grid]:
     return {title: grid for title, grid in grids.items() if grid}
 
 
-def _chosen(grids: dict[str, Grid], name: str | None, like: Dataset | None, found: Findings) -> str:
-    """The sheet to read. A test file gets training's `name`, so its only sheet will do as well."""
-    trained = {} if like is None else like.origin.settings
-    alone = ", or save the test sheet as a file of its own" if trained.get("sheet") else ""
+def _chosen(grids: dict[str, Grid], reading: Reading) -> str:
+    """The sheet to read. A test file gets training's option, so its only sheet will do as well."""
+    name, like = reading.options.sheet, reading.like
+    trained = Origin() if like is None else like.origin
+    alone = ", or save the test sheet as a file of its own" if trained.sheet else ""
     if name is not None and name in grids:
-        if len(grids) > 1 and trained.get("sheet") == name and shares_flags(like, found):
-            book = user_path(trained["data"])
+        if len(grids) > 1 and trained.sheet == name and reading.shares_flags:
+            book = user_path(str(trained.source))
             require(
-                not (book.is_file() and book.samefile(found.source)),
-                f"{found.source}: the test rows would be those of training, the sheet {name}; "
+                not (book.is_file() and book.samefile(reading.source)),
+                f"{reading.source}: the test rows would be those of training, the sheet {name}; "
                 "save the test sheet as a file of its own",
             )
         return name
@@ -163,28 +164,28 @@ def _chosen(grids: dict[str, Grid], name: str | None, like: Dataset | None, foun
     if len(grids) > 1 or (name is not None and like is None):
         fault = "has several sheets" if name is None else f"has no cells in a sheet '{name}'"
         way = f"name one of {listed(list(grids))}, as in {argument('sheet', largest)}"
-        raise InputError(f"{found.source} {fault}; {way}{alone}")
+        raise InputError(f"{reading.source} {fault}; {way}{alone}")
     if name is not None:
-        found.record(f"it has no sheet '{name}', so its only one is read, {largest}")
+        reading.note(f"it has no sheet '{name}', so its only one is read, {largest}")
     return largest
 
 
-def read_sheet(content: bytes, options: Options, like: Dataset | None, found: Findings) -> Sheet:
-    """The sheet that `options` name, or else the only one that holds anything."""
-    with files.read_by("openpyxl", "excel", found.source, "a spreadsheet"):
-        grids = _grids(content, found.source)
-    require(grids, f"{found.source}: the file is empty")
-    name = found.settings["sheet"] = _chosen(grids, options.sheet, like, found)
+def read_sheet(content: bytes, reading: Reading) -> Sheet:
+    """The sheet that the options name, or else the only one that holds anything."""
+    with files.read_by("openpyxl", "excel", reading.source, "a spreadsheet"):
+        grids = _grids(content, reading.source)
+    require(grids, f"{reading.source}: the file is empty")
+    name = reading.origin.sheet = _chosen(grids, reading)
     grid = grids[name]
     columns = sorted(set().union(*grid.values()))
-    if options.no_header:  # Columns are then known by their position, so empty ones stay.
+    if reading.options.no_header:  # Columns are then known by their position, so empty ones stay.
         columns = list(range(columns[0], columns[-1] + 1))
     filled = sum(map(len, grid.values()))
     require(
         len(grid) * len(columns) <= _MOST_EMPTY_CELLS + _EMPTY_PER_FILLED * filled
         and max(grid) <= 1 << 20,
-        f"{found.source}: the sheet {name} reaches row {max(grid)} and column {columns[-1]}, "
+        f"{reading.source}: the sheet {name} reaches row {max(grid)} and column {columns[-1]}, "
         f"but has only {filled} cells; remove the stray ones, or save it as CSV",
     )
     rows = {line: [cells.get(column, "") for column in columns] for line, cells in grid.items()}
-    return Sheet(found.source, rows)
+    return Sheet(reading.source, rows)

@@ -13,7 +13,7 @@ from wekaecoc.arrays import Floats, Ints, Matrix
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.editing import from_header, with_origin, with_rows
 from wekaecoc.errors import DataWarning, InputError
-from wekaecoc.reading.frames import class_column
+from wekaecoc.reading.frames import class_column, in_pandas
 from wekaecoc.reading.labels import label_of
 from wekaecoc.reading.load import load
 from wekaecoc.reading.options import listed
@@ -54,12 +54,6 @@ def _is_free_text(distinct: Sequence[object], rows: int) -> bool:
     return len(distinct) > max(9, 2 * rows / 3) and any(" " in str(text) for text in distinct)
 
 
-def _in_pandas(X: Any) -> pd.DataFrame:
-    if isinstance(X, pd.DataFrame):
-        return X
-    return pd.DataFrame(X.to_dict(as_series=False) if is_frame(X) else X)
-
-
 def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
     """X as a coder gets it, with what each column holds. What is no table has no features."""
     if not is_frame(X):
@@ -68,7 +62,7 @@ def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
         values = sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X)
         return values, [Attribute(f"x{n}") for n in range(1, values.shape[1] + 1)]
 
-    frame = _in_pandas(X)
+    frame = in_pandas(X)
     values, attributes = np.full(frame.shape, np.nan), []
     for place, (name, cells) in enumerate(frame.infer_objects().items()):
         if cells.dtype.kind in "iufb":
@@ -127,14 +121,14 @@ def loaded(X: Any, y: Ints, labels: Sequence[str], weights: Floats, *, named: bo
 
 def with_ranks(data: Dataset, y: Any, classes: Any) -> Dataset:
     """Records that the labels are merely sorted, and their ranks if y is an ordered category."""
-    settings: dict[str, Any] = {"ordered": False}
+    ranks = None
     column = y.squeeze("columns") if isinstance(y, pd.DataFrame) else y
     if not isinstance(column, np.ndarray) and len(getattr(column, "shape", ())) == 1:
         kind = class_column(column, len(data)).dtype
         if getattr(kind, "ordered", False):
             places = kind.categories.get_indexer(classes)
-            settings["class_ranks"] = places.argsort().argsort().tolist()
-    return with_origin(data, settings=data.origin.settings | settings)
+            ranks = places.argsort().argsort().tolist()
+    return with_origin(data, ordered=False, class_ranks=ranks)
 
 
 def _plain(label: str) -> str | float:
@@ -150,7 +144,7 @@ def _check_labels(X: Any, data: Dataset, training_rows: int) -> None:
     for place, attribute in enumerate(data.header.features):
         if attribute.kind != "nominal" or not (is_missing := np.isnan(data.X[:, place])).any():
             continue
-        cells = _in_pandas(X).iloc[:, place][is_missing].dropna()
+        cells = in_pandas(X).iloc[:, place][is_missing].dropna()
         unseen = [label for label in map(label_of, cells) if label not in ("", "?")]
         if len(unseen) <= np.count_nonzero(~is_missing):
             continue
@@ -158,7 +152,7 @@ def _check_labels(X: Any, data: Dataset, training_rows: int) -> None:
         is_respelt = not set(map(_plain, attribute.labels)).isdisjoint(map(_plain, unseen))
         if is_respelt or (has_few and len(unseen) >= _ROWS_TO_JUDGE):
             raise InputError(
-                f"most of column {_in_pandas(X).columns[place]} has labels that fit never saw, "
+                f"most of column {in_pandas(X).columns[place]} has labels that fit never saw, "
                 f"such as {listed(list(dict.fromkeys(unseen)))}, where it saw "
                 f"{listed(attribute.labels)}; write them as in training, or as NaN if they are new"
             )
@@ -172,5 +166,5 @@ def loaded_like(X: Any, header: Dataset) -> Dataset:
     with warnings.catch_warnings(action="ignore", category=DataWarning):
         data = load(_table(X, names), like=header, unseen="missing")
     if not data.is_sparse:
-        _check_labels(X, data, header.origin.settings.get("data_rows", 2 * _FEW_LABELS))
+        _check_labels(X, data, header.origin.data_rows or 2 * _FEW_LABELS)
     return data
