@@ -40,7 +40,7 @@ class Attribute(Lasting):
     labels : tuple of str
         A nominal attribute's labels, in order. Empty for the other kinds.
     texts : tuple of str
-        A string attribute's distinct values. A row holds the place of its own among them.
+        A string attribute's distinct values. A row holds the index of its own among them.
     """
 
     name: str
@@ -66,7 +66,7 @@ class Header(Lasting):
     @cached_property
     def features(self) -> tuple[Attribute, ...]:
         """Every attribute but the class."""
-        return tuple(a for place, a in enumerate(self.attributes) if place != self.class_index)
+        return tuple(a for index, a in enumerate(self.attributes) if index != self.class_index)
 
     @cached_property
     def kinds(self) -> frozenset[str]:
@@ -168,13 +168,13 @@ class Dataset(Lasting):
         Every attribute in order, the class included. Each has a `name`, a `kind` ("numeric",
         "nominal", "string", "date" or "relational") and, if it is nominal, its `labels`.
     class_index : int
-        The place of the class among the attributes, from 0.
+        The index of the class among the attributes, from 0.
     labels : tuple of str
         The class labels in order, those with no rows included.
     X : ndarray of float, or SciPy CSR array for sparse data, of shape (rows, attributes - 1)
         Every attribute but the class, as `column` gives each.
     true_classes : ndarray of int, shape (rows,)
-        Each row's place in `labels`, or -1 where its class is missing.
+        Each row's index in `labels`, or -1 where its class is missing.
     weights : ndarray of float, shape (rows,)
         Each row's weight, which is 1 unless the file or `load` gave another.
 
@@ -215,7 +215,7 @@ class Dataset(Lasting):
 
     @property
     def class_index(self) -> int:
-        """The place of the class among the attributes, from 0."""
+        """The index of the class among the attributes, from 0."""
         return self.header.class_index
 
     @property
@@ -239,12 +239,12 @@ class Dataset(Lasting):
         Parameters
         ----------
         index : int
-            The attribute's place in `attributes`, from 0.
+            The attribute's index in `attributes`, from 0.
 
         Returns
         -------
         ndarray of float, shape (rows,)
-            Numbers as they are, labels by their place in the attribute's `labels`, and NaN
+            Numbers as they are, labels by their index in the attribute's `labels`, and NaN
             where a value is missing.
 
         Raises
@@ -261,8 +261,8 @@ class Dataset(Lasting):
             raise EcocError(f"{self.name} has attributes 0 to {len(self.attributes) - 1} alone")
         if index == self.class_index:
             return self.class_values.copy()
-        place = index - (0 <= self.class_index < index)
-        return dense(self.X[:, [place]])[:, 0]
+        feature = index - (0 <= self.class_index < index)
+        return dense(self.X[:, [feature]])[:, 0]
 
     def to_frame(self) -> "pd.DataFrame":
         """Every attribute, the class included, as a pandas data frame.
@@ -301,10 +301,10 @@ def _typed(values: Floats, attribute: Attribute) -> Any:
         return pd.to_datetime(values, unit="ms")
     if attribute.kind not in ("nominal", "string"):
         return values
-    places = np.nan_to_num(values, nan=-1).astype(np.intp)
+    indices = np.nan_to_num(values, nan=-1).astype(np.intp)
     if attribute.kind == "nominal":
-        return pd.Categorical.from_codes(places, attribute.labels)
-    return np.array([*attribute.texts, None], object)[places]
+        return pd.Categorical.from_codes(indices, attribute.labels)
+    return np.array([*attribute.texts, None], object)[indices]
 
 
 def as_frame(X: Matrix, attributes: Sequence[Attribute]) -> "pd.DataFrame":

@@ -50,48 +50,48 @@ def without_rows(data: Dataset, name: str) -> Dataset:
 
 
 def with_attributes(data: Dataset, changed: Mapping[int, Attribute]) -> Dataset:
-    """The same values, with other attributes at some places."""
+    """The same values, with other attributes at some indices."""
     if not changed:
         return data
-    attributes = tuple(changed.get(place, old) for place, old in enumerate(data.attributes))
+    attributes = tuple(changed.get(index, old) for index, old in enumerate(data.attributes))
     return replace(data, header=replace(data.header, attributes=attributes))
 
 
-def _inserted(X: Matrix, place: int, column: Floats) -> Matrix:
+def _inserted(X: Matrix, index: int, column: Floats) -> Matrix:
     if isinstance(X, np.ndarray):
-        return np.insert(X, place, column, axis=1)
+        return np.insert(X, index, column, axis=1)
     from scipy.sparse import csr_array, hstack
 
-    return hstack([X[:, :place], csr_array(column[:, None]), X[:, place:]], format="csr")
+    return hstack([X[:, :index], csr_array(column[:, None]), X[:, index:]], format="csr")
 
 
 def all_values(data: Dataset, rows: slice | None = None) -> Matrix:
-    """Some rows by every attribute, with the class in its place."""
+    """Some rows by every attribute, with the class where it belongs."""
     if data.class_index < 0:
         return data.X if rows is None else data.X[rows]
     rows = slice(None) if rows is None else rows
     return _inserted(data.X[rows], data.class_index, data.class_values[rows])
 
 
-def _columns(X: Matrix, places: list[int]) -> Matrix:
+def _columns(X: Matrix, indices: list[int]) -> Matrix:
     """These columns, in rising order. A run of dense ones is not copied."""
-    is_run = places and places[-1] - places[0] == len(places) - 1
-    return X[:, places[0] : places[-1] + 1] if is_run else X[:, places]
+    is_run = indices and indices[-1] - indices[0] == len(indices) - 1
+    return X[:, indices[0] : indices[-1] + 1] if is_run else X[:, indices]
 
 
 def rearranged(data: Dataset, class_index: int, leave_out: Collection[int] = ()) -> Dataset:
-    """The data with the class at this place, or with none for -1, and without some attributes."""
+    """The data with the class at this index, or with none for -1, and without some attributes."""
     if class_index == data.class_index and not leave_out:
         return data
     kept = sorted(set(range(len(data.attributes))) - set(leave_out))
-    attributes = tuple(data.attributes[place] for place in kept)
+    attributes = tuple(data.attributes[index] for index in kept)
     has_class = class_index >= 0
     return replace(
         data,
         header=Header(
             data.header.relation, attributes, kept.index(class_index) if has_class else -1
         ),
-        X=_columns(all_values(data), [place for place in kept if place != class_index]),
+        X=_columns(all_values(data), [index for index in kept if index != class_index]),
         class_values=data.column(class_index) if has_class else np.full(len(data), np.nan),
     )
 
@@ -110,7 +110,7 @@ def with_class_of(data: Dataset, other: Dataset) -> Dataset:
 
 
 def with_labels(data: Dataset, labels: Mapping[int, Sequence[str]]) -> Dataset:
-    """The data with other labels for the nominal attributes at some places.
+    """The data with other labels for the nominal attributes at some indices.
 
     Values are matched by name, and one whose label is gone becomes missing.
     """
@@ -118,10 +118,10 @@ def with_labels(data: Dataset, labels: Mapping[int, Sequence[str]]) -> Dataset:
     if labels.keys() - {data.class_index}:
         X = X.tolil() if data.is_sparse else X.copy()
     for index, new_labels in labels.items():
-        place_of = {label: place for place, label in enumerate(new_labels)}
-        new_places = [place_of.get(label, np.nan) for label in data.attributes[index].labels]
+        index_of = {label: n for n, label in enumerate(new_labels)}
+        new_indices = [index_of.get(label, np.nan) for label in data.attributes[index].labels]
         old = np.nan_to_num(data.column(index), nan=-1).astype(np.intp)
-        values = np.array([*new_places, np.nan])[old]
+        values = np.array([*new_indices, np.nan])[old]
         if index == data.class_index:
             classes = values
         else:

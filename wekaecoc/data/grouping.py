@@ -1,11 +1,11 @@
-"""Dealing whole groups of rows to folds, so that each fold gets its share of each class.
+"""Assigning whole groups of rows to folds, so that each fold gets its share of each class.
 
 With n[f, c] rows of class c in fold f, the imbalance is the chi-square statistic
 
     sum over f and c of (n[f, c] - share[f] * total[c])² / (share[f] * total[c]).
 
-Finding its least value is a bin-packing problem. The groups are dealt greedily, and then moved or
-swapped for as long as that lowers it.
+Finding its least value is a bin-packing problem. The groups are assigned greedily, and then moved
+or swapped for as long as that lowers it.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 
 MOST_TO_IMPROVE = 500
-"""Swaps take time by the square of the groups. Among more groups, dealing alone is even enough."""
+"""Swaps take time by the square of the groups. Among more, the greedy step is even enough."""
 
 
 def assign_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Generator) -> Ints:
@@ -28,7 +28,7 @@ def assign_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Ge
     shares : ndarray of float, shape (folds,)
         The share of the rows that each fold should get.
     rng : Generator
-        Varies the order of dealing, so that repeated runs get different folds.
+        Varies the order of the groups, so that repeated runs get different folds.
 
     Returns
     -------
@@ -46,13 +46,13 @@ def assign_groups(groups: Ints, classes: Ints, shares: Floats, rng: np.random.Ge
     counts = np.zeros((len(distinct), classes.max() + 1))  # groups, classes
     np.add.at(counts, (group_of_row[known], classes[known]), 1)
 
-    # Roughly the largest go first, which leaves the small ones to fill the gaps.
+    # Roughly the largest go first, which leaves the small ones to even the folds out.
     order = np.argsort(-counts.sum(axis=1) * rng.uniform(0.5, 1, len(counts)), kind="stable")
     # In these units, the imbalance is the sum over f of |surplus[f]|² / share[f].
     loads = (counts / np.sqrt(np.maximum(counts.sum(axis=0), 1)))[order]
     surplus = -shares[:, None] * loads.sum(axis=0)  # folds, classes
 
-    folds = _deal(loads, surplus, shares)
+    folds = _assign_greedily(loads, surplus, shares)
     if len(shares) < len(loads) <= MOST_TO_IMPROVE:
         while _improve(loads, surplus, shares, folds):
             pass
@@ -64,7 +64,7 @@ def _rise(surplus: Floats, shares: Floats, added: Floats) -> Floats:
     return np.asarray((added * (2 * surplus + added)).sum(axis=-1) / shares)
 
 
-def _deal(loads: Floats, surplus: Floats, shares: Floats) -> Ints:
+def _assign_greedily(loads: Floats, surplus: Floats, shares: Floats) -> Ints:
     """Gives each fold one group, and then each group the fold that suits it. Updates `surplus`."""
     folds = np.empty(len(loads), np.intp)
     folds[: len(shares)] = np.argsort(-shares, kind="stable")

@@ -1,4 +1,4 @@
-"""Some rows of a data set, and the folds that they can be dealt into."""
+"""Some rows of a data set, and the folds that they can be split into."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ class Rows:
     """Where each row stands in the table."""
     weights: Floats
     groups: Ints | None = None
-    """Each row's group by number, if rows of one group must never be parted."""
+    """Each row's group by number, if rows of one group must stay together."""
 
     @classmethod
     def whole(cls, data: Dataset, title: str = "the training set") -> Self:
@@ -48,7 +48,7 @@ class Rows:
 
     @cached_property
     def units(self) -> Ints | None:
-        """What no fold may part: each row's group or, where rows repeat, the row that it copies."""
+        """What stays in one fold: each row's group or, where rows repeat, the row it copies."""
         if self.groups is None and len(np.unique(self.numbers)) < len(self):
             return self.numbers
         return self.groups
@@ -59,25 +59,25 @@ class Rows:
         known = self.true_classes >= 0
         return int(known.sum()) if self.units is None else len(np.unique(self.units[known]))
 
-    def take(self, places: Ints, title: str | None = None) -> Self:
-        """The rows at these places among these rows."""
+    def take(self, positions: Ints, title: str | None = None) -> Self:
+        """The rows at these positions among these rows."""
         return replace(
             self,
             title=title or self.title,
-            numbers=self.numbers[places],
-            weights=self.weights[places],
-            groups=None if self.groups is None else self.groups[places],
+            numbers=self.numbers[positions],
+            weights=self.weights[positions],
+            groups=None if self.groups is None else self.groups[positions],
         )
 
     def places_of(self, numbers: Ints) -> Ints:
         """Where these rows of the table stand among these rows. Of copies, it gives the last."""
-        return np.asarray(self._places[numbers])
+        return np.asarray(self._positions[numbers])
 
     @cached_property
-    def _places(self) -> Ints:
-        places = np.full(len(self.data.true_classes), -1)
-        places[self.numbers] = np.arange(len(self))
-        return places
+    def _positions(self) -> Ints:
+        positions = np.full(len(self.data.true_classes), -1)
+        positions[self.numbers] = np.arange(len(self))
+        return positions
 
     def labelled(self) -> Self:
         """Those that have a class."""
@@ -110,7 +110,7 @@ class Rows:
         return rng.random
 
     def stratified(self, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
-        """Each fold's training places and test places. Classes are dealt round the folds."""
+        """Each fold's training and test positions. A class goes to each fold in turn."""
         shuffled = seeded(seed).permutation(len(self))
         by_class = shuffled[np.argsort(self.true_classes[shuffled], kind="stable")]
         for fold in range(count):
@@ -118,7 +118,7 @@ class Rows:
             yield shuffled[~np.isin(shuffled, test)], test
 
     def _grouped(self, groups: Ints, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
-        """As `stratified`, but with whole groups dealt to the folds."""
+        """As `stratified`, but with whole groups assigned to the folds."""
         rng = seeded(seed)
         folds = assign_groups(groups, self.true_classes, np.full(count, 1 / count), rng)
         shuffled = rng.permutation(len(self))
@@ -127,7 +127,7 @@ class Rows:
             yield shuffled[~tested], shuffled[tested]
 
     def check_groups(self, count: int, purpose: str, advice: str = "") -> None:
-        """Refuses to part these rows in more ways than they have groups."""
+        """Refuses to split these rows in more ways than they have groups."""
         require(
             self.units is None or self.group_count >= count,
             f"{self.data.name}: {purpose} needs {count} "
@@ -148,13 +148,13 @@ class Rows:
         )
 
     def folds(self, count: int, seed: int, title: str = "fold") -> Iterator["Split"]:
-        """A stratified cross-validation that parts no group. Folds are made as they are needed."""
+        """A stratified cross-validation that splits no group. Folds are made on demand."""
         if self.units is None:
-            places = self.stratified(count, seed)
+            positions = self.stratified(count, seed)
         else:
             self.check_groups(count, f"holding out one part in {count}")
-            places = self._grouped(self.units, count, seed)
-        for number, (train, test) in enumerate(places, 1):
+            positions = self._grouped(self.units, count, seed)
+        for number, (train, test) in enumerate(positions, 1):
             name = f"{title} {number}"
             yield Split(self.take(train, name), self.take(test, name))
 

@@ -104,7 +104,7 @@ def _count_titles(rows: Rows, *, no_header: bool) -> int:
         lone = (n == 1 and not is_numeric(cells) for n, cells in zip(filled, rows, strict=True))
         return sum(itertools.takewhile(bool, lone)) if usual > 1 else 0
     # A header fills over half as many cells as the rows do, and ends where they end.
-    last_filled = [max(place for place, cell in enumerate(cells) if cell) for cells in rows]
+    last_filled = [max(at for at, cell in enumerate(cells) if cell) for cells in rows]
     usual_last = statistics.mode(last_filled[lower_half])
     width = statistics.mode(len(cells) for cells in rows[lower_half])
     wide = [n for n, count in enumerate(filled) if count > 1 and 2 * count > usual]

@@ -157,8 +157,8 @@ def load(
     encoding : str
         A file's text encoding. A byte-order mark is fine.
     separator : str, optional
-        What parts a table's cells: a character, "tab", or "space" for runs of white space. By
-        default it is found from the file.
+        What separates a table's cells: a character, "tab", or "space" for runs of white space.
+        By default it is found from the file.
     decimal : {".", ","}, optional
         A table's decimal mark. By default it is what the cells show, or else that of `like`,
         or else a point.

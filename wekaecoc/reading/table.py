@@ -25,11 +25,11 @@ def _are_texts(text: str, table: Table, options: Options, like: Dataset) -> bool
         return False
     by_spaces = table.cells.separator == SPACES
     if table.header is None:
-        # Spaces part cells only if they did in training, or if the texts are in quotes.
+        # Spaces separate cells only if they did in training, or if the texts are in quotes.
         needs_quotes = by_spaces and like.origin.separator != "space"
-        parted = [row for row in table.top.values() if len(row) > 1]
-        parted = [row for row in parted if not needs_quotes or " " in "".join(row)]
-        return 2 * len(parted) <= table.titles + len(table.top)
+        split = [row for row in table.top.values() if len(row) > 1]
+        split = [row for row in split if not needs_quotes or " " in "".join(row)]
+        return 2 * len(split) <= table.titles + len(table.top)
     names = {"", *like.origin.ignored, *(attribute.name for attribute in like.attributes)}
     if len(table.header) > 1 and names.issuperset(table.header):
         return False
