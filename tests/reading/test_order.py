@@ -1,5 +1,8 @@
 """The order of the classes reaches an ordinal code, and is never assumed."""
 
+from contextlib import nullcontext
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from support import DATA, saved
 
 from wekaecoc import InputError, Scheme, design_code, evaluate, load, load_model, make_code, train
 from wekaecoc import run_experiment as run
+from wekaecoc.data.dataset import Origin
 from wekaecoc.sklearn import ECOCClassifier
 
 TRAPS = DATA / "traps"
@@ -135,3 +139,24 @@ def test_an_experiment_takes_the_order_the_sheet_and_the_lines_to_skip(tmp_path)
     report = run(saved(tmp_path, text, "e.toml"))
     first, second = report.settings["data"]
     assert (first["labels"], second["sheet"]) == (["elm,ash,oak"], "rows")
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_given"),
+    [
+        ({"format": "table"}, False),
+        ({"format": "arff"}, True),
+        ({"format": "table", "ordered": True}, True),
+        ({"format": "parquet", "ordered": False}, False),
+    ],
+)
+def test_a_data_set_that_a_release_pickled_keeps_its_order_and_its_record(
+    tmp_path, settings, is_given
+):
+    data, origin = load(table(tmp_path, "b c a")), Origin.__new__(Origin)
+    origin.__setstate__({"settings": settings | {"missing": ["gone"], "encoding": "latin-1"}})
+    data = replace(data, origin=origin)
+    assert data.origin.settings["encoding"] == "latin-1"
+    assert load([[1.0]], ["gone"], like=data).true_classes.tolist() == [-1]
+    with nullcontext() if is_given else pytest.raises(InputError, match=NOBODY):
+        design_code(data, "ordinal")
