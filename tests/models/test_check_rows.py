@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -135,3 +136,11 @@ def test_a_learner_that_reads_another_model_needs_trust(tmp_path, learner):
     for entry in ("manifest.json", "dichotomizers.ser"):  # Either alone would have the file read.
         with pytest.raises(InputError, match=f"trust='{name}'"):
             load_model(rewritten(tmp_path, plain | {entry: parts[entry]}))
+
+
+def test_a_classifier_keeps_no_identifiers_that_its_pipeline_drops():
+    frame = pd.DataFrame({"x": X[:, 0] - 71, "email": [f"person{n}@mail" for n in range(60)]})
+    pipeline = make_pipeline(make_column_transformer(("passthrough", ["x"])), LogisticRegression())
+    fitted = ECOCClassifier("ova", learner=pipeline).fit(frame, Y)
+    assert b"person" not in pickle.dumps(fitted)
+    assert fitted.model_.predict(frame).predicted == list(map(str, fitted.predict(frame)))

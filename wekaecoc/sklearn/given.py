@@ -50,8 +50,9 @@ def row_count(X: Any) -> int:
 
 
 def _is_free_text(distinct: Sequence[object], rows: int) -> bool:
-    """Labels come again and again. Texts hardly do, and have several words."""
-    return len(distinct) > max(9, 2 * rows / 3) and any(" " in str(text) for text in distinct)
+    """Labels come again and again. Texts and identifiers hardly do, and no model keeps them."""
+    is_mostly_distinct = len(distinct) > max(9, 2 * rows / 3)
+    return is_mostly_distinct and (len(distinct) == rows or any(" " in str(x) for x in distinct))
 
 
 def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
