@@ -9,8 +9,8 @@ from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.editing import from_header, with_rows
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding.outputs import StoredProbabilities
-from wekaecoc.training.fit import Plan
-from wekaecoc.training.learner import Dichotomizers, Learner
+from wekaecoc.learners.learner import Dichotomizers, Learner
+from wekaecoc.training.plan import Plan
 
 
 def blobs(seed, rows=90, classes=4, spread=1.0, empty=0):

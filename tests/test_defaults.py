@@ -15,7 +15,7 @@ from support import CLEAN
 import wekaecoc
 from wekaecoc import Scheme, decode, evaluate, load, make_code, train
 from wekaecoc.sklearn import ECOCClassifier
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 
 TREE = DecisionTreeClassifier()
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support import DATA, spawn
 
-from wekaecoc.jvm.about import class_path
+from wekaecoc.jvm.launch import weka_class_path
 
 DESCRIPTION = """PackageName=example
 Version=1.0.0
@@ -29,7 +29,7 @@ def compiled(folder, *, swap=False):
     sources = shutil.copytree(DATA / "classes", folder / "sources")
     helper = sources / "Tilt.java"
     helper.write_text(helper.read_text().replace("SWAP = false", f"SWAP = {str(swap).lower()}"))
-    ran = spawn("javac", "-cp", class_path(), "-d", folder / "classes", *sources.iterdir())
+    ran = spawn("javac", "-cp", weka_class_path(), "-d", folder / "classes", *sources.iterdir())
     assert ran.returncode == 0, ran.stderr
     return folder / "classes"
 
@@ -52,7 +52,7 @@ def install(classes, home):
     home.mkdir()
     manager = ["-Dweka.packageManager.offline=true", "weka.core.WekaPackageManager", "-offline"]
     ran = spawn(
-        "java", "-cp", class_path(), *manager, "-install-package", archive, WEKA_HOME=str(home)
+        "java", "-cp", weka_class_path(), *manager, "-install-package", archive, WEKA_HOME=str(home)
     )
     assert (home / "packages" / "example" / "example.jar").exists(), ran.stdout + ran.stderr
     return home

@@ -16,12 +16,12 @@ from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import evaluate_all as evaluate_all
 from .evaluation.result import Evaluation as Evaluation
 from .execution.runner import Runner as Runner
-from .jvm.about import about as about
+from .jvm.bridge import about as about
 from .metrics import Metric as Metric
+from .models.export import write_weka_package as write_weka_package
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.training import train as train
-from .models.weka_package import write_weka_package as write_weka_package
 from .prediction.deciding import decode as decode
 from .prediction.decision import Decision as Decision
 from .prediction.reject import Rule as Rule

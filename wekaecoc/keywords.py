@@ -17,10 +17,10 @@ from typing import Any
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
 from wekaecoc.evaluation.groups import grouped_rows
+from wekaecoc.learners.learner import filter_words, learner_words
 from wekaecoc.reading.load import load
 from wekaecoc.training.choice import Choice
-from wekaecoc.training.presets import preset_arguments
-from wekaecoc.training.scheme import Scheme, filter_words, learner_words
+from wekaecoc.training.scheme import Scheme, preset_arguments
 
 _OF_A_CHOICE = {"choose_by": "metric", "choose_folds": "folds"}
 _FOR_TRAINING = "target", "labels", "ignore", "feature", "nominal", "string", "drop_empty_classes"

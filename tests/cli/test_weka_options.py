@@ -10,7 +10,7 @@ from wekaecoc import InputError, Scheme, load
 from wekaecoc.cli.options import as_flag
 from wekaecoc.errors import arguments_spelt
 from wekaecoc.jvm.bridge import java
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 
 WORKING = {"-t", "-T", "-c", "-x", "-s", "-W", "-m", "-h", "-help", "-v", "-o"}
 WORKING |= {"-split-percentage", "-preserve-order", "-no-predictions", "-force-batch-training"}

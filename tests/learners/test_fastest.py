@@ -14,7 +14,7 @@ from wekaecoc.decoding import CellCosts, TrainingSummary
 from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.decoding.strategies.sample import Sample
 from wekaecoc.sklearn import ECOCClassifier
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 
 
 def clouds(classes, rows=10):

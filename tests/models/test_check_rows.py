@@ -84,7 +84,9 @@ def test_a_classifiers_model_is_checked_too(tmp_path, monkeypatch, kind):
         "predict_proba",
         lambda self, X: np.full((X.shape[0], 2), 0.5),
     )
-    monkeypatch.setattr("wekaecoc.learners.estimator.linear.LinearColumns.of", lambda models: None)
+    monkeypatch.setattr(
+        "wekaecoc.learners.estimator.ensemble.LinearColumns.of", lambda models: None
+    )
     for opening in (lambda: load_model(tmp_path / "m.ecoc"), lambda: pickle.loads(pickled)):
         with pytest.raises(InputError, match="predicts differently"):
             opening()

@@ -229,7 +229,9 @@ def test_a_change_to_any_entry_is_noticed(tmp_path):
 def test_any_label_or_name_survives_saving_and_pickling(tmp_path):
     labels = ["a\x1bb", "", "?", "'", "\\n", " x", "\x00"]
     frame = pd.DataFrame({"w\x07": labels * 3, "x": range(21)})
-    (model := train(load(frame, labels * 3), Scheme("ova", learner="IBk"))).save(tmp_path / "m")
+    (model := train(load(frame, labels * 3, feature=1), Scheme("ova", learner="IBk"))).save(
+        tmp_path / "m"
+    )
     for again in (load_model(tmp_path / "m"), pickle.loads(pickle.dumps(model))):
         assert again.header.attributes == model.header.attributes
         assert again.predict(frame).predicted == model.predict(frame).predicted

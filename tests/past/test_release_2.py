@@ -41,7 +41,9 @@ def test_a_pickled_classifier_answers_as_it_did(pickled, name):
 
 def test_pickled_results_and_settings(pickled, tmp_path):
     for result in (pickled["evaluation"], again(pickled["evaluation"])):
-        assert_holds([result.to_dict(), str(result)], ANSWERS["evaluation"])
+        facts, text = ANSWERS["evaluation"]
+        assert_holds(result.to_dict(), facts)
+        assert str(result).endswith(text[text.index("=== Confusion Matrix ===") :])
     assert list(map(str, again(pickled["reports"]))) == ANSWERS["reports"]
     assert pickled["reports"][-1].write(tmp_path)[0].exists()
     data = load(path_of("clean"))

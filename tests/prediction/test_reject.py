@@ -21,8 +21,8 @@ from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.reject import HeldOut, Rule, confidence, curves
 from wekaecoc.prediction.scorer import Codebook, ScoredRows
-from wekaecoc.training.fit import Plan
-from wekaecoc.training.held_back import hold_back
+from wekaecoc.training.plan import Plan
+from wekaecoc.training.preparation import hold_back
 
 seeds = st.integers(0, 2**32)
 

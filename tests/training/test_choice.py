@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 import wekaecoc
 from wekaecoc import Choice, InputError, Scheme
 from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.training import fit as fitting
+from wekaecoc.training import plan as fitting
 
 POOR, GOOD = Scheme("ova", learner="ZeroR"), Scheme("ovo")
 

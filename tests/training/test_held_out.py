@@ -10,7 +10,7 @@ from support import CLEAN
 from wekaecoc import Coder, InputError, Scheme, evaluate, load
 from wekaecoc.data.rows import inner_folds
 from wekaecoc.prediction.reject.confidence import safe_threshold
-from wekaecoc.training.held_back import hold_back
+from wekaecoc.training.preparation import hold_back
 
 
 def grouped(sizes):

@@ -19,7 +19,7 @@ from wekaecoc import InputError, Runner, Scheme, evaluate, load, train
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.sklearn import ECOCClassifier
-from wekaecoc.training.presets import PRESETS
+from wekaecoc.training.scheme import PRESETS
 from wekaecoc.views import View
 
 SMALL = Scheme("random:10,zeros=0.2", "loss-weighted", views="oblique:4,share=0.5")

@@ -37,7 +37,7 @@ class _Command(TyperCommand):
             p.name: record for p in self.get_params(ctx) if (record := p.get_help_record(ctx))
         }
         if lists_members := any("{" in text for _, text in records.values()):
-            from wekaecoc.training.presets import PRESETS
+            from wekaecoc.training.scheme import PRESETS
 
             choices = {word: family.choices() for word, family in reference.families().items()}
             choices["presets"] = ", ".join(PRESETS)

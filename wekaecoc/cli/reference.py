@@ -214,11 +214,11 @@ def about(as_json: bool = False, class_path: bool = False) -> None:
     Example:
       wekaecoc about
     """
-    from wekaecoc.jvm import about as versions
+    from wekaecoc.jvm import bridge, launch
     from wekaecoc.reporting.report import json_text
     from wekaecoc.reporting.table import fields
 
     if class_path:
-        print(versions.class_path())
+        print(launch.weka_class_path())
     else:
-        print((json_text if as_json else fields)(versions.about()))
+        print((json_text if as_json else fields)(bridge.about()))

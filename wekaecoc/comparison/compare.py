@@ -29,13 +29,13 @@ from wekaecoc.errors import EcocError, argument, require, user_path, whole_numbe
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.learners import learner_for
+from wekaecoc.learners.learner import filter_words
 from wekaecoc.metrics import Metric
 from wekaecoc.reporting.files import check_folder, check_writable, write_whole
 from wekaecoc.reporting.report import Report, write_report
 from wekaecoc.reporting.table import csv_text
-from wekaecoc.training.scheme import filter_words
 
 
 class UnwrittenReport(EcocError):

@@ -18,10 +18,11 @@ from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import import_file
 from wekaecoc.inputs import note_input
 from wekaecoc.keywords import read_data, scheme_from
+from wekaecoc.learners.learner import filter_words
 from wekaecoc.reading.files import bundled
 from wekaecoc.reading.load import load
 from wekaecoc.reporting.report import Report
-from wekaecoc.training.scheme import Scheme, filter_words
+from wekaecoc.training.scheme import Scheme
 
 Experiment = dict[str, Any]
 """The arguments of `compare`, before any data is read.

@@ -7,8 +7,8 @@ import numpy as np
 from wekaecoc.comparison.ranks import sets_for_nemenyi, sets_for_wilcoxon
 from wekaecoc.comparison.results import Results
 from wekaecoc.errors import argument
+from wekaecoc.learners.learner import Learner
 from wekaecoc.reporting.paper import LOSS, WIN
-from wekaecoc.training.learner import Learner
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from wekaecoc.comparison.schemes import Ours, maker_of
 from wekaecoc.comparison.trials import WEKA_MEASURES
 from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.unknown import has_label
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _KEYS = ("Dataset", "Run", "Fold", "Scheme", "Scheme_options", "Scheme_version_ID")

@@ -11,14 +11,14 @@ from typing import Any
 from wekaecoc.codes import MAX_COLUMNS, Code
 from wekaecoc.comparison.sweeps.blanks import Template, Values, blanks_in, filled
 from wekaecoc.errors import InputError
-from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.learners import learner_for
+from wekaecoc.learners.learner import PYTHON, Learner, filter_words, learner_words
 from wekaecoc.learners.twins import multiclass_around, twin_of
 from wekaecoc.metrics import Metric
 from wekaecoc.prediction.policy import default_decoder
 from wekaecoc.training.choice import Choice, candidates_of, with_each
-from wekaecoc.training.learner import Filters, Learner
-from wekaecoc.training.scheme import PYTHON, Scheme, filter_words, learner_words, scheme_name
+from wekaecoc.training.scheme import Scheme, scheme_name
 
 Ours = Scheme | Choice
 Entry = Ours | Learner

@@ -25,6 +25,7 @@ from wekaecoc.evaluation.splits import Splits
 from wekaecoc.evaluation.unknown import Labels, as_one_more_class, has_label, unknown_labels
 from wekaecoc.execution.runner import Runner
 from wekaecoc.imports import line_at_fault
+from wekaecoc.learners.learner import Learner
 from wekaecoc.learners.twins import twin_of
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
@@ -34,7 +35,6 @@ from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.training.choice import AnyPlan, ChoicePlan, plan_for
 from wekaecoc.training.fitted import Chosen
-from wekaecoc.training.learner import Learner
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
 """The Experimenter's own columns. Its kappa, unlike the metric, leaves rejected rows out."""

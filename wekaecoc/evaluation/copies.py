@@ -28,7 +28,7 @@ def _row_hashes(data: Dataset) -> Ints:
         cells = data.X.tocoo()
         np.add.at(sums, cells.row, _cell_hashes(cells.data * by_value[cells.col], cells.col))
     else:
-        for index in np.flatnonzero(by_value):
+        for index in np.flatnonzero(by_value).tolist():
             sums += _cell_hashes(data.X[:, index], index)
     for index, attribute in enumerate(data.attributes):
         if attribute.kind == "string":  # A row holds an index into its own data set's texts.

@@ -15,10 +15,10 @@ from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
+from wekaecoc.learners.learner import step_of, threads_for
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import AnyPlan
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.learner import step_of, threads_for
 
 _Read = TypeVar("_Read")
 

@@ -11,7 +11,7 @@ from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.prediction.policy import RequestedOutputs, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset

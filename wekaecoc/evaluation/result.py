@@ -29,6 +29,7 @@ from wekaecoc.evaluation.unknown import (
     unknown_measures,
 )
 from wekaecoc.jvm.classes import J48
+from wekaecoc.learners.learner import Progress, silent
 from wekaecoc.metrics.accuracy import Kappa
 from wekaecoc.metrics.cost import AverageCost, total_cost
 from wekaecoc.metrics.predictions import Predictions, finite, plain
@@ -42,7 +43,6 @@ from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import Cell, csv_text
 from wekaecoc.training.fitted import Chosen, FittedScheme
-from wekaecoc.training.learner import Progress, silent
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,7 +17,7 @@ from wekaecoc.errors import DataWarning, EcocError, InputError
 from wekaecoc.execution import worker
 from wekaecoc.execution.keys import shared_with_workers
 from wekaecoc.execution.worker import held
-from wekaecoc.training.learner import ColumnBatch, Finished, Learner
+from wekaecoc.learners.learner import ColumnBatch, Finished, Learner
 
 try:
     import distributed

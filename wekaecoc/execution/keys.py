@@ -11,13 +11,13 @@ from typing import Any, cast
 
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import EcocError, InputError
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.jvm.classes import J48, installed_packages, is_file, is_folder
 from wekaecoc.jvm.instances import java_digest
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.hashes import code_hash, file_hash, folder_hash, package_hash
+from wekaecoc.learners.learner import Learner
 from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.training.learner import Learner
 
 
 def cache_scope(learner: Learner, train: Rows, test: Rows, stock_j48: bool) -> bytes:

@@ -16,15 +16,13 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.execution.keys import cache_scope
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.filters import Filters, FittedFilter
 from wekaecoc.jvm.quick import StoredOutputs
-from wekaecoc.learners.viewed import ViewedEnsemble
-from wekaecoc.learners.weka.classifier import WekaClassifier
-from wekaecoc.training.learner import (
+from wekaecoc.learners.ensemble import ViewedEnsemble
+from wekaecoc.learners.learner import (
     ColumnBatch,
     ColumnRecord,
     Dichotomizers,
-    Filters,
     Learner,
     Progress,
     accuracy_of,
@@ -32,6 +30,7 @@ from wekaecoc.training.learner import (
     step_of,
     threads_for,
 )
+from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.views import Views
 
 _Part = tuple[Code, ColumnBatch, Callable[[Rows], Rows]]

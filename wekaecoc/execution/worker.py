@@ -11,7 +11,7 @@ from wekaecoc.errors import EcocError
 from wekaecoc.execution.keys import check_worker
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.training.learner import ColumnBatch, ColumnRecord, Learner
+from wekaecoc.learners.learner import ColumnBatch, ColumnRecord, Learner
 
 held: dict[str, Dataset] = {}
 """The data sets that clients have sent."""

@@ -1,10 +1,12 @@
 """Crossing into the JVM: its classes, arrays, exceptions and background jobs."""
 
 import csv
+import platform
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import jpype
@@ -236,3 +238,36 @@ def results(job: Java, where: Callable[[int], str]) -> Iterator[tuple[Ints, Floa
             tasks = job.drain()
             finished = ints_from(tasks), floats_from(job.take(tasks))
         yield finished
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {
+        "wekaecoc": version("wekaecoc"),
+        "weka": str(java("weka.core.Version").VERSION),
+        "java": str(java("java.lang.System").getProperty("java.version")),
+        "python": platform.python_version(),
+        **{name: version(name) for name in ("python-weka-wrapper3", "jpype1", "numpy")},
+    }
+
+
+def about() -> dict[str, str]:
+    """The versions that a result depends on, to publish beside it. It starts Java.
+
+    Returns
+    -------
+    dict of str to str
+        The version of each of "wekaecoc", "weka", "java", "python", "python-weka-wrapper3",
+        "jpype1" and "numpy".
+
+    Raises
+    ------
+    EcocError
+        If Java is not found, or cannot start.
+
+    Examples
+    --------
+    >>> wekaecoc.about()["weka"]
+    '3.9.7'
+    """
+    return dict(_versions())

@@ -11,7 +11,9 @@ from wekaecoc.jvm.bridge import Java, doubles, java, java_errors, octets
 from wekaecoc.jvm.classes import FILTER, create, resolve
 from wekaecoc.jvm.instances import adopted
 from wekaecoc.jvm.rows import WekaRows, weka_rows
-from wekaecoc.training.learner import Filters
+
+Filters = tuple[tuple[str, ...], ...]
+"""Filters in the order that they act. Each is a class name, and then its options."""
 
 
 def checked(filters: Filters) -> Filters:

@@ -180,3 +180,8 @@ def launch() -> None:
     jpype.JClass("wekaecoc.bridge.SilentOnFullHeap").markBridge()
     if threading.current_thread() is not threading.main_thread():
         jpype.JClass("java.lang.Thread").detach()  # Or the JVM would wait for it at exit.
+
+
+def weka_class_path() -> str:
+    """What `java -cp` needs to run WEKA with this package's classifiers."""
+    return os.pathsep.join(map(str, [*weka_jars(), JAR]))

@@ -9,15 +9,12 @@ from wekaecoc.codes import Code
 from wekaecoc.errors import InputError
 from wekaecoc.jvm.classes import trusting
 from wekaecoc.jvm.decoders import in_java
-from wekaecoc.learners.cost_models import strategy_beside
-from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.learners.viewed import ENTRY as VIEWS
-from wekaecoc.learners.viewed import ViewedEnsemble
+from wekaecoc.learners.defaults import strategy_beside
+from wekaecoc.learners.ensemble import VIEWS_ENTRY, Ensemble, ViewedEnsemble
+from wekaecoc.learners.learner import PYTHON, Learner, is_estimator, learner_words
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.prediction.policy import Policy
-from wekaecoc.training.learner import Learner
-from wekaecoc.training.scheme import PYTHON, is_estimator, learner_words
 
 
 def _estimators() -> Any:
@@ -65,7 +62,7 @@ def stored_ensemble(
     entries: Mapping[str, Any], code: Code, name: str, options: Iterable[str], trust: Iterable[str]
 ) -> Ensemble:
     """The reverse of `Ensemble.entries`, for the learner of this name and these options."""
-    if VIEWS in entries:
+    if VIEWS_ENTRY in entries:
         read_part = partial(stored_ensemble, name=name, options=options, trust=trust)
         return ViewedEnsemble.from_entries(entries, code, read_part)
     if name.startswith(PYTHON):

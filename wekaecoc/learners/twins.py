@@ -7,9 +7,10 @@ from typing import NamedTuple
 from wekaecoc.errors import InputError, argument
 from wekaecoc.jvm.bridge import Java
 from wekaecoc.jvm.classes import FILTER, create
+from wekaecoc.jvm.filters import Filters
+from wekaecoc.learners.learner import Learner
 from wekaecoc.learners.weka.classifier import FILTERED, MULTI_FILTER, WekaClassifier, described
 from wekaecoc.specs import show_number
-from wekaecoc.training.learner import Filters, Learner
 
 MULTICLASS = "weka.classifiers.meta.MultiClassClassifier"
 _WRAPPERS = ("MultiClassClassifier", "MultiClassClassifierUpdateable", "QuickECOC")

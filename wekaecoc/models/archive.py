@@ -25,9 +25,10 @@ from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import from_bytes, to_bytes
 from wekaecoc.learners import stored_ensemble
 from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.learners.weka import weka_model
+from wekaecoc.learners.learner import PYTHON
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.models.check import passes
+from wekaecoc.models.export import SIGNATURE
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
 from wekaecoc.past import first_format, origins, third_format
 from wekaecoc.prediction.policy import Policy
@@ -35,7 +36,6 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
 from wekaecoc.reporting.table import csv_text
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.scheme import PYTHON
 
 FORMAT = 4
 MAX_BYTES = 2**31 - 16
@@ -255,7 +255,7 @@ def made_with(versions: Mapping[str, str]) -> str:
 def unpack(content: bytes, source: str, trust: Sequence[str], own: UsersParts) -> Opened:
     """A file's contents. `source` names it in messages."""
     require(
-        not content.startswith(weka_model.SIGNATURE),
+        not content.startswith(SIGNATURE),
         f"{source} is a WEKA model, not a wekaecoc model; open it in WEKA's Explorer or with "
         "WEKA's option -l, or make one with wekaecoc train",
     )

@@ -1,18 +1,29 @@
-"""A model for WEKA's own tools, where QuickECOC can decide exactly as the model does."""
+"""A model for WEKA's own tools, as a QuickECOC classifier, and the package that it needs."""
 
+import io
 import math
+import os
+import zipfile
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.strategies.automatic import EXACT
-from wekaecoc.errors import InputError, argument, require
-from wekaecoc.learners.weka import weka_model
+from wekaecoc.errors import EcocError, InputError, argument, require, user_path
+from wekaecoc.jvm.bridge import ints, java, java_errors, octets
+from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.instances import java_instances
+from wekaecoc.jvm.launch import JAR
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.prediction.policy import Policy
+from wekaecoc.prediction.scorer import Codebook
 from wekaecoc.reading.options import listed
 from wekaecoc.reporting.files import check_writable, write_whole
 from wekaecoc.training.fitted import FittedScheme
@@ -79,7 +90,130 @@ def export(
         f"write ? there in the data, and train without {argument('missing')}",
     )
     full = probabilities or not policy.strategy.stops_early
-    content = weka_model.serialized(
-        header, ensemble.code, ensemble, fitted.filter, fitted.codebook, full=full
-    )
+    content = serialized(header, ensemble.code, ensemble, fitted.filter, fitted.codebook, full=full)
     write_whole(path, content)
+
+
+SIGNATURE = b"\xac\xed\x00\x05"
+"""How every serialized Java object begins, and so every WEKA model."""
+
+
+def serialized(
+    header: Dataset,
+    code: Code,
+    ensemble: WekaEnsemble,
+    fitted: FittedFilter | None,
+    codebook: Codebook,
+    *,
+    full: bool,
+) -> bytes:
+    """The content of a `.model` file: the classifier, and then the training header.
+
+    WEKA refuses test rows whose header differs from the saved one. Where training left out
+    attributes or classes that the user's files still declare, no header is saved, and the
+    classifier matches and checks each row by name.
+
+    Parameters
+    ----------
+    header : Dataset
+        The training attributes, before any filter.
+    code : Code
+    ensemble : WekaEnsemble
+        The code's trained dichotomizers.
+    fitted : FittedFilter or None
+        What rows pass through first.
+    codebook : Codebook
+        A decoder that QuickECOC has, ready for the code.
+    full : bool
+        Whether to evaluate every column, and give probabilities.
+
+    Returns
+    -------
+    bytes
+    """
+    by_name = bool(header.origin.ignored or header.origin.dropped)
+    instances = java_instances(header)
+    columns = [octets(column.tobytes()) for column in code.matrix.T.astype(np.int8)]
+    learner = ensemble.classifier.create()
+    with java_errors(lambda why: EcocError(f"the learner's models cannot be saved: {why}")):
+        classifier = java("weka.classifiers.meta.QuickECOC")()
+        classifier.setClassifier(learner)
+        classifier.setCode(code.spec)
+        classifier.setDecoder(str(codebook.decoder))
+        classifier.setFull(full)
+        in_java = java("weka.classifiers.meta.quickecoc.Code")(code.spec, columns, code.own_labels)
+        classifier.adopt(
+            instances,
+            in_java,
+            ints(codebook.candidates),
+            ints(code.distinct[1]),
+            ensemble.in_java(),
+        )
+        classifier.adoptScale(codebook.scale)
+        classifier.prepareRows(by_name, fitted.in_java.copy() if fitted else None)
+        classifier = java("wekaecoc.ensemble.Serial").asStored(classifier)
+        written = java("java.io.ByteArrayOutputStream")()
+        parts = [classifier] if by_name else [classifier, instances]
+        java("weka.core.SerializationHelper").writeAll(written, parts)
+        return bytes(written.toByteArray())
+
+
+_DESCRIPTION = """\
+PackageName=wekaecoc
+Version={version}
+Title=QuickECOC and Modest AdaBoost
+Category=Classification, Ensemble learning
+Author=The wekaecoc developers
+Maintainer=The wekaecoc developers
+License=GPL 3.0 or later
+Description=Error-correcting output codes with decoding that stops early \\
+  (weka.classifiers.meta.QuickECOC), and Modest AdaBoost for two classes \\
+  (wekaecoc.ModestAdaBoost). It needs Java 11 or later.
+Depends=weka (>=3.8.6)
+JVMVersion=>10
+"""
+
+_CHOOSER = "weka.classifiers.Classifier=wekaecoc.ModestAdaBoost\n"
+"""By itself, WEKA's chooser lists only the classifiers under `weka.classifiers`."""
+
+
+def write_weka_package(path: "str | os.PathLike[str]") -> None:
+    """Write a WEKA package that adds QuickECOC and Modest AdaBoost to WEKA's own tools.
+
+    The package needs no Python. WEKA's package manager installs it from the file.
+
+    Parameters
+    ----------
+    path : str or path
+        The file to write. Its name must end in `.zip`, as the package manager demands.
+
+    Raises
+    ------
+    InputError
+        If the name ends otherwise, or the file cannot be written.
+
+    Examples
+    --------
+    >>> import tempfile, zipfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     wekaecoc.write_weka_package(f"{folder}/wekaecoc.zip")
+    ...     with zipfile.ZipFile(f"{folder}/wekaecoc.zip") as package:
+    ...         package.namelist()
+    ['Description.props', 'PluginManager.props', 'wekaecoc.jar']
+    """
+    path = user_path(path)
+    check_writable(path)
+    require(
+        path.suffix.lower() == ".zip",
+        f"WEKA installs a package only from a file whose name ends in .zip, unlike {path}",
+    )
+    parts: dict[str, str | bytes] = {
+        "Description.props": _DESCRIPTION.format(version=version("wekaecoc")),
+        "PluginManager.props": _CHOOSER,
+        "wekaecoc.jar": JAR.read_bytes(),
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as package:
+        for name, part in parts.items():
+            package.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED)
+    write_whole(path, packed.getvalue())

@@ -15,12 +15,11 @@ from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.about import about
-from wekaecoc.jvm.bridge import check_usable, is_usable
+from wekaecoc.jvm.bridge import about, check_usable, is_usable
 from wekaecoc.jvm.classes import trusted_patterns
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.ensemble import Ensemble
-from wekaecoc.learners.viewed import ViewedEnsemble
+from wekaecoc.learners.ensemble import Ensemble, ViewedEnsemble
+from wekaecoc.learners.learner import Jobs
 from wekaecoc.models import archive
 from wekaecoc.models.check import check_entry
 from wekaecoc.models.export import export
@@ -36,7 +35,6 @@ from wekaecoc.reading.options import counted
 from wekaecoc.reporting.files import is_model, write_whole
 from wekaecoc.reporting.table import fields
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.learner import Jobs
 
 _ALL = ["*"]
 """A pickle can run any code, so a filter on its classes would guard nothing."""

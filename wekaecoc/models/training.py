@@ -14,7 +14,7 @@ from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting
 from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset

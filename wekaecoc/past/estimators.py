@@ -13,8 +13,8 @@ from wekaecoc.past.pickles import State, Stored
 from wekaecoc.past.third_format import first_scale
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.sklearn import given
-from wekaecoc.training.fit import Plan
 from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.plan import Plan
 
 _ADDED_LATER = {
     "calibrate": False,

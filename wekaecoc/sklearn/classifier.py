@@ -23,6 +23,7 @@ from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import grouped_rows, groups_setting
 from wekaecoc.execution.runner import Runner
 from wekaecoc.learners.estimator.inputs import input_tag, pipeline_in
+from wekaecoc.learners.learner import is_estimator
 from wekaecoc.models.model import Model, decide
 from wekaecoc.models.training import fitted_to_keep, model_of
 from wekaecoc.pickles import Lasting
@@ -30,9 +31,8 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.sklearn import given
-from wekaecoc.training.fit import Plan
-from wekaecoc.training.presets import preset_arguments
-from wekaecoc.training.scheme import Scheme, is_estimator
+from wekaecoc.training.plan import Plan
+from wekaecoc.training.scheme import Scheme, preset_arguments
 from wekaecoc.views.viewer import named_viewer
 
 _SET_WHOLE = {

@@ -16,10 +16,9 @@ from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import RequestedOutputs
-from wekaecoc.training.filtering import Preparation
-from wekaecoc.training.fit import Plan, labelled_rows
 from wekaecoc.training.fitted import Chosen, FittedScheme
-from wekaecoc.training.held_back import hold_back
+from wekaecoc.training.plan import Plan, labelled_rows
+from wekaecoc.training.preparation import Preparation, hold_back
 from wekaecoc.training.scheme import Scheme, has_blank_spec, policy_of
 
 

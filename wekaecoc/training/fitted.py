@@ -13,12 +13,12 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
 from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.learners.learner import Dichotomizers, Jobs, Progress, silent
 from wekaecoc.prediction.deciding import decide, why_every_column
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject.rule import HeldOut, Rule
 from wekaecoc.prediction.scorer import Codebook
-from wekaecoc.training.learner import Dichotomizers, Jobs, Progress, silent
 
 
 class Chosen(NamedTuple):

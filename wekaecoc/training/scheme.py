@@ -1,25 +1,41 @@
 """A scheme: all the choices that decide a result."""
 
-import inspect
-import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from wekaecoc.codes import MAX_COLUMNS, Code, Coder
 from wekaecoc.codes.coder import CodeLike, as_code, named_coder
 from wekaecoc.decoding import Decoder
-from wekaecoc.errors import InputError, require
+from wekaecoc.errors import require
+from wekaecoc.learners.learner import PYTHON, filter_words, learner_words
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import BLANK, split_options
-from wekaecoc.training.learner import Filters
-from wekaecoc.training.presets import preset_arguments
+from wekaecoc.specs import BLANK
 from wekaecoc.views.viewer import named_viewer
 
-PYTHON = "python:"
-"""What starts the name of a learner that is a scikit-learn estimator."""
+PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "accurate": {
+        "code": "random:240,zeros=0.2",
+        "views": "oblique:8,share=0.4",
+        "decoder": "bradley-terry:1.5",
+        # Fully grown trees that cut midway between two values. The code evens out their noise,
+        # and Laplace's correction keeps a leaf of one noisy row from ruling a class out.
+        "learner": "J48 -U -A -O -J -M 1 -doNotMakeSplitPointActualValue",
+    },
+    "many-classes": {"code": "confusion", "decoder": "linear-loss"},
+    "quickecoc": {"code": "default", "decoder": "hamming", "strategy": "quick"},
+}
+"""Each one's arguments, which `Scheme` and `ECOCClassifier` both take."""
+
+
+def preset_arguments(name: str | None, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A preset's arguments with some changed. With no name, there are only the changes."""
+    if name is None:
+        return dict(changes)
+    require(name in PRESETS, f"unknown preset '{name}'; choose from {', '.join(PRESETS)}")
+    return {**PRESETS[name], **changes}
 
 
 @dataclass(frozen=True)
@@ -137,51 +153,6 @@ def scheme_name(scheme: Scheme, *, with_learner: bool = True) -> str:
 
 def _short(words: Sequence[str]) -> str:
     return " ".join([words[0].removeprefix(PYTHON).rpartition(".")[2], *words[1:]])
-
-
-def is_estimator(learner: object) -> bool:
-    """Whether a scheme's learner is a scikit-learn estimator itself, and no name of one."""
-    require(
-        not (isinstance(learner, type) and hasattr(learner, "fit")),
-        f"give an estimator, and not its class, as in {getattr(learner, '__name__', '')}()",
-    )
-    return hasattr(learner, "fit")
-
-
-def learner_words(given: object) -> list[str]:
-    """A learner's class name, then its options, from any form that a scheme takes."""
-    if is_estimator(given):
-        return _estimator_words(given)
-    return _class_and_options(given, "learner", "J48 -C 0.1")
-
-
-def _estimator_words(estimator: Any) -> list[str]:
-    """Its class by the name that users import, and each parameter that is not the default."""
-    kind = type(estimator)
-    public = kind.__module__.partition("._")[0]
-    module = public if getattr(sys.modules.get(public), kind.__name__, None) else kind.__module__
-    defaults = inspect.signature(kind).parameters
-    options = [
-        f"{name}={' '.join(repr(value).split())}"
-        for name, value in estimator.get_params(deep=False).items()
-        if name not in defaults or repr(value) != repr(defaults[name].default)
-    ]
-    return [f"{PYTHON}{module}.{kind.__name__}", *options]
-
-
-def filter_words(given: object) -> Filters:
-    """The same for each filter, from one filter, a list of them, or None."""
-    several = given if isinstance(given, list | tuple) else () if given is None else [given]
-    return tuple(tuple(_class_and_options(one, "filter", "Remove -R 1")) for one in several)
-
-
-def _class_and_options(given: object, noun: str, example: str) -> list[str]:
-    if name := getattr(given, "class_name", None) or getattr(given, "classname", None):
-        given = [name, *getattr(given, "options", ())]
-    words = split_options(given) if isinstance(given, str) else given
-    if not isinstance(words, list | tuple) or not words:
-        raise InputError(f"a {noun} is a WEKA class name with options, such as '{example}'")
-    return [str(word) for word in words]
 
 
 def has_blank_spec(scheme: Scheme) -> bool:

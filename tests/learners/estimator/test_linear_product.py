@@ -13,8 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from wekaecoc import make_code
-from wekaecoc.learners.estimator.ensemble import Member
-from wekaecoc.learners.estimator.linear import LinearColumns
+from wekaecoc.learners.estimator.ensemble import LinearColumns, Member
 from wekaecoc.sklearn import ECOCClassifier
 
 RNG = np.random.default_rng(0)

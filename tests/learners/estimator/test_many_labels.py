@@ -8,7 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 from support import saved, spawn
 
 from wekaecoc import InputError, Scheme, load, make_code
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 
 CAPPED = """
 import resource, sys, wekaecoc

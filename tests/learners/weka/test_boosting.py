@@ -7,8 +7,8 @@ from support import printed_by, random_arff, saved, spawn, weka_reads
 
 from wekaecoc import Scheme, evaluate
 from wekaecoc.evaluation.curves.holdout import rescaled
-from wekaecoc.jvm.about import class_path
 from wekaecoc.jvm.bridge import java
+from wekaecoc.jvm.launch import weka_class_path
 from wekaecoc.learners.weka.classifier import WekaClassifier
 
 HEAD = "@relation r\n@attribute x numeric\n@attribute y {n,p}\n@data\n"
@@ -57,7 +57,7 @@ def test_it_passes_wekas_check_classifier():
 def test_wekas_command_line_runs_it_to_the_same_count(tmp_path):
     path = saved(tmp_path, random_arff(1, classes=3))
     learner = ["wekaecoc.ModestAdaBoost", "--", "-I", "9", "-N", "2"]
-    weka = ["java", "-cp", class_path(), "weka.classifiers.meta.MultiClassClassifier"]
+    weka = ["java", "-cp", weka_class_path(), "weka.classifiers.meta.MultiClassClassifier"]
     printed = spawn(*weka, "-t", path, "-v", "-o", "-M", "2", "-W", *learner).stdout
     line = next(line for line in printed.splitlines() if line.startswith("Correctly"))
     ours = evaluate(path, Scheme("exhaustive", "weka-sum", learner="ModestAdaBoost -I 9 -N 2"))

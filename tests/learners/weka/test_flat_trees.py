@@ -13,7 +13,7 @@ from wekaecoc.decoding.strategies.quick import Quick
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import learner_for
-from wekaecoc.learners.weka import trees
+from wekaecoc.learners.weka import ensemble as trees
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 
 WRAPPED = "FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.J48 --"

@@ -10,7 +10,7 @@ import pytest
 from support import CLEAN, COMMAND, DATA, ROOT, spawn
 from user_classes import install
 
-from wekaecoc.jvm.about import class_path
+from wekaecoc.jvm.launch import weka_class_path
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def classes(tmp_path_factory):
     if not shutil.which("javac"):
         pytest.skip("needs javac")
     folder = tmp_path_factory.mktemp("classes")
-    ran = spawn("javac", "-cp", class_path(), "-d", folder, *(DATA / "static_state").iterdir())
+    ran = spawn("javac", "-cp", weka_class_path(), "-d", folder, *(DATA / "static_state").iterdir())
     assert ran.returncode == 0, ran.stderr
     return folder
 
@@ -145,7 +145,7 @@ def test_a_learners_chatter_is_given_once(home):
 def test_chatter_is_given_once_in_the_users_own_jvm_whose_other_lines_all_stay(classes):
     program = f"""
 import jpype, wekaecoc
-jpype.startJVM(classpath={[*class_path().split(os.pathsep), str(classes)]!r})
+jpype.startJVM(classpath={[*weka_class_path().split(os.pathsep), str(classes)]!r})
 wekaecoc.evaluate({str(CLEAN)!r}, wekaecoc.Scheme(learner="net.example.Rolling"), folds=2)
 for _ in range(2):
     jpype.JClass("java.lang.System").out.println("mine")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from wekaecoc.learners.learner import is_estimator
 from wekaecoc.specs import BLANK
 from wekaecoc.training.choice import Choice
-from wekaecoc.training.scheme import Scheme, is_estimator
+from wekaecoc.training.scheme import Scheme
 
 Values = Mapping[str, str | float]
 """A value for each name."""

@@ -14,10 +14,9 @@ from wekaecoc.comparison.sweeps.blanks import Values, blanks_in, filled
 from wekaecoc.comparison.sweeps.hardship import Hardship
 from wekaecoc.comparison.trials import Trials
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.specs import BLANK
 from wekaecoc.training.choice import Choice, candidates_of
-from wekaecoc.training.learner import Filters
 from wekaecoc.training.scheme import Scheme, check_specs
 
 Over = Mapping[str, Sequence[str | float]]

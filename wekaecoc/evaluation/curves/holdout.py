@@ -11,7 +11,7 @@ from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import ScoredRows
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 from wekaecoc.training.scheme import Scheme
 
 

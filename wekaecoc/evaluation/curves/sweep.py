@@ -20,7 +20,7 @@ from wekaecoc.evaluation.curves.figures import (
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.prediction.reject import HeldOut, curves
 from wekaecoc.prediction.reject.confidence import Confidence, Margin
 from wekaecoc.prediction.reject.curves import Points
@@ -29,7 +29,7 @@ from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.training.choice import Choice, candidates_of, plan_for
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 from wekaecoc.training.scheme import Scheme
 
 POINT_COLUMNS = [

@@ -12,10 +12,10 @@ from wekaecoc.evaluation.diagnosis.report import diagnosis_report, views_table
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.about import about
+from wekaecoc.jvm.bridge import about
 from wekaecoc.reporting.report import Report
 from wekaecoc.training.choice import Choice
-from wekaecoc.training.fit import Plan
+from wekaecoc.training.plan import Plan
 from wekaecoc.training.scheme import Scheme, policy_of
 
 _RANDOM_ORDERS = 20

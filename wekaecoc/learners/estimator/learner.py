@@ -20,7 +20,7 @@ from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.decoding.outputs import both_sides
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.imports import imported
-from wekaecoc.jvm.filters import FittedFilter
+from wekaecoc.jvm.filters import Filters, FittedFilter
 from wekaecoc.learners.ensemble import where
 from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member, failing_as
 from wekaecoc.learners.estimator.identity import fingerprint, libraries_of
@@ -35,19 +35,18 @@ from wekaecoc.learners.estimator.inputs import (
 from wekaecoc.learners.estimator.parts import Estimator, own_class_weights, seeded_clone, validates
 from wekaecoc.learners.estimator.processes import end_with, send_imported_code, turn_to_fit
 from wekaecoc.learners.estimator.weights import fit_weighted, takes_weights
-from wekaecoc.prediction.decision import Decision
-from wekaecoc.reading.labels import label_of
-from wekaecoc.training.learner import (
+from wekaecoc.learners.learner import (
     ColumnBatch,
     ColumnRecord,
-    Filters,
     Finished,
     Jobs,
     Learner,
     Progress,
     baseline_decision,
+    learner_words,
 )
-from wekaecoc.training.scheme import learner_words
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.reading.labels import label_of
 
 _WEIGH_ROWS = "weigh the rows instead, as ECOCClassifier's class_weight and load's weights do"
 

@@ -26,25 +26,24 @@ from wekaecoc.jvm.classes import (
     option_words,
     resolve,
 )
-from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.jvm.instances import java_header, java_instances
 from wekaecoc.jvm.launch import JAR, class_path, weka_jars
 from wekaecoc.jvm.rows import weka_rows
 from wekaecoc.learners.ensemble import where
-from wekaecoc.learners.weka.ensemble import WekaEnsemble
-from wekaecoc.prediction.decision import Decision
-from wekaecoc.training.learner import (
+from wekaecoc.learners.learner import (
     ColumnBatch,
     ColumnRecord,
-    Filters,
     Finished,
     Jobs,
     Learner,
     Progress,
     baseline_decision,
+    learner_words,
     threads_for,
 )
-from wekaecoc.training.scheme import learner_words
+from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.prediction.decision import Decision
 
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 MULTI_FILTER = "weka.filters.MultiFilter"

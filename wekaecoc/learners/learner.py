@@ -1,12 +1,14 @@
-"""All that the method asks of a learner."""
+"""All that the method asks of a learner, and the words that name one."""
 
+import inspect
 import os
 import shlex
+import sys
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,11 +19,10 @@ from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.cell_costs import NO_CLASS
-from wekaecoc.errors import DataWarning, require
+from wekaecoc.errors import DataWarning, InputError, require
+from wekaecoc.jvm.filters import Filters
 from wekaecoc.prediction.decision import Decision
-
-Filters = tuple[tuple[str, ...], ...]
-"""Filters in the order that they act. Each is a class name, and then its options."""
+from wekaecoc.specs import split_options
 
 Jobs = int | None
 """How many cores may work. None leaves it to the learner."""
@@ -226,3 +227,52 @@ class Learner(ABC):
     @abstractmethod
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """Learns all the classes at once on each split, as a baseline."""
+
+
+PYTHON = "python:"
+"""What starts the name of a learner that is a scikit-learn estimator."""
+
+
+def is_estimator(learner: object) -> bool:
+    """Whether a scheme's learner is a scikit-learn estimator itself, and no name of one."""
+    require(
+        not (isinstance(learner, type) and hasattr(learner, "fit")),
+        f"give an estimator, and not its class, as in {getattr(learner, '__name__', '')}()",
+    )
+    return hasattr(learner, "fit")
+
+
+def learner_words(given: object) -> list[str]:
+    """A learner's class name, then its options, from any form that a scheme takes."""
+    if is_estimator(given):
+        return _estimator_words(given)
+    return _class_and_options(given, "learner", "J48 -C 0.1")
+
+
+def _estimator_words(estimator: Any) -> list[str]:
+    """Its class by the name that users import, and each parameter that is not the default."""
+    kind = type(estimator)
+    public = kind.__module__.partition("._")[0]
+    module = public if getattr(sys.modules.get(public), kind.__name__, None) else kind.__module__
+    defaults = inspect.signature(kind).parameters
+    options = [
+        f"{name}={' '.join(repr(value).split())}"
+        for name, value in estimator.get_params(deep=False).items()
+        if name not in defaults or repr(value) != repr(defaults[name].default)
+    ]
+    return [f"{PYTHON}{module}.{kind.__name__}", *options]
+
+
+def filter_words(given: object) -> Filters:
+    """The same for each filter, from one filter, a list of them, or None."""
+    several = given if isinstance(given, list | tuple) else () if given is None else [given]
+    return tuple(tuple(_class_and_options(one, "filter", "Remove -R 1")) for one in several)
+
+
+def _class_and_options(given: object, noun: str, example: str) -> list[str]:
+    if name := getattr(given, "class_name", None) or getattr(given, "classname", None):
+        given = [name, *getattr(given, "options", ())]
+    words = split_options(given) if isinstance(given, str) else given
+    if not isinstance(words, list | tuple) or not words:
+        raise InputError(f"a {noun} is a WEKA class name with options, such as '{example}'")
+    return [str(word) for word in words]

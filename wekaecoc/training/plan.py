@@ -13,20 +13,18 @@ from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.learning import fitted_decoder
 from wekaecoc.errors import require, whole_number
 from wekaecoc.execution.trainer import FoldTrainer
-from wekaecoc.jvm.filters import checked
+from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.learners import learner_for, policy_beside
-from wekaecoc.learners.default_code import code_for
+from wekaecoc.learners.defaults import code_for
+from wekaecoc.learners.learner import Learner, filter_words
 from wekaecoc.learners.twins import Twin, refuse_wrapper
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
 from wekaecoc.reading.labels import in_class_order
-from wekaecoc.training.design import FoldTrainingSet
-from wekaecoc.training.filtering import Preparation
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.held_back import hold_back
-from wekaecoc.training.learner import Filters, Learner
-from wekaecoc.training.scheme import Scheme, filter_words, policy_of
+from wekaecoc.training.preparation import FoldTrainingSet, Preparation, hold_back
+from wekaecoc.training.scheme import Scheme, policy_of
 from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
 
 
