@@ -9,7 +9,7 @@ from .errors import DataWarning as DataWarning
 from .errors import EcocError as EcocError
 from .errors import InputError as InputError
 from .errors import LearnerError as LearnerError
-from .evaluation.curves.sweep import curve as curve
+from .evaluation.curves import curve as curve
 from .evaluation.design import design_code as design_code
 from .evaluation.diagnosis import diagnose as diagnose
 from .evaluation.evaluate import evaluate as evaluate

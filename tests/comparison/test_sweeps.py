@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from support import CLEAN, read_csv, weka_reads
 
 from wekaecoc import Choice, InputError, Runner, Scheme, compare, load, run_experiment
-from wekaecoc.comparison.sweeps.hardship import Hardship
+from wekaecoc.comparison.sweeps import Hardship
 from wekaecoc.evaluation.splits import make_splits
 
 WEKA_OVO = "MultiClassClassifier -M 3 -W weka.classifiers.trees.J48"

@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 from support import CLEAN
 
 from wekaecoc import InputError, Metric, Scheme, compare, evaluate, load
-from wekaecoc.evaluation.excerpts import confused_pairs
+from wekaecoc.evaluation.summary import confused_pairs
 from wekaecoc.metrics import Predictions
 from wekaecoc.metrics.weka import weka_by_class
 

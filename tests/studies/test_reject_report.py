@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from wekaecoc.evaluation.curves.sweep import Sweep
+from wekaecoc.evaluation.curves import Sweep
 from wekaecoc.prediction.reject.curves import Points
 from wekaecoc.reporting.figure import Curves
 from wekaecoc.studies.reject import make_report

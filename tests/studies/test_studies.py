@@ -5,7 +5,7 @@ import pytest
 from support import read_csv
 
 from wekaecoc import DataWarning, Runner, load, replicate
-from wekaecoc.evaluation.curves.holdout import three_way
+from wekaecoc.evaluation.holdout import three_way
 from wekaecoc.studies import quickecoc
 from wekaecoc.studies.quickecoc_report import _published, _slides
 from wekaecoc.studies.setup import Setup

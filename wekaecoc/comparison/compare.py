@@ -20,9 +20,8 @@ from wekaecoc.comparison.schemes import (
     schemes_in,
     standard_schemes,
 )
-from wekaecoc.comparison.sweeps.hardship import Hardship
-from wekaecoc.comparison.sweeps.points import Over, Point, checked_over, every_entry, make_points
-from wekaecoc.comparison.sweeps.report import Measured, prediction_rows, sweep_report
+from wekaecoc.comparison.sweep_report import Measured, prediction_rows, sweep_report
+from wekaecoc.comparison.sweeps import Hardship, Over, Point, checked_over, every_entry, make_points
 from wekaecoc.comparison.tasks import Task, make_tasks
 from wekaecoc.comparison.trials import Asked, Trials
 from wekaecoc.errors import EcocError, argument, require, user_path, whole_number

@@ -8,7 +8,7 @@ import numpy as np
 from wekaecoc.comparison.results import Results, mean_of
 from wekaecoc.comparison.schemes import Ours, maker_of
 from wekaecoc.comparison.trials import WEKA_MEASURES
-from wekaecoc.evaluation.chosen import chosen_facts
+from wekaecoc.evaluation.result import chosen_facts
 from wekaecoc.evaluation.unknown import has_label
 from wekaecoc.jvm.bridge import about
 from wekaecoc.reporting.table import Cell, Column, Table

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
-from wekaecoc.comparison.sweeps.blanks import Template, Values, blanks_in, filled
+from wekaecoc.comparison.placeholders import Template, Values, blanks_in, filled
 from wekaecoc.errors import InputError
 from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.learners import learner_for

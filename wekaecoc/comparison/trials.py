@@ -15,7 +15,7 @@ from wekaecoc.codes import Coder
 from wekaecoc.codes.coder import check_length
 from wekaecoc.comparison.progress import Progress
 from wekaecoc.comparison.schemes import Entry, Ours
-from wekaecoc.comparison.sweeps.hardship import Hardship
+from wekaecoc.comparison.sweeps import Hardship
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import EcocError, InputError

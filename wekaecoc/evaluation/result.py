@@ -19,7 +19,6 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, InputError, argument, user_path
-from wekaecoc.evaluation.chosen import chosen_facts
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.evaluation.unknown import (
     Labels,
@@ -475,6 +474,18 @@ def pooled(
         _unknown=unknown,
         _has_copy=np.concatenate(copies)[order] if copies else None,
     )
+
+
+def chosen_facts(folds: Sequence[Chosen]) -> dict[str, Any]:
+    """For a result's `to_dict`: each fold's winner, and each scheme's record over the folds."""
+    if not folds:
+        return {}
+    winners = [fold.name for fold in folds]
+    candidates = []
+    for name in folds[0].measures:
+        inner = finite(float(np.mean([fold.measures[name] for fold in folds])))
+        candidates.append({"scheme": name, "times_chosen": winners.count(name), "inner": inner})
+    return {"chosen": winners, "candidates": candidates}
 
 
 def _learned(asked: Rule | None, fitted: Sequence[Policy]) -> dict[str, Any]:

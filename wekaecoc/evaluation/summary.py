@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaecoc.arrays import Floats
-from wekaecoc.evaluation.chosen import chosen_table
-from wekaecoc.evaluation.excerpts import confused_pairs, first_predictions, worst_classes
 from wekaecoc.evaluation.unknown import UNKNOWN
-from wekaecoc.metrics import Predictions
+from wekaecoc.metrics.predictions import Predictions, plain, ratio
 from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
-from wekaecoc.reporting.table import WIDTH, fields, printable, wrapped
+from wekaecoc.reporting.table import WIDTH, Cell, Column, Table, fields, printable, wrapped
 
 Facts = Mapping[str, Any]
 
@@ -23,6 +21,10 @@ _MOST_CLASSES = 30
 """With more, the tables by class give way to excerpts."""
 _SCREEN = 70
 """The lines that a report with excerpts should keep within."""
+
+
+_LONGEST_LABEL = 32
+
 
 _OPTIONAL_LINES = {
     "total_cost": "Total Cost",
@@ -240,6 +242,14 @@ def _promise(facts: Facts, brief: bool) -> str:
     return "\n\n".join(parts)
 
 
+def chosen_table(candidates: Sequence[dict[str, Any]], metric: str) -> Table:
+    """The `candidates` of `chosen_facts`, as a table."""
+    rows: list[list[Cell]] = [list(candidate.values()) for candidate in candidates]
+    columns = [Column("scheme"), Column("chosen", "d"), Column(f"inner {metric}", ".4g")]
+    note = "The inner figure made the choice, so the winner's flatters it, and is not to be quoted."
+    return Table("chosen", "How often each scheme was chosen", columns, rows, note)
+
+
 def _by_class(labels: Sequence[str], measures: Mapping[str, Floats]) -> str:
     """A line for each class, which is never wrapped, so that it can be read as WEKA's is."""
     columns = []
@@ -272,6 +282,56 @@ def _confusion(labels: Sequence[str], counts: Predictions) -> str:
         ]
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)
+
+
+def _cut(label: str) -> str:
+    """Long labels lose their middle, since those of one set often share a start or an end."""
+    label, half = printable(label), (_LONGEST_LABEL - 3) // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}...{label[-half:]}"
+
+
+def _text(columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> str:
+    return Table("", "", columns, rows).text()
+
+
+def worst_classes(labels: Sequence[str], rows: Predictions, count: int) -> str:
+    """The classes of least F-measure, where a rejected row counts against its class."""
+    precision = ratio(rows.hits, rows.predicted)
+    measures = {"Rows": rows.actual, "Precision": precision, "Recall": rows.recall}
+    measures["F-Measure"] = rows.f_measure
+    order = np.lexsort((-rows.actual, rows.f_measure))  # A class that took no part has NaN.
+    worst = order[rows.f_measure[order] < 1][:count]
+    columns = [Column(name, "g" if name == "Rows" else ".3f") for name in measures]
+    lines: list[list[Cell]] = [
+        [*(float(of[c]) for of in measures.values()), _cut(labels[c])] for c in worst
+    ]
+    return _text([*columns, Column("Class")], lines) if lines else "None has an error."
+
+
+def confused_pairs(labels: Sequence[str], rows: Predictions, count: int) -> str:
+    """The greatest cells of the confusion matrix, off its diagonal."""
+    pairs = np.array([rows.true_classes, rows.predicted_classes])
+    confused = (pairs[0] != pairs[1]) & (rows.accepted.weights > 0)
+    (true, predicted), which = np.unique(pairs[:, confused], axis=1, return_inverse=True)
+    weights = np.bincount(which.ravel(), rows.weights[confused])
+    lines: list[list[Cell]] = [
+        [plain(weights[pair]), _cut(labels[true[pair]]), _cut(labels[predicted[pair]])]
+        for pair in np.argsort(-weights, kind="stable")[:count]
+    ]
+    columns = [Column("Rows", "g"), Column("Class"), Column("Classified as")]
+    return _text(columns, lines) if lines else "No class was taken for another."
+
+
+def first_predictions(columns: Mapping[str, NDArray[Any]], count: int | None) -> str:
+    """The first rows' numbers and classes, or all for None, from the predictions' columns."""
+    shown = [columns[name][:count] for name in columns if name.startswith("predicted")]
+    numbers, total = columns["row"][:count], len(columns["row"])
+    width = len(str(numbers[-1]))
+    lines = [
+        f"{number:>{width}}  {printable(', '.join(classes))}"
+        for number, *classes in zip(numbers, *shown, strict=True)
+    ]
+    return "\n".join(lines + [f"and {total - len(lines):,} more rows"] * (total > len(lines)))
 
 
 def _joined(sections: Mapping[str, str]) -> str:

@@ -7,9 +7,9 @@ import numpy as np
 import wekaecoc
 from wekaecoc.arrays import Floats, seeded
 from wekaecoc.errors import argument, require
-from wekaecoc.evaluation.curves import sweep as sweeps
-from wekaecoc.evaluation.curves.holdout import validation_and_test
-from wekaecoc.evaluation.curves.sweep import Sweep, reject_figure
+from wekaecoc.evaluation import curves as sweeps
+from wekaecoc.evaluation.curves import Sweep, reject_figure
+from wekaecoc.evaluation.holdout import validation_and_test
 from wekaecoc.reporting.figure import Curves, Figure
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table

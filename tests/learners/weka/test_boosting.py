@@ -6,7 +6,7 @@ import pytest
 from support import printed_by, random_arff, saved, spawn, weka_reads
 
 from wekaecoc import Scheme, evaluate
-from wekaecoc.evaluation.curves.holdout import rescaled
+from wekaecoc.evaluation.holdout import rescaled
 from wekaecoc.jvm.bridge import java
 from wekaecoc.jvm.launch import weka_class_path
 from wekaecoc.learners.weka.classifier import WekaClassifier

@@ -4,20 +4,24 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wekaecoc.comparison.placeholders import Values, blanks_in, filled
 from wekaecoc.comparison.schemes import Entry, Given, with_shared_settings
-from wekaecoc.comparison.sweeps.blanks import Values, blanks_in, filled
-from wekaecoc.comparison.sweeps.hardship import Hardship
-from wekaecoc.comparison.trials import Trials
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import InputError, argument, require
+from wekaecoc.evaluation.splits import Splits
 from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.specs import BLANK
 from wekaecoc.training.choice import Choice, candidates_of
 from wekaecoc.training.scheme import Scheme, check_specs
+
+if TYPE_CHECKING:
+    from wekaecoc.comparison.trials import Trials
 
 Over = Mapping[str, Sequence[str | float]]
 """By name, the values at which a comparison is repeated."""
@@ -70,6 +74,30 @@ def _is_number(value: Any) -> bool:
 
 
 @dataclass(frozen=True)
+class Hardship:
+    """What is done to each split's training rows, before any scheme sees them."""
+
+    noise: float = 0
+    """The share of them that get another class."""
+    rows: float = 1
+    """The share of them that is kept."""
+
+    def size(self, rows: int) -> int:
+        """How many of so many training rows are kept."""
+        return max(1, _part(self.rows, rows))
+
+    def applied(self, splits: Splits, seed: int) -> Splits:
+        """The same splits, whose changes depend on the seed and the fold's number alone."""
+
+        def harder(number: int, split: Split) -> Split:
+            sampling, mislabelling = np.random.default_rng([seed % 2**64, number]).spawn(2)
+            train = sampled(split.train, self.size(len(split.train)), sampling)
+            return Split(mislabelled(train, self.noise, mislabelling), split.test)
+
+        return replace(splits, make=lambda: map(harder, count(1), splits))
+
+
+@dataclass(frozen=True)
 class Point:
     """One comparison of a sweep. Without a sweep there is one point, which has no values."""
 
@@ -82,7 +110,7 @@ class Point:
     Points that give it the same name and the same hardship share its trial.
     """
 
-    def own(self, trials: Trials) -> Trials:
+    def own(self, trials: "Trials") -> "Trials":
         """This point's part of all that ran under its hardship, by the schemes' plain names."""
         by_scheme = {name: trials.by_scheme[full] for name, full in self.trial_names.items()}
         return replace(trials, by_scheme=by_scheme)
@@ -133,3 +161,38 @@ def make_points(
 def every_entry(points: Iterable[Point]) -> dict[str, Entry]:
     """All that these points run, each once, by its trial's name."""
     return {full: p.entries[name] for p in points for name, full in p.trial_names.items()}
+
+
+def _part(share: float, whole: int) -> int:
+    return int(share * whole + 0.5)
+
+
+def sampled(rows: Rows, size: int, rng: np.random.Generator) -> Rows:
+    """A stratified sample, in the rows' own order. It lies inside any larger one."""
+    if size == len(rows):
+        return rows
+    shuffled = rng.permutation(len(rows))
+    classes = rows.true_classes[shuffled]
+    # Each class's rows are spread evenly from 0 to 1, and those that stand lowest are taken.
+    standing = np.empty(len(rows))
+    for own in (classes == c for c in np.unique(classes)):
+        standing[own] = (np.arange(own.sum()) + 0.5) / own.sum()
+    order = shuffled[np.argsort(standing, kind="stable")]
+    return rows.take(np.sort(order[:size]))
+
+
+def mislabelled(rows: Rows, share: float, rng: np.random.Generator) -> Rows:
+    """The rows in a copy of their data set, where a share of them have another class.
+
+    It is drawn evenly from the other classes that these rows have. A greater share makes the same
+    changes, and more. The copy has a digest of its own, so no cache takes it for the clean rows.
+    """
+    numbers = rng.permutation(np.unique(rows.labelled().numbers))
+    present, places = np.unique(rows.data.true_classes[numbers], return_inverse=True)
+    wrong = _part(share, len(numbers))
+    if not wrong or len(present) < 2:
+        return rows
+    others = present[(places + rng.integers(1, len(present), len(numbers))) % len(present)]
+    classes = rows.data.class_values.copy()
+    classes[numbers[:wrong]] = others[:wrong]
+    return replace(rows, data=replace(rows.data, class_values=classes))

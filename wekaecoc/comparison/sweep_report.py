@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wekaecoc.comparison import records
+from wekaecoc.comparison.placeholders import Values
 from wekaecoc.comparison.report import answer_file, axis_label, make_report
 from wekaecoc.comparison.results import Results
 from wekaecoc.comparison.schemes import distinct_names
-from wekaecoc.comparison.sweeps.blanks import Values
-from wekaecoc.comparison.sweeps.points import spelt
+from wekaecoc.comparison.sweeps import spelt
 from wekaecoc.reporting.figure import Figure, Trends
 from wekaecoc.reporting.paper import PaperTable
 from wekaecoc.reporting.report import Report

@@ -1,1 +1,0 @@
-"""Error-reject curves: sweeping the rules' thresholds, and drawing the result."""
