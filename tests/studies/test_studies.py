@@ -1,10 +1,11 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_csv
+from support import ROOT, read_csv
 
-from wekaecoc import DataWarning, Runner, load, replicate
+from wekaecoc import Runner, load, replicate
 from wekaecoc.evaluation.holdout import three_way
 from wekaecoc.studies import quickecoc
 from wekaecoc.studies.quickecoc_report import _published, _slides
@@ -94,13 +95,8 @@ def test_sets_and_tables_may_be_listed_with_commas(cli):
     ran.refused("zoo and vehicle appear in none")
 
 
-def test_a_doubt_about_a_studys_file_advises_no_flag(tmp_path):
-    names = [f"n{row}" for row in range(12)]
-    header = (
-        f"@relation zoo\n@attribute animal {{{','.join(names)}}}\n@attribute c {{a,b}}\n@data\n"
-    )
-    rows = "".join(f"{name},{'ab'[row % 2]}\n" for row, name in enumerate(names))
-    (tmp_path / "zoo.arff").write_text(header + rows, "utf-8")
-    with pytest.warns(DataWarning, match="animal has nearly a label per row") as caught:
-        Setup(tmp_path, [], [], 1, Runner()).load("zoo")
-    assert ["ignore" in str(one.message) for one in caught] == [False]
+@pytest.mark.filterwarnings("error::wekaecoc.DataWarning")
+def test_a_studys_own_file_gives_no_warning(tmp_path):
+    shutil.copy(ROOT / "arff" / "zoo.arff", tmp_path)
+    for folder in (None, tmp_path):
+        assert Setup(folder, [], [], 1, Runner()).load("zoo").attributes[0].name == "animal"

@@ -30,20 +30,14 @@ class Setup:
     runner: Runner
 
     def load(self, name: str, *, drop_empty_classes: bool = False) -> "wekaecoc.Dataset":
-        """Reads a data set. Its warnings lose their advice, as a study has no reading options."""
+        """Reads a data set. A study takes it as it is, so the reader's doubts do not apply."""
         path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
         require(
             path.is_file(),
             f"there is no {path}; add it, or name the other sets with {argument('only')}",
         )
         with warnings.catch_warnings(action="ignore", category=DataWarning):
-            data = wekaecoc.load(path, drop_empty_classes=drop_empty_classes)
-        for note in data.origin.notes:
-            warning = note.partition("; ")[0]
-            warnings.warn(
-                f"{warning}; the study takes the file as it is", DataWarning, stacklevel=2
-            )
-        return data
+            return wekaecoc.load(path, drop_empty_classes=drop_empty_classes)
 
     def settings(self, rows: dict[str, int]) -> dict[str, Any]:
         data = str(self.folder or "bundled")
