@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from benchmarks.data import Files
-from benchmarks.measure import COST, WEKAECOC, Measured, median, must_agree, once
+from benchmarks.measure import COST, STUDY, WEKAECOC, Measured, median, must_agree, once
 from wekaecoc.reporting.table import Cell, Column, Table
 
 
 def run(files: Files) -> Iterator[Table]:
-    job = [*WEKAECOC, "evaluate", files.named("yeast"), "--code", "exhaustive", "--json"]
+    job = [*WEKAECOC, "evaluate", files.named("yeast"), *STUDY, "--code", "exhaustive", "--json"]
     runs: dict[str, list[Measured]] = {"none": [], "empty": [], "filled": []}
     for turn in range(5):
         for state, found in runs.items():

@@ -4,15 +4,15 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.data import Files
-from benchmarks.measure import COST, WEKAECOC, must_agree, once
+from benchmarks.measure import COST, STUDY, WEKAECOC, must_agree, once
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _DECODE = [sys.executable, "-m", "benchmarks.decode_pairs"]
 
 
 def strategies(files: Files, rows: int, classes: int) -> Table:
-    """The whole of a 2-fold cross-validation with the default code, under each exact strategy."""
-    job = [*WEKAECOC, "evaluate", files.generated(rows, classes), "-x", 2, "--json"]
+    """The whole of a 2-fold cross-validation with the code `default`, under each exact strategy."""
+    job = [*WEKAECOC, "evaluate", files.generated(rows, classes), *STUDY, "-x", 2, "--json"]
     runs = {name: once(*job, "--strategy", name) for name in ("full", "quick", "batch")}
     lines: list[list[Cell]] = []
     for name, ran in runs.items():

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from distributed import LocalCluster
 
 from benchmarks.data import Files
-from benchmarks.measure import WEKAECOC, must_agree, once
+from benchmarks.measure import STUDY, WEKAECOC, must_agree, once
 from wekaecoc.reporting.table import Cell, Column, Table
 
-_SCHEME = ["--code", "random:100,zeros=0.3", "--stock-j48", "--json"]
+_SCHEME = [*STUDY, "--code", "random:100,zeros=0.3", "--stock-j48", "--json"]
 
 
 def run(files: Files) -> Iterator[Table]:

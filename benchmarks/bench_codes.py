@@ -19,8 +19,8 @@ CODES = (
 )
 BASELINES = ("J48", "RandomForest")
 DECODERS = (
-    *("hamming", "attenuated-hamming", "laplacian", "inverse-hamming", "linear-loss"),
-    *("exponential-loss", "loss-weighted", "weka-sum", "bradley-terry"),
+    *("likelihood", "hamming", "attenuated-hamming", "laplacian", "inverse-hamming"),
+    *("linear-loss", "exponential-loss", "loss-weighted", "weka-sum", "bradley-terry"),
 )
 
 

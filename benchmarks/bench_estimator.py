@@ -37,7 +37,7 @@ def predicting(rows: int) -> Table:
     new = blobs(rows, _CLASSES, seed=1)[0].astype(float)
     models = {
         "OutputCodeClassifier": _peer(DecisionTreeClassifier(random_state=1)).fit(X, y),
-        "ECOCClassifier, J48": ECOCClassifier(_CODE).fit(X, y),
+        "ECOCClassifier, J48": ECOCClassifier(_CODE, "hamming").fit(X, y),
     }
     speeds = {name: rows / _seconds(partial(m.predict, new)) for name, m in models.items()}
     lines: list[list[Cell]] = [
@@ -58,7 +58,7 @@ def _fitting() -> Table:
     X, y = blobs(5000, _CLASSES)
     lines: list[list[Cell]] = []
     for estimator in (LogisticRegression(), DecisionTreeClassifier(random_state=1)):
-        models = _peer(estimator), ECOCClassifier(_CODE, learner=estimator)
+        models = _peer(estimator), ECOCClassifier(_CODE, "hamming", learner=estimator)
         theirs, ours = (_seconds(partial(model.fit, scale(X), y)) for model in models)
         lines.append([type(estimator).__name__, theirs, ours, ours / theirs])
     numbers = [Column(name, ".2f") for name in ("OutputCodeClassifier", "ours", "ratio")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.data import Files
-from benchmarks.measure import WEKAECOC, once
+from benchmarks.measure import STUDY, WEKAECOC, once
 from wekaecoc.reporting.table import Cell, Column, Table
 
 
@@ -28,7 +28,9 @@ def _runs(files: Files, times: int) -> Iterator[tuple[str, list[object]]]:
 
 
 def run(files: Files) -> Iterator[Table]:
-    small, large = ({name: once(*WEKAECOC, *job) for name, job in _runs(files, n)} for n in (1, 10))
+    small, large = (
+        {name: once(*WEKAECOC, *job, *STUDY) for name, job in _runs(files, n)} for n in (1, 10)
+    )
     rows: list[list[Cell]] = [
         [name, *ran.cost, *large[name].cost, large[name].seconds / ran.seconds]
         for name, ran in small.items()

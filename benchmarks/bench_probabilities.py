@@ -18,7 +18,7 @@ _OURS = {
     "ovo weka-coupling (WEKA's -M 3 -P)": Scheme("ovo", "weka-coupling"),
     **{
         f"{decoder}{', calibrated' * calibrate}": Scheme(decoder=decoder, calibrate=calibrate)
-        for decoder in ("hamming", "exponential-loss", "bradley-terry")
+        for decoder in ("likelihood", "hamming", "exponential-loss", "bradley-terry")
         for calibrate in (False, True)
     },
 }

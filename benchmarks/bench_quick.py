@@ -61,7 +61,7 @@ def _kernel(letter: Dataset) -> Table:
         ("120 classes", "ovo", generated),
         ("letter", "default", halves),
     ]:
-        full, quick = _microseconds(Scheme(code), *data, ["full", "quick"]).values()
+        full, quick = _microseconds(Scheme(code, "hamming"), *data, ["full", "quick"]).values()
         rows.append([name, code, full, quick, quick / full])
     columns = [Column("data"), Column("code"), Column("full", ".1f"), Column("quick", ".1f")]
     return Table("kernel", "Microseconds a row with J48", [*columns, Column("ratio", ".2f")], rows)
@@ -74,7 +74,8 @@ def _fastest(letter: Dataset) -> Table:
     for name, learner in learners.items():
         data = _split(letter.X, letter.true_classes, 1500, 1000 if name in ("IBk", "SVC") else 5000)
         for code in ("ovo", "default"):
-            times = list(_microseconds(Scheme(code, learner=learner), *data, strategies).values())
+            scheme = Scheme(code, "hamming", learner=learner)
+            times = list(_microseconds(scheme, *data, strategies).values())
             over_full = [taken / times[0] for taken in times[1:]]
             rows.append([name, code, times[0], *over_full, times[-1] / min(times[:-1])])
     columns = [Column("learner"), Column("code"), *(Column(name, ".2f") for name in strategies)]
@@ -96,7 +97,7 @@ def _texts(files: Files) -> tuple[Any, Any, Any]:
 
 def _linear(files: Files) -> Table:
     X, y, new = _texts(files)
-    ours = ECOCClassifier("ova", learner=LinearSVC()).fit(X, y)
+    ours = ECOCClassifier("ova", "hamming", learner=LinearSVC()).fit(X, y)
     peer = OneVsRestClassifier(LinearSVC()).fit(X, y)
     # Hamming decoding reads the sides alone, so its classes differ from the peer's.
     seconds = [_best_seconds({"": partial(model.predict, new)})[""] for model in (peer, ours)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import Files, blobs
-from benchmarks.measure import COST, WEKAECOC, once, thrice
+from benchmarks.measure import COST, STUDY, WEKAECOC, once, thrice
 from wekaecoc.reporting.table import Cell, Column, Table
 
 _LOAD = [sys.executable, "-c", "import sys, wekaecoc; wekaecoc.load(sys.argv[1])"]
@@ -42,7 +42,7 @@ def run(files: Files) -> Iterator[Table]:
     yield Table("reading", "Reading", [*columns, Column("time over ARFF's", ".2f")], rows)
 
     model, rows = files.scratch / "model.ecoc", []
-    once(*WEKAECOC, "train", files.generated(5000, 10), "-o", model)
+    once(*WEKAECOC, "train", files.generated(5000, 10), *STUDY, "-o", model)
     for count in (100_000, 1_000_000):
         path = files.generated(count, 10)
         loaded = once(*_LOAD, path)

@@ -32,7 +32,7 @@ def _batch(files: Files) -> Table:
     for name in [*SMALL_SETS, *_MANY_CLASSES]:
         data = wekaecoc.load(files.named(name))
         for family, codes in _codes(name, len(data.labels)).items():
-            schemes = [Scheme(c, strategy=s) for c in codes for s in ("quick", "batch", "full")]
+            schemes = [Scheme(c, "hamming", s) for c in codes for s in ("quick", "batch", "full")]
             results = iter(wekaecoc.evaluate_all(data, schemes))
             for quick, batch, full in zip(results, results, results, strict=True):
                 ratio = batch.mean_evaluations / quick.mean_evaluations
@@ -50,7 +50,7 @@ def _batch(files: Files) -> Table:
 
 def _sample(files: Files) -> Table:
     strategies = ("full", "quick", "batch", "sample:0.01")
-    schemes = [Scheme("cumulative:8", strategy=strategy) for strategy in strategies]
+    schemes = [Scheme("cumulative:8", "hamming", strategy) for strategy in strategies]
     results = wekaecoc.evaluate_all(files.named("ecoli"), schemes)
     rows: list[list[Cell]] = [
         [strategy, result.mean_evaluations, _differing(result, results[0])]

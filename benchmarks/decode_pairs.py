@@ -19,7 +19,7 @@ def main() -> None:
     if method == "numpy":
         decoded = (np.where(chances > 0.5, 1.0, -1.0) @ code.matrix.T).argmax(axis=1)
     else:
-        decoded = wekaecoc.decode(chances, code, strategy=method).classes
+        decoded = wekaecoc.decode(chances, code, "hamming", strategy=method).classes
     print(decoded.tolist())
 
 

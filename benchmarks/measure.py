@@ -9,6 +9,8 @@ from typing import Any
 from wekaecoc.reporting.table import Column
 
 WEKAECOC = [sys.executable, "-m", "wekaecoc"]
+STUDY = ["--preset", "quickecoc"]
+"""What is timed where a benchmark names no decoder."""
 COST = [Column("seconds", ".2f"), Column("MB", ".0f")]
 
 
@@ -45,7 +47,7 @@ def thrice(*command: object) -> Measured:
 
 
 def evaluate(*arguments: object) -> Measured:
-    return thrice(*WEKAECOC, "evaluate", "--json", *arguments)
+    return thrice(*WEKAECOC, "evaluate", "--json", *STUDY, *arguments)
 
 
 def must_agree(ours: object, theirs: object, what: str) -> None:
