@@ -123,3 +123,37 @@ def test_whole_numbers_give_many_classes_what_sparse_products_do(spec, monkeypat
 def test_many_classes_that_the_outputs_treat_alike_are_tied():
     both = np.eye(110) + np.roll(np.eye(110), 7, axis=1)
     assert (scores(both, make_code("ova", 110)).argmax(axis=1) == both.argmax(axis=1)).all()
+
+
+def after_steps(chance, matrix, steps):
+    """One row's distribution, class by class, as the manual defines it."""
+    chance = chance.clip(0.001, 0.999)
+    q = special.softmax([6 * np.mean((row * (2 * chance - 1))[row != 0]) for row in matrix])
+    for _ in range(steps):
+        a, b = q @ (matrix > 0), q @ (matrix < 0)
+        gains = [sum((chance / a)[row > 0]) + sum(((1 - chance) / b)[row < 0]) for row in matrix]
+        q = q * gains / [sum(1 / (a + b)[row != 0]) for row in matrix]
+    return q / q.sum()
+
+
+@pytest.mark.parametrize("steps", [0, 1, 5])
+@pytest.mark.parametrize(
+    ("spec", "classes"), [("ova", 4), ("random:40,zeros=0.2", 6), ("random:600,zeros=0.95", 60)]
+)
+def test_a_fixed_number_of_steps_makes_just_those_updates(spec, classes, steps):
+    code = make_code(spec, classes)
+    chances = random_chances(np.random.default_rng(3), code, 30)
+    found = scores(chances, code, f"bradley-terry:steps={steps}")
+    for row in (0, 29):
+        assert found[row] == pytest.approx(after_steps(chances[row], code.matrix, steps), abs=2e-6)
+        alone = scores(chances[[row]], code, f"bradley-terry:steps={steps}")
+        assert alone[0] == pytest.approx(found[row], abs=1e-12)
+
+
+def test_the_most_steps_come_near_convergence_and_survive_sure_outputs():
+    code = make_code("random:60,zeros=0.2", 5)
+    chances = np.vstack([np.random.default_rng(0).random((5, 60)), code.matrix > 0])
+    found = scores(chances, code, "bradley-terry:steps=50")
+    assert found == pytest.approx(scores(chances, code), abs=0.005)
+    with pytest.raises(ValueError, match="from 0 to 50"):
+        Decoder.parse("bradley-terry:steps=51")

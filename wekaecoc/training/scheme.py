@@ -19,7 +19,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
     "accurate": {
         "code": "random:240,zeros=0.2",
         "views": "oblique:8,share=0.4",
-        "decoder": "bradley-terry:1.5",
+        "decoder": "bradley-terry:1.5,steps=5",
         # Fully grown trees that cut midway between two values. The code evens out their noise,
         # and Laplace's correction keeps a leaf of one noisy row from ruling a class out.
         "learner": "J48 -U -A -O -J -M 1 -doNotMakeSplitPointActualValue",

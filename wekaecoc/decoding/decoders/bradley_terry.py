@@ -10,14 +10,14 @@ it is extrapolated by SQUAREM (Varadhan and Roland, 2008). A class tree, on whic
 slowest, needs none: the products of the probabilities down its paths match every output exactly.
 
 Arrays here have the rows of data along their *last* axis. Every sum is exact, or adds in a fixed
-order, so a row's result does not depend on the rows beside it, even in its last bit.
+order, so a row's result does not depend on the rows beside it, even in its last bit. Only a fixed
+number of steps gives that up, for the speed of dense products.
 """
 
-import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, Literal, Self
+from functools import lru_cache, partial
+from typing import Any, Literal
 
 import numpy as np
 
@@ -40,7 +40,11 @@ _TIE = 1e-6
 """Probabilities this close to the greatest are tied with it."""
 _LEAST_LOG = -200.0
 """No probability falls further below the greatest, so that none underflows to 0."""
-_OUTPUTS_AT_ONCE = 1 << 17
+_OUTPUTS_AT_ONCE, _OUTPUTS_IN_CACHE = 1 << 17, 1 << 14
+_START_SHARPNESS = 6.0
+"""A fixed number of steps starts from the softmax of this times each class's `agreements`."""
+_DENSE_FROM = 0.1
+"""With this share of non-zero cells, dense products are the faster."""
 _MANY_CLASSES = 100
 """Up to here, every code is summed by sparse products, so that saved models keep every digit."""
 
@@ -97,15 +101,17 @@ def _row_of_ones(size: int) -> Any:
     return _sparse(np.ones((1, size), bool))
 
 
-class _BySparseProducts(_Likelihood):
-    """For any code. A sparse product adds in a fixed order."""
+class _ByProducts(_Likelihood):
+    """For any code. A sparse product adds in a fixed order, and a dense one does not."""
 
-    def __init__(self, matrix: Ints) -> None:
+    def __init__(self, matrix: Ints, *, dense: bool = False) -> None:
+        ones = partial(np.ascontiguousarray, dtype=float) if dense else _sparse
+        self._cells_of_class = np.count_nonzero(matrix, axis=1, keepdims=True)
         self._columns, self._binary = matrix.shape[1], matrix.all()
         is_on_side = np.hstack([matrix > 0, matrix < 0])
-        self._sides_of_class = _sparse(is_on_side)  # k by 2n
-        self._classes_of_side = _sparse(is_on_side.T)  # 2n by k
-        self._columns_of_class = _sparse(matrix != 0)  # k by n
+        self._sides_of_class = ones(is_on_side)  # k by 2n
+        self._classes_of_side = ones(is_on_side.T)  # 2n by k
+        self._columns_of_class = ones(matrix != 0)  # k by n
 
     def total(self, values: Floats) -> Floats:
         # Both add in order, which `sum` does not for a single row. The first is quicker to start.
@@ -121,6 +127,10 @@ class _BySparseProducts(_Likelihood):
         if not self._binary:  # Otherwise a + b is 1, and every class has the same divisor.
             q /= self._columns_of_class @ (1 / (sides[: self._columns] + sides[self._columns :]))
         return np.asarray(q)
+
+    def agreements(self, targets: Floats) -> Floats:
+        """Each class's mean of m (2P - 1) over its non-zero cells m, from -1 to 1."""
+        return np.asarray(2 * (self._sides_of_class @ targets) / self._cells_of_class - 1)
 
     def path_products(self, targets: Floats) -> Floats:
         """Each class's product of the probabilities of its sides."""
@@ -194,22 +204,17 @@ def _extrapolated(
     return likelihood.distribution(np.log(q) + 2 * length * change + length**2 * curvature), length
 
 
-def _minimise(
-    likelihood: _Likelihood,
-    targets: Floats,
-    class_count: int,
-    cycles: int,
-) -> Floats:
-    """The distributions, k by rows. Each row stops on its own, converged or after `cycles`."""
+def _minimise(likelihood: _Likelihood, targets: Floats, class_count: int) -> Floats:
+    """The distributions, k by rows. Each row stops on its own, once it has converged."""
     rows, order = np.arange(targets.shape[1]), likelihood.order
     targets = np.asarray(targets, order=order)
     q = np.full((class_count, len(rows)), 1 / class_count, order=order)
     result, longest, sides = np.empty_like(q), np.full(len(rows), 4.0), likelihood.sides(q)
     loss = likelihood.loss(sides, targets)
-    for cycle in range(1, cycles + 1):
+    for cycle in range(1, _MOST_CYCLES + 1):
         result[:, rows] = once = likelihood.updated(q, targets, sides)
         left = ~likelihood.converged(q, once)
-        if not left.any() or cycle == cycles:
+        if not left.any():
             break
         if not left.all():
             rows, longest, loss = rows[left], longest[left], loss[left]
@@ -232,6 +237,32 @@ def _minimise(
     return result
 
 
+def _after_steps(likelihood: _ByProducts, targets: Floats, steps: int) -> Floats:
+    """The distributions, k by rows. An update keeps q's scale, so only the last is normalised."""
+    q = np.exp(_START_SHARPNESS * likelihood.agreements(targets))
+    for _ in range(steps):
+        q = likelihood.stepped(q, likelihood.sides(q), targets)
+    return np.asarray(q / q.sum(axis=0))
+
+
+@lru_cache(maxsize=4)  # To make these takes longer than to decode a row.
+def _fitter(
+    code: Code, training: TrainingSummary, steps: int | None
+) -> tuple[Ints, Ints, Callable[[Floats], Floats]]:
+    """The columns that say anything, the classes in those, and what turns targets into q."""
+    columns = np.flatnonzero(training.trained & ~code.constant)
+    classes = np.flatnonzero(code.matrix[:, columns].any(axis=1))
+    matrix = code.matrix[classes][:, columns]
+    if steps is not None:
+        products = _ByProducts(matrix, dense=np.count_nonzero(matrix) > _DENSE_FROM * matrix.size)
+        return columns, classes, partial(_after_steps, products, steps=steps)
+    if _is_tree(matrix):
+        return columns, classes, _ByProducts(matrix).path_products
+    is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
+    likelihood = _ByWholeNumbers(matrix) if is_dense else _ByProducts(matrix)
+    return columns, classes, partial(_minimise, likelihood, class_count=len(matrix))
+
+
 @dataclass(frozen=True)
 class BradleyTerry(ScoringDecoder):
     """The class probabilities that best explain the outputs.
@@ -249,6 +280,11 @@ class BradleyTerry(ScoringDecoder):
     power : float, default 1
         The probabilities are raised to it, and normalised. Columns that err apart, as under views,
         give too modest ones, which a power above 1 sharpens. It changes no class.
+    steps : int, optional
+        Make this many updates, up to 50, in place of converging. They start from the softmax of 6
+        times each class's mean agreement with the outputs. With a long random code, a few are as
+        accurate, and many times faster. A row's probabilities may then differ in their last
+        digits with the rows beside it.
 
     Examples
     --------
@@ -259,44 +295,28 @@ class BradleyTerry(ScoringDecoder):
 
     name = "bradley-terry"
     power: float = 1.0
-    cycles: int = field(default=_MOST_CYCLES, init=False, repr=False)
-    """The most cycles for any row. The first makes one update, and each later one three."""
+    steps: int | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         require(0.1 <= self.power <= 10, "the power must be from 0.1 to 10")
-
-    def stopping_after(self, cycles: int) -> Self:
-        """A faster copy, which may miss the class of a close row."""
-        limited = copy.copy(self)
-        object.__setattr__(limited, "cycles", cycles)
-        return limited
+        # An update can lower a probability a thousandfold, so many more could underflow.
+        require(self.steps is None or 0 <= self.steps <= 50, "the steps must be from 0 to 50")
 
     def class_scores(self, code: Code, training: TrainingSummary, answers: Floats) -> Floats:
         """The fitted probabilities, rows by classes. See `ScoringDecoder.class_scores`."""
-        columns = np.flatnonzero(training.trained & ~code.constant)
+        columns, classes, fitted = _fitter(code, training, self.steps)
         if not len(columns):
             return np.full((len(answers), code.class_count), 1 / code.class_count)
-        matrix = code.matrix[:, columns]
-        classes = np.flatnonzero(matrix.any(axis=1))
-        fitted = self._fitter(matrix[classes])
         q = np.zeros((len(answers), code.class_count))
-        step = max(8, _OUTPUTS_AT_ONCE // max(len(columns), len(classes)))
+        at_once = _OUTPUTS_AT_ONCE if self.steps is None else _OUTPUTS_IN_CACHE
+        step = max(8, at_once // max(len(columns), len(classes)))
         for start in range(0, len(answers), step):
             rows = slice(start, start + step)
-            probabilities = positive_probability(answers[rows, columns]).clip(
-                _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY
-            )
-            q[rows, classes] = fitted(np.concatenate([probabilities.T, 1 - probabilities.T])).T
+            probabilities = positive_probability(answers[rows]).T[columns]
+            probabilities = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+            q[rows, classes] = fitted(np.concatenate([probabilities, 1 - probabilities])).T
         # Classes that the outputs treat alike differ only by rounding. Make them equal, so that
         # the tie goes to the lowest.
         greatest = q.max(axis=1, keepdims=True)
         q = np.where(q >= greatest - _TIE, greatest, q) ** self.power
         return np.asarray(q / q.cumsum(axis=1)[:, -1:])
-
-    def _fitter(self, matrix: Ints) -> Callable[[Floats], Floats]:
-        """What turns targets into distributions."""
-        if _is_tree(matrix):
-            return _BySparseProducts(matrix).path_products
-        is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
-        likelihood = _ByWholeNumbers(matrix) if is_dense else _BySparseProducts(matrix)
-        return lambda targets: _minimise(likelihood, targets, len(matrix), self.cycles)

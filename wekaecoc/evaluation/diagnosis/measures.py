@@ -18,8 +18,8 @@ from wekaecoc.metrics.predictions import ratio
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Codebook
 
-_ROUGH_CYCLES = 5
-"""With part of the code, bradley-terry stops after these, which are 13 updates."""
+_ROUGH_STEPS = 13
+"""With part of the code, bradley-terry stops after this many updates."""
 
 
 def lengths_below(columns: float) -> Iterator[int]:
@@ -53,8 +53,8 @@ class FoldFacts(Predictions):
         wrong = hard(positive_probability(decoded.answers)) == -code.matrix[held.true_classes]
         shuffles = [rng.permutation(code.columns) for _ in range(orders)]
         decoder = decoded.codebook.decoder
-        if is_rough := type(decoder) is BradleyTerry:
-            decoder, shuffles = BradleyTerry().stopping_after(_ROUGH_CYCLES), shuffles[::2]
+        if is_rough := type(decoder) is BradleyTerry and decoder.steps is None:
+            decoder, shuffles = BradleyTerry(steps=_ROUGH_STEPS), shuffles[::2]
         by_length = {}
         for length in lengths_below(code.columns if orders else 0):
             first = _correct_with(np.arange(length), held, decoder)
