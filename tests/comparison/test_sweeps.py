@@ -10,14 +10,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from support import CLEAN, read_csv, weka_reads
 
 from wekaecoc import Choice, InputError, Runner, Scheme, compare, load, run_experiment
-from wekaecoc.comparison.sweeps import Hardship
+from wekaecoc.comparison.sweeps import Point
 from wekaecoc.evaluation.splits import make_splits
 
 WEKA_OVO = "MultiClassClassifier -M 3 -W weka.classifiers.trees.J48"
 
 
 def training_rows(data, seed=1, **shares):
-    splits = Hardship(**shares).applied(make_splits(data, folds=3), seed)
+    splits = Point(shares, {}, {}).degraded(make_splits(data, folds=3), seed)
     return [split.train for split in splits]
 
 
@@ -75,7 +75,7 @@ def test_all_that_learns_sees_the_same_noisy_rows_and_test_rows_stay_clean():
     assert set(report.to_frame("folds")["Number_of_training_instances"]) == {24}
 
 
-def test_a_twin_stays_a_twin_and_no_hardship_is_the_plain_comparison():
+def test_a_twin_stays_a_twin_and_no_noise_is_the_plain_comparison():
     schemes = [WEKA_OVO, Scheme("ovo", "weka-vote")]
     report = compare("glass", schemes, folds=3, over={"noise": [0, 0.3], "rows": [1, 0.5]})
     assert report.to_frame("twins")["agree"].tolist() == [214] * 4

@@ -4,13 +4,16 @@ import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS
-from wekaecoc.comparison.progress import Progress, estimated_work
+from wekaecoc.comparison.progress import Progress
+from wekaecoc.comparison.records import prediction_rows
+from wekaecoc.comparison.report import make_report
 from wekaecoc.comparison.results import Results
+from wekaecoc.comparison.running import Comparison
 from wekaecoc.comparison.schemes import (
     Entry,
     Ours,
@@ -20,10 +23,8 @@ from wekaecoc.comparison.schemes import (
     schemes_in,
     standard_schemes,
 )
-from wekaecoc.comparison.sweep_report import Measured, prediction_rows, sweep_report
-from wekaecoc.comparison.sweeps import Hardship, Over, Point, checked_over, every_entry, make_points
+from wekaecoc.comparison.sweeps import Over, checked_over, make_points, schemes_at
 from wekaecoc.comparison.tasks import Task, make_tasks
-from wekaecoc.comparison.trials import Asked, Trials
 from wekaecoc.errors import EcocError, argument, require, user_path, whole_number
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
@@ -171,7 +172,7 @@ def compare(
     }
     given = named(schemes) if schemes else standard_schemes()
     points = make_points(over := checked_over(over), given, **shared)
-    entries, reference = every_entry(points), find_baseline(baseline, list(given))
+    entries, reference = schemes_at(points), find_baseline(baseline, list(given))
 
     splitting = {"folds": folds, "split": split, "preserve_order": preserve_order}
     tasks = make_tasks(
@@ -197,10 +198,13 @@ def compare(
     )
     has_costs = any(task.costs is not None for task in tasks)
     metrics = _metrics(named_metrics, probabilities, has_costs)
-    asked = Asked(
-        metrics, probabilities, least_cost, bool(predictions), max_columns, unknown_classes
-    )
-    files = _Files.of(out, predictions)
+    folder = None if out is None else user_path(out)
+    csv_path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
+    in_report = bool(predictions) and not csv_path
+    if folder:
+        check_folder(folder)
+    if csv_path:
+        check_writable(csv_path)
 
     versions = about()
     for entry in [*ours, *(one for one in entries.values() if not isinstance(one, Ours))]:
@@ -210,37 +214,58 @@ def compare(
     settings |= {"probabilities": probabilities, "versions": versions, "over": over}
     settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
     title = "; ".join(dict.fromkeys(task.title(runs) for task in tasks))
-    may_repeat = [task.name for task in tasks if not task.is_wekas_own]
-    work = {
-        task.name: {s: estimated_work(e, task.first, max_columns) for s, e in entries.items()}
-        for task in tasks
-    }
-    by_hardship = {
-        hardship: every_entry(point for point in points if point.hardship == hardship)
-        for hardship in dict.fromkeys(point.hardship for point in points)
-    }
-    finished: dict[Hardship, list[Trials]] = {hardship: [] for hardship in by_hardship}
-
-    def measured(point: Point) -> Measured:
-        sets = {trials.name: point.own(trials) for trials in finished[point.hardship]}
-        results = Results(point.entries, sets, chosen, reference, significance, may_repeat)
-        return Measured(point.values, results)
+    written: list[Path] = []
 
     with runner or Runner() as runner:
-        progress = Progress(runner, work, runs, [s for own in by_hardship.values() for s in own])
+        progress = Progress(runner, tasks, points, runs, max_columns)
+        comparison = Comparison(
+            metrics,
+            probabilities,
+            least_cost,
+            bool(predictions),
+            max_columns,
+            unknown_classes,
+            progress,
+        )
         for done, task in enumerate(tasks, 1):
-            for hardship, own in by_hardship.items():
-                trials = Trials(task.name, asked, task.costs, hardship, task.own_labels)
-                finished[hardship].append(trials)
-                for run in range(seed, seed + runs):
-                    trials.run(own, task.first if run == seed else task.splits(run), run, progress)
-            results = list(map(measured, points))
-            ran = [t.by_scheme.items() for own in finished.values() for t in own]
-            settings["crashed"] = sorted({name for one in ran for name, t in one if t.crashed})
-            if done < len(tasks):
+            comparison.add(task, points, range(seed, seed + runs))
+            results = [
+                Results(point, records, chosen, reference, significance)
+                for point, records in comparison.table.items()
+            ]
+            settings["crashed"] = sorted(comparison.crashed)
+            if done < len(tasks) and (folder or csv_path):
                 so_far = f"{title} (unfinished: {done} of {len(tasks)} data sets)"
-                files.write_so_far(results, so_far, settings)
-    return files.write_all(results, title, settings)
+                draft = make_report(results, metrics, so_far, settings, in_report)
+                # Figures take seconds to draw, so they wait for the end. So does any error.
+                with suppress(UnwrittenReport):
+                    _write(replace(draft, figures=[]), results, folder, csv_path, written)
+
+    report = make_report(results, metrics, title, settings, in_report)
+    _write(report, results, folder, csv_path, written)
+    return report
+
+
+def _write(
+    report: Report,
+    results: Sequence[Results],
+    folder: Path | None,
+    csv_path: Path | None,
+    written: list[Path],
+) -> None:
+    """Writes the report and the predictions. `written` tracks the files that it may replace."""
+    try:
+        if folder:
+            written[:] = write_report(report, folder, written)
+        if csv_path:
+            require(
+                csv_path.resolve() not in map(Path.resolve, written),
+                f"{csv_path} is a file of the report; give the predictions another name",
+            )
+            rows = prediction_rows(results, bool(report.settings["probabilities"]))
+            write_whole(csv_path, csv_text(rows))
+    except EcocError as error:
+        raise UnwrittenReport(str(error), report) from None
 
 
 def _require_costs(tasks: Sequence[Task], asker: str) -> None:
@@ -267,55 +292,3 @@ def _settings(tasks: Sequence[Task], entries: Mapping[str, Entry]) -> dict[str, 
     schemes = {name: recorded(entry) for name, entry in entries.items()}
     shared = {key: tasks[0].first.settings[key] for key in ("folds", "split", "preserve_order")}
     return {"data": [task.settings() for task in tasks], "schemes": schemes, **shared}
-
-
-@dataclass
-class _Files:
-    """Where the report and the predictions go, if anywhere."""
-
-    out: Path | None
-    predictions: Path | None
-    predictions_in_report: bool
-    written: list[Path] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, out: Any, predictions: Any) -> "_Files":
-        """Refuses, before any work, a place that cannot be written."""
-        folder = None if out is None else user_path(out)
-        path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
-        if folder:
-            check_folder(folder)
-        if path:
-            check_writable(path)
-        return cls(folder, path, bool(predictions) and not path)
-
-    def write_so_far(
-        self, results: list[Measured], title: str, settings: Mapping[str, Any]
-    ) -> None:
-        """Figures take seconds to draw, so they wait for the end. So does any error."""
-        with suppress(EcocError):
-            if self.out:
-                report = replace(self._report(results, title, settings), figures=[])
-                self.written = write_report(report, self.out, self.written)
-            self._write_predictions(results)
-
-    def write_all(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
-        report = self._report(results, title, settings)
-        try:
-            if self.out:
-                self.written = write_report(report, self.out, self.written)
-            self._write_predictions(results)
-        except EcocError as error:
-            raise UnwrittenReport(str(error), report) from None
-        return report
-
-    def _report(self, results: list[Measured], title: str, settings: Mapping[str, Any]) -> Report:
-        return sweep_report(results, title, settings, self.predictions_in_report)
-
-    def _write_predictions(self, results: list[Measured]) -> None:
-        if self.predictions:
-            require(
-                self.predictions.resolve() not in map(Path.resolve, self.written),
-                f"{self.predictions} is a file of the report; give the predictions another name",
-            )
-            write_whole(self.predictions, csv_text(prediction_rows(results)))

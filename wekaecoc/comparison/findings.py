@@ -1,6 +1,6 @@
-"""A comparison in sentences: first the answer, and then the remarks."""
+"""A comparison in sentences: first the answer, and then the notes on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -20,6 +20,24 @@ def _listed(names: Iterable[str]) -> str:
 
 def _p(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def at_point(results: Results, sentences: Iterable[str]) -> str:
+    """Sentences as one paragraph, which under a sweep starts with the point's values."""
+    text = " ".join(sentences)
+    return f"At {results.point}: {text}" if results.point.values else text
+
+
+def by_point(
+    sentences_of: Callable[[Results], Iterable[str]], points: Sequence[Results]
+) -> Iterator[str]:
+    """A paragraph for each point of a sweep, and then, once, the sentences that all share."""
+    each = [list(sentences_of(results)) for results in points]
+    shared = [text for first in each[:1] for text in first if all(text in own for own in each)]
+    for results, sentences in zip(points, each, strict=True):
+        if own := [text for text in sentences if text not in shared]:
+            yield at_point(results, own)
+    yield from shared
 
 
 def answer(results: Results) -> Iterator[str]:
@@ -107,7 +125,7 @@ def _against_the_baseline(results: Results) -> Iterator[str]:
 
 
 def unranked(results: Results) -> Iterator[str]:
-    """What became of each cell that has no value."""
+    """Sentences on the schemes and data sets that are left out of the ranks, or ranked last."""
     ranking = results.ranking
     for names, kept in ((results.schemes, ranking.schemes), (results.sets, ranking.data)):
         if left_out := [name for name in names if name not in kept]:
@@ -115,26 +133,26 @@ def unranked(results: Results) -> Iterator[str]:
     last = [
         f"{scheme} on {_listed(lacking)}"
         for scheme in ranking.schemes
-        if (lacking := [data for data in ranking.data if results.lack(data, scheme)])
+        if (lacking := [data for data in ranking.data if results.why_no_mean(data, scheme)])
     ]
     if last:
         yield f"Ranked last, having failed or having no {results.metric}: {'; '.join(last)}."
 
 
-def remarks(results: Results) -> Iterator[str]:
+def notes(results: Results) -> Iterator[str]:
     """Failures, what could not be tested, our best scheme against WEKA's, and the data's notes."""
-    for data, trials in results.sets.items():
-        yield from (
-            f"{data}: {s} failed: {t.error}" for s, t in trials.by_scheme.items() if t.error
-        )
-        if _lacks_folds(results, data):
+    for data in results.sets:
+        for scheme in results.schemes:
+            if error := results.error(data, scheme):
+                yield f"{data}: {scheme} failed: {error}"
+        if any(np.isnan(results.values(data, s)).any() for s in results.with_mean(data)):
             yield f"{data}: {results.metric} is undefined on some folds, which are left out."
     if results.ranking.schemes and results.baseline not in results.ranking.schemes:
         yield f"{results.baseline} has no results; choose another {argument('baseline')}."
-    single = [data for data in results.sets if len(results.distinct_splits(data)) == 1]
+    single = results.measured_once
     if single and len(results.sets) > 1:
         yield f"There is only one measurement on {_listed(single)}, so no t-test is possible there."
-    if any(len(results.distinct_splits(d)) < len(t.folds) for d, t in results.sets.items()):
+    if any(len(results.distinct_splits(d)) < len(results.folds(d)) for d in results.sets):
         yield "Some runs repeat a split. For the t-test, its repeats are averaged and count once."
     yield from (
         f"{name} has no -W, so its learner is WEKA's default, Logistic. That of wekaecoc is J48."
@@ -149,8 +167,8 @@ def remarks(results: Results) -> Iterator[str]:
         and len(single) < len(results.sets)
     ):
         yield "The best of several is picked on the same folds, which flatters its p-value."
-    for trials in results.sets.values():
-        yield from dict.fromkeys(trials.notes)
+    for data in results.sets:
+        yield from dict.fromkeys(note for fold in results.folds(data) for note in fold.notes)
 
 
 def _leaves_learner_to_weka(baseline: Learner) -> bool:
@@ -160,14 +178,10 @@ def _leaves_learner_to_weka(baseline: Learner) -> bool:
     return wrapper in words and "-W" not in words[words.index(wrapper) :]
 
 
-def _lacks_folds(results: Results, data: str) -> bool:
-    ranked = (scheme for scheme in results.schemes if not results.lack(data, scheme))
-    return any(np.isnan(results.trial(data, s).values(str(results.metric))).any() for s in ranked)
-
-
 def _against_weka(results: Results, data: str) -> str | None:
-    ranked = [scheme for scheme in results.schemes if not results.lack(data, scheme)]
-    sides = [[s for s in ranked if results.is_ours(s) == ours] for ours in (True, False)]
+    sides = [
+        [s for s in results.with_mean(data) if results.is_ours(s) == ours] for ours in (True, False)
+    ]
     if not all(sides):
         return None
     ours, weka = (max(side, key=lambda scheme: results.merit(data, scheme)) for side in sides)

@@ -1,10 +1,12 @@
 """How much of a whole comparison is done."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from wekaecoc.codes.coder import coder_for
 from wekaecoc.comparison.schemes import Entry
+from wekaecoc.comparison.sweeps import Point, by_training_rows, schemes_at
+from wekaecoc.comparison.tasks import Task
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.learners.twins import twin_of
@@ -31,25 +33,29 @@ def estimated_work(scheme: Entry, splits: Splits, max_columns: int) -> float:
 
 
 class Progress:
-    """Turns the share of each part that is done into the share of the whole comparison."""
+    """Reports the progress of each step as a share of the whole comparison's estimated work."""
 
     def __init__(
         self,
         runner: Runner,
-        work: Mapping[str, Mapping[str, float]],
+        tasks: Sequence[Task],
+        points: Sequence[Point],
         runs: int,
-        schemes: Sequence[str],
+        max_columns: int,
     ) -> None:
-        """`work` holds one run's work, by data set and then by scheme.
-
-        `schemes` names each as often as it is run.
-        """
-        self._runner, self._work = runner, work
-        self._total = runs * sum(own[scheme] for own in work.values() for scheme in schemes)
+        self._runner, schemes = runner, schemes_at(points)
+        self._work = {
+            task.name: {
+                name: estimated_work(one, task.first, max_columns) for name, one in schemes.items()
+            }
+            for task in tasks
+        }
+        each_run = [name for alike in by_training_rows(points) for name in schemes_at(alike)]
+        self._total = runs * sum(own[name] for own in self._work.values() for name in each_run)
         self._done = self._share = 0.0
 
     @contextmanager
-    def part(self, data: str, schemes: Sequence[str]) -> Iterator[Runner]:
+    def step(self, data: str, schemes: Sequence[str]) -> Iterator[Runner]:
         """A runner for one run of some schemes, which counts as done when the block ends."""
         work = sum(self._work[data][scheme] for scheme in schemes)
         place = f"set {list(self._work).index(data) + 1} of {len(self._work)}, "

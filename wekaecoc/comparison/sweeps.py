@@ -1,12 +1,11 @@
-"""The points of a sweep: every pairing of the values, with the schemes and the rows at each."""
+"""Sweeps: a comparison repeated at several values of label noise, sample size or a placeholder."""
 
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +19,6 @@ from wekaecoc.specs import BLANK
 from wekaecoc.training.choice import Choice, candidates_of
 from wekaecoc.training.scheme import Scheme, check_specs
 
-if TYPE_CHECKING:
-    from wekaecoc.comparison.trials import Trials
-
 Over = Mapping[str, Sequence[str | float]]
 """By name, the values at which a comparison is repeated."""
 
@@ -30,7 +26,7 @@ MOST_POINTS = 1000
 _SHARES = {"noise": "from 0 to 1", "rows": "above 0, and up to 1"}
 
 
-def spelt(values: Values) -> str:
+def spelt(values: Mapping[str, object]) -> str:
     """Such as "n=10, noise=0.2"."""
     return ", ".join(f"{name}={value}" for name, value in values.items())
 
@@ -73,47 +69,43 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
-@dataclass(frozen=True)
-class Hardship:
-    """What is done to each split's training rows, before any scheme sees them."""
-
-    noise: float = 0
-    """The share of them that get another class."""
-    rows: float = 1
-    """The share of them that is kept."""
-
-    def size(self, rows: int) -> int:
-        """How many of so many training rows are kept."""
-        return max(1, _part(self.rows, rows))
-
-    def applied(self, splits: Splits, seed: int) -> Splits:
-        """The same splits, whose changes depend on the seed and the fold's number alone."""
-
-        def harder(number: int, split: Split) -> Split:
-            sampling, mislabelling = np.random.default_rng([seed % 2**64, number]).spawn(2)
-            train = sampled(split.train, self.size(len(split.train)), sampling)
-            return Split(mislabelled(train, self.noise, mislabelling), split.test)
-
-        return replace(splits, make=lambda: map(harder, count(1), splits))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Point:
-    """One comparison of a sweep. Without a sweep there is one point, which has no values."""
+    """One combination of a sweep's values. Without a sweep there is one point, with no values."""
 
     values: Values
-    hardship: Hardship
-    entries: Mapping[str, Entry]
-    trial_names: Mapping[str, str]
-    """For each scheme, its name with the values that fill its blanks.
+    schemes: Mapping[str, Entry]
+    """By name, with their placeholders filled."""
+    full_names: Mapping[str, str]
+    """Each scheme's name with the values of its own placeholders, as in "random:{n} at n=10".
 
-    Points that give it the same name and the same hardship share its trial.
+    A scheme is run once for all the points that have the same full name and training rows.
     """
 
-    def own(self, trials: "Trials") -> "Trials":
-        """This point's part of all that ran under its hardship, by the schemes' plain names."""
-        by_scheme = {name: trials.by_scheme[full] for name, full in self.trial_names.items()}
-        return replace(trials, by_scheme=by_scheme)
+    def __str__(self) -> str:
+        return spelt(self.values)
+
+    @property
+    def noise_and_rows(self) -> tuple[float, float]:
+        """The share of training labels that is changed, and the share of rows that is kept."""
+        return float(self.values.get("noise", 0)), float(self.values.get("rows", 1))
+
+    def sample_size(self, rows: int) -> int:
+        """How many of so many training rows are kept."""
+        return max(1, _part(self.noise_and_rows[1], rows))
+
+    def degraded(self, splits: Splits, seed: int) -> Splits:
+        """The splits with their training rows subsampled and mislabelled. Test rows stay.
+
+        The changes depend only on the seed and the fold's number.
+        """
+
+        def changed(number: int, split: Split) -> Split:
+            sampling, mislabelling = np.random.default_rng([seed % 2**64, number]).spawn(2)
+            train = sampled(split.train, self.sample_size(len(split.train)), sampling)
+            return Split(mislabelled(train, self.noise_and_rows[0], mislabelling), split.test)
+
+        return replace(splits, make=lambda: map(changed, itertools.count(1), splits))
 
 
 def make_points(
@@ -152,15 +144,22 @@ def make_points(
             require(full == name or full not in schemes, f"two schemes have the name '{full}'")
             if full not in made:
                 made[full] = entry(name, own)
-        hardship = Hardship(**{name: float(values[name]) for name in _SHARES if name in values})
         entries = {name: made[full] for name, full in full_names.items()}
-        points.append(Point(values, hardship, entries, full_names))
+        points.append(Point(values, entries, full_names))
     return points
 
 
-def every_entry(points: Iterable[Point]) -> dict[str, Entry]:
-    """All that these points run, each once, by its trial's name."""
-    return {full: p.entries[name] for p in points for name, full in p.trial_names.items()}
+def schemes_at(points: Iterable[Point]) -> dict[str, Entry]:
+    """Every distinct scheme of these points, by its full name."""
+    return {full: p.schemes[name] for p in points for name, full in p.full_names.items()}
+
+
+def by_training_rows(points: Iterable[Point]) -> list[list[Point]]:
+    """The points in groups that have the same label noise and the same sample of rows."""
+    groups: dict[tuple[float, float], list[Point]] = {}
+    for point in points:
+        groups.setdefault(point.noise_and_rows, []).append(point)
+    return list(groups.values())
 
 
 def _part(share: float, whole: int) -> int:

@@ -11,9 +11,8 @@ from wekaecoc.arrays import Floats
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
-from wekaecoc.evaluation.classes import check_classes, warn_of_classes
+from wekaecoc.evaluation.crossvalidation import checked_splits
 from wekaecoc.evaluation.groups import grouped_rows, refuse_shared_groups
-from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits
 from wekaecoc.evaluation.unknown import Labels, under_header
 from wekaecoc.reading.costs import read_costs
@@ -121,21 +120,18 @@ def make_tasks(
 
     tasks, fewest = [], min(map(len, loaded))
     for name, dataset in sets.items():
-        check_classes(dataset)
         own, labels = splitting | {"test": tests[name], "groups": groups[name]}, None
         if unknown_classes and tests[name] is not None:
             refuse_shared_groups(dataset, groups[name], tests[name])
             own["test"], labels = under_header(
                 tests[name], grouped_rows(dataset, groups[name]).data
             )
-        first = make_splits(dataset, seed=seed, **own)
+        first, notes = checked_splits(dataset, seed=seed, **own)
         require(
             first.settings["folds_from"] != GIVEN_PAIRS or len(dataset) == fewest,
             f"{argument('folds')} gives the same row numbers to every data set, but one has "
             f"{fewest} rows, and {name} has {len(dataset)}; give the splitter itself",
         )
-        refuse_leaks(grouped_rows(dataset, groups[name]), first.make)
-        notes = [*first.data.origin.notes, *warn_of_classes(dataset, len(first))]
         matrix = read_costs(costs[name], dataset)
         tasks.append(Task(name, dataset, own, first, matrix, notes, labels))
     return tasks

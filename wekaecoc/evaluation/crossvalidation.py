@@ -3,19 +3,27 @@
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple, TypeVar, cast
 
+import numpy as np
+
+from wekaecoc.arrays import Floats
 from wekaecoc.data.rows import Rows
+from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
 from wekaecoc.evaluation.groups import Groups, grouped_rows
 from wekaecoc.evaluation.leaks import refuse_leaks
+from wekaecoc.evaluation.result import FoldResult
 from wekaecoc.evaluation.splits import Folds, Splits, make_splits
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
-from wekaecoc.learners.learner import step_of, threads_for
+from wekaecoc.learners.learner import Learner, step_of, threads_for
+from wekaecoc.prediction.decision import Decision
+from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import AnyPlan
 from wekaecoc.training.fitted import FittedScheme
@@ -107,6 +115,40 @@ def cross_validate(
                     raise
                 traceback.clear_frames(error.__traceback__)
                 results[place] = cast(Exception, error)
+    return results
+
+
+def run_baseline(
+    learner: Learner, splits: Splits, runner: Runner, costs: Floats | None
+) -> list[FoldResult]:
+    """Each split's result for a learner that learns all the classes at once, with no code.
+
+    With `costs`, it predicts the class of least expected cost.
+    """
+    start = time.perf_counter()
+    tested: list[tuple[Rows, Floats]] = []
+    decisions: list[Decision] = []
+
+    def progress(count: int, share: float) -> None:
+        done = (len(decisions) + share * count) / len(splits)
+        runner.report(f"{splits.data.name}, {learner.short_name}", done)
+
+    # WEKA trains the folds of one data set side by side. Under label noise, each has its own.
+    for _, group in groupby(splits, lambda split: split.train.data):
+        some = list(group)
+        decisions += learner.alone(some, runner.jobs, partial(progress, len(some)))
+        tested += [(test, train.class_weights()) for train, test in some]
+    seconds = {"train": (time.perf_counter() - start) / len(splits), "predict": 0.0}
+    results = []
+    for (test, class_weights), decision in zip(tested, decisions, strict=True):
+        if costs is not None:
+            if decision.probabilities is None:
+                raise InputError(
+                    f"{learner.short_name} gives no probabilities, as least cost needs"
+                )
+            cheap = cheapest(decision.probabilities, costs)
+            decision = replace(decision, classes=np.where(decision.classes < 0, NO_CLASS, cheap))
+        results.append(FoldResult(test, decision, seconds, class_weights))
     return results
 
 

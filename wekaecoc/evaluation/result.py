@@ -49,20 +49,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class FoldResult:
-    """A fitted scheme's outcome on one split's test rows."""
+    """The outcome on one split's test rows, of a fitted scheme or of a baseline."""
 
     rows: Rows
-    code: Code
-    policy: Policy
-    """As it was fitted."""
-    chosen_by: Rule | None
-    class_weights: Floats
-    """Of the training rows."""
-    every_column: str | None
-    """Why every column was evaluated, if it was."""
     decision: Decision
     seconds: Mapping[str, float]
-    sources: Counter[str]
+    class_weights: Floats
+    """The summed weights of each class's training rows."""
+    code: Code | None = None
+    """A baseline has none, and leaves the fields below empty too."""
+    policy: Policy | None = None
+    """With its fitted temperature and reject rule."""
+    chosen_by: Rule | None = None
+    every_column: str | None = None
+    """Why every dichotomizer was evaluated, if it was."""
+    sources: Counter[str] = field(default_factory=Counter)
     chosen: Chosen | None = None
     has_copy: Flags | None = None
     """For each row, whether a training row has the same features, where that is known."""
@@ -81,9 +82,18 @@ class FoldResult:
         trained, start = fitted.dichotomizers, time.perf_counter()
         decision = fitted.decide(outputs, rows, requested, progress)
         seconds = {"train": fit_seconds + trained.seconds, "predict": time.perf_counter() - start}
-        learned = fitted.code, fitted.policy, fitted.chosen_by, fitted.class_weights
-        why = fitted.why_every_column(requested)
-        return cls(rows, *learned, why, decision, seconds, Counter(trained.sources), fitted.chosen)
+        return cls(
+            rows,
+            decision,
+            seconds,
+            fitted.class_weights,
+            fitted.code,
+            fitted.policy,
+            fitted.chosen_by,
+            fitted.why_every_column(requested),
+            Counter(trained.sources),
+            fitted.chosen,
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -422,38 +432,41 @@ def pooled(
     notes: Sequence[str] = (),
     own_labels: Labels | None = None,
 ) -> Evaluation:
-    """The folds' rows together. `own_labels` are those of test rows from `under_header`."""
+    """A scheme's folds as one result. `own_labels` are those that `under_header` gave."""
     numbers = np.concatenate([fold.rows.numbers for fold in folds])
     order = np.argsort(numbers, kind="stable")
     actual = np.concatenate([fold.rows.true_classes for fold in folds])[order]
     weights = np.concatenate([fold.rows.weights for fold in folds])[order]
     fold_numbers = np.repeat(np.arange(1, len(folds) + 1), [len(fold.rows) for fold in folds])
     decision, first = Decision.joined([fold.decision for fold in folds], order), folds[0]
+    codes = tuple(fold.code for fold in folds if fold.code is not None)
+    policies = [fold.policy for fold in folds if fold.policy]
     unknown, is_unknown = None, np.zeros(len(actual), bool)
     if certainty_of(decision) is not None:
-        unknown = unknown_labels([(f.rows, f.class_weights) for f in folds], own_labels)[order]
+        by_fold = [unknown_labels(fold.rows, fold.class_weights, own_labels) for fold in folds]
+        unknown = np.concatenate(by_fold)[order]
         is_unknown = has_label(unknown)
         actual[is_unknown] = -1
 
     def mean_cost(predicted: Ints, price: float) -> float | None:
-        rows = Predictions(first.code.class_count, actual, predicted, weights)
+        rows = Predictions(codes[0].class_count, actual, predicted, weights)
         rows = as_one_more_class(rows, is_unknown).labelled()
         return finite(rows.share(rows.incorrect + price * rows.rejected))
 
     cost = None
-    asked = first.chosen_by or first.policy.rule
+    asked = first.chosen_by or policies[0].rule
     if asked and (price := asked.price) is not None and decision.unrejected is not None:
         cost = {
             "of_a_reject": price,
             "per_row": mean_cost(decision.classes, price),
             "per_row_without_reject": mean_cost(decision.unrejected, price),
-            "thresholds": [_thresholds(fold.policy.rule) for fold in folds],
+            "thresholds": [_thresholds(policy.rule) for policy in policies],
         }
     copies = [fold.has_copy for fold in folds if fold.has_copy is not None]
     priors = np.array([fold.class_weights + 1 for fold in folds])
     return Evaluation(
         first.rows.data.labels,
-        first.code,
+        codes[0],
         decision,
         {part: sum(fold.seconds[part] for fold in folds) for part in ("train", "predict")},
         settings,
@@ -464,11 +477,11 @@ def pooled(
         _sources=sum((fold.sources for fold in folds), Counter[str]()),
         _cost=cost,
         _versions=versions,
-        _codes=tuple(fold.code for fold in folds),
+        _codes=codes,
         _numbers=numbers[order],
         _priors=priors / priors.sum(axis=1, keepdims=True),
-        _costs=first.policy.costs,
-        _learned=_learned(first.chosen_by, [fold.policy for fold in folds])
+        _costs=policies[0].costs,
+        _learned=_learned(first.chosen_by, policies)
         | chosen_facts([fold.chosen for fold in folds if fold.chosen]),
         _notes=list(notes),
         _unknown=unknown,

@@ -1,6 +1,5 @@
 """Test rows of a class that training never saw. Each is right only if it is rejected."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -39,17 +38,14 @@ def under_header(source: object, like: Dataset) -> tuple[Dataset, Labels]:
     return with_labels(data, {data.class_index: like.labels}), _labels_of(data)
 
 
-def unknown_labels(tested: Sequence[tuple[Rows, NDArray[Any]]], own: Labels | None) -> Labels:
-    """For the test rows of each fold in turn: the label, if that fold had no training row of it.
+def unknown_labels(test: Rows, class_weights: Floats, own_labels: Labels | None) -> Labels:
+    """Each test row's label if its class has no weight among the training rows, and else None.
 
-    Each fold's rows come with its training weight of each class. `own` is from `under_header`.
+    `own_labels` are those that `under_header` gave, if the test rows came through it.
     """
-    own = _labels_of(tested[0][0].data) if own is None else own
-    parts = []
-    for rows, class_weights in tested:
-        is_trained = np.append(class_weights > 0, False)[rows.true_classes]
-        parts.append(np.where(is_trained, np.array(None), own[rows.numbers]))
-    return np.concatenate(parts)
+    labels = _labels_of(test.data) if own_labels is None else own_labels
+    is_trained = np.append(class_weights > 0, False)[test.true_classes]
+    return np.where(is_trained, np.array(None), labels[test.numbers])
 
 
 def as_one_more_class(rows: Predictions, is_unknown: Flags) -> Predictions:
