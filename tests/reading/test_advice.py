@@ -56,8 +56,9 @@ BY_FLAG = {
         "clean.csv -T d.xlsx",
         ["--sheet"],
     ),
-    "dates in Parquet": (
-        pd.read_csv(TRAPS / "clean.csv").assign(day=pd.Timestamp(0)).iloc[:, [3, 0, 1, 2]],
+    "either way round": (each_line("01/02/2021,{}", "day,{}"), "d.csv", ["--date-format"]),
+    "durations in Parquet": (
+        pd.read_csv(TRAPS / "clean.csv").assign(day=pd.Timedelta(0)).iloc[:, [3, 0, 1, 2]],
         "d.parquet -T d.parquet",
         ["--ignore"],
     ),

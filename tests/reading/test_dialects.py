@@ -210,8 +210,8 @@ def test_a_test_table_with_no_header_goes_by_place(tmp_path):
         (lambda n: n + 1, None),
         (lambda n: f"plot {n}", "string='extra'.*ignore='extra'"),
         *(
-            (lambda n, f=form: f"{pd.Timestamp(0) + pd.Timedelta(days=n):{f}}", "a label per row")
-            for form in ("%Y-%m-%d", "%d.%m.%Y", "%d. %m. %y %H.%M", "%m/%d/%Y", "%d %b %Y")
+            (lambda n, f=form: f"{pd.Timestamp(0) + pd.Timedelta(days=n):{f}}", None)
+            for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y")
         ),
         (lambda n: n % 7, None),
         (lambda n: n * 7 % 60 * 50, None),

@@ -60,7 +60,7 @@ def test_a_sheets_own_types(tmp_path):
     day = datetime.datetime(2020, 1, 2)
     data = load(workbook(tmp_path, rows=[["day", "wet", 2020, "y"], [day, True, 0.1 + 0.7, 2.0]]))
     assert data.to_frame().iloc[0].to_dict() == {
-        "day": "2020-01-02 00:00:00",
+        "day": day,
         "wet": "TRUE",
         "2020": 0.1 + 0.7,
         "y": "2",

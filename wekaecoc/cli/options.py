@@ -70,6 +70,9 @@ SECTIONS: dict[str, dict[str, Flag]] = {
             "--separator", "CHAR", "A table's separator: ';', tab, space...  [default: found]"
         ),
         "decimal": Flag("--decimal", "CHAR", "A table's decimal mark.  [default: found]"),
+        "date_format": Flag(
+            "--date-format", "FORMAT", "Such as %d/%m/%Y. May repeat.  [default: found]", _Words
+        ),
         "first_index": Flag("--first-index", "0|1", "Where a LibSVM file's indices start.", int),
         "encoding": Flag("--encoding", "NAME", "The files' text encoding.  [default: utf-8]"),
     },

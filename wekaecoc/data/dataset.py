@@ -51,6 +51,8 @@ class Attribute(Lasting):
     date_format: str = field(default="", compare=False, repr=False)
     bags: Bags | None = field(default=None, compare=False, repr=False)
     weight: float = field(default=1.0, compare=False, repr=False)
+    strftime: str = field(default="", compare=False, repr=False)
+    """How a table wrote its dates. Those that ARFF declared have WEKA's `date_format` alone."""
 
 
 @dataclass(frozen=True, eq=False)

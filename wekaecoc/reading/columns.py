@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,15 @@ from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.reading.labels import whole_form
+from wekaecoc.reading.matching import location
 from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
 
 MAY_BE_MISSING = NOT_AVAILABLE | {"", "?", "none", "-", "."}
 """Cells, in lower case, that do not tell whether their column holds numbers."""
 
-_LOOKS_NUMERIC = re.compile(r"[-+\u2212$€£]?\s?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?\s?[%€]?")
+UNIT = re.compile(r"\s?([%$€£¥₹])\s?")
+"""A percent sign or a currency's."""
+_LOOKS_NUMERIC = re.compile(r"[-+\u2212]?\s?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)?")
 _DATE = re.compile(r"\d{1,4}[.\s]\s?\d{1,2}[.\s]\s?\d")
 _THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 OTHER_MARK = {".": ",", ",": "."}
@@ -54,9 +58,16 @@ def as_labels(column: pd.Series, blanks: Collection[str]) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object)), column.index)
 
 
+def _without_unit(cell: str) -> str:
+    """`5` for `5%` or `$5`, and `-5` for an accountant's `($5)`."""
+    if not (unit := UNIT.search(cell)) or re.search(rf"\d{UNIT.pattern}\d", cell):
+        return cell
+    return re.sub(r"^\((.*)\)$", r"-\1", cell.replace(unit[0], "", 1))
+
+
 def looks_numeric(cell: str) -> bool:
     """Whether a cell is meant as a number, in any spelling. A date with dots is not."""
-    return bool(_LOOKS_NUMERIC.fullmatch(cell)) and not _DATE.match(cell)
+    return bool(_LOOKS_NUMERIC.fullmatch(_without_unit(cell))) and not _DATE.match(cell)
 
 
 def is_numeric(cells: Iterable[str]) -> bool:
@@ -97,7 +108,10 @@ def find_decimal_mark(
     # Between commas, "1,5" may be a list of labels, unless training says that it is a number.
     marks = "." if separator == "," and like is None else ".,"
     for sample in samples:
-        filled = {name: [c for c in cells if c not in blanks] for name, cells in sample.items()}
+        filled = {
+            name: [_without_unit(cell) for cell in cells if cell not in blanks]
+            for name, cells in sample.items()
+        }
         numeric = {name: cells for name, cells in filled.items() if is_numeric(cells)}
         shown = [m for m in marks if any(shows_mark(cells, m) for cells in numeric.values())]
         if shown:
@@ -148,15 +162,31 @@ def _ungrouped(cells: Sequence[str], mark: str, *, mark_is_given: bool) -> list[
 
 def _advice(cell: str, mark: str) -> str:
     other = OTHER_MARK[mark]
-    if plain_numbers(_ungrouped([cell], other, mark_is_given=False), other) is None:
+    if plain_numbers(_ungrouped([_without_unit(cell)], other, mark_is_given=False), other) is None:
         return f"correct it, or give {argument('missing', short(cell))} if it is a missing value"
     advice = f"if '{other}' is its decimal mark, give {argument('decimal', other)}"
-    if not shows_mark([cell], other):
+    if not shows_mark([_without_unit(cell)], other):
         advice += f", and if it groups thousands, {argument('decimal', mark)}"
     return advice
 
 
-def _as_numbers(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+def _in_one_unit(numbers: Floats, cells: Sequence[str], name: str, reading: Reading) -> Floats:
+    """The cells' numbers with 63% as 0.63. Two currencies are refused, and so is 70 beside 63%."""
+    units = np.array([unit[1] if (unit := UNIT.search(cell)) else "" for cell in cells])
+    is_percent = units == "%"
+    is_telling = (units != "") | (is_percent.any() & (np.abs(numbers) > 1))
+    examples = list(dict(zip(units[is_telling], np.array(cells)[is_telling], strict=True)).values())
+    require(
+        len(examples) < 2,
+        f"{reading.source}: {short(name)} has both {' and '.join(examples[:2])}; "
+        "write all its numbers in one unit",
+    )
+    # Dividing would miss the float that 0.089 is, from 8.9.
+    numbers[is_percent] = [float(Decimal(str(one)).scaleb(-2)) for one in numbers[is_percent]]
+    return numbers
+
+
+def as_numbers(name: str, column: pd.Series, reading: Reading) -> pd.Series:
     """A column of text as floats. Words such as NA are missing, and any other word is refused."""
     mark = reading.origin.decimal
     cells = column.cat.categories.tolist()
@@ -165,22 +195,21 @@ def _as_numbers(name: str, column: pd.Series, reading: Reading) -> pd.Series:
     present = [cell for cell, absent in zip(cells, is_absent, strict=True) if not absent]
     numbers = plain_numbers(present, mark)
     if numbers is None:
-        plain = _ungrouped(
-            present,
-            mark,
-            mark_is_given=mark in (reading.options.decimal, _trained_mark(reading.like)),
-        )
+        is_given = mark in (reading.options.decimal, _trained_mark(reading.like))
+        is_given |= mark == "." and any(re.search(r"[$£¥]\d+,\d{3}", cell) for cell in present)
+        plain = _ungrouped(list(map(_without_unit, present)), mark, mark_is_given=is_given)
         if (numbers := plain_numbers(plain, mark)) is None:
             pairs = zip(present, plain, strict=True)
             cell = next(typed for typed, read in pairs if plain_numbers([read], mark) is None)
-            line = (column == cell).idxmax()
+            where = location(column.index, int(np.argmax(column == cell)), reading)
             advice = _advice(cell, mark)
             if reading.like is None:
                 advice += f"; or give {argument('nominal', name)} if they are labels"
             raise InputError(
-                f"{reading.source}, line {line}: '{short(cell)}' is not a number, "
+                f"{where}: '{short(cell)}' is not a number, "
                 f"but {short(name)} holds numbers; {advice}"
             )
+        numbers = _in_one_unit(numbers, present, name, reading)
     for code in np.flatnonzero(is_absent):
         reading.not_available[name, cells[code]] += int((codes == code).sum())
     values = np.full(len(cells) + 1, np.nan)  # The last is for an empty cell, whose code is -1.
@@ -219,7 +248,7 @@ def typed(name: str, column: pd.Series, reading: Reading) -> pd.Series:
         return column
     kind, mark = reading.kinds.get(name), reading.origin.decimal
     if kind == "numeric" or (kind is None and _holds_numbers(column, mark)):
-        return _as_numbers(name, column, reading)
+        return as_numbers(name, column, reading)
     if reading.like is None and kind != "string":
         return _with_whole_numbers_merged(column, mark)
     return column

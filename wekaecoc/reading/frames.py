@@ -1,6 +1,5 @@
 """Frames of pandas and Polars, Parquet files and dense arrays as data sets."""
 
-import itertools
 import sys
 from base64 import b64decode
 from collections.abc import Collection, Sequence
@@ -14,15 +13,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import infer_dtype, is_list_like, is_object_dtype
 
-from wekaecoc.arrays import Floats
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
-from wekaecoc.reading import matching
+from wekaecoc.reading import columns, dates, matching
 from wekaecoc.reading.files import read_by
 from wekaecoc.reading.labels import label_of, spellings
-from wekaecoc.reading.options import Reading, short
+from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
 
 
 def _scalars(values: Any) -> Sequence[object]:
@@ -62,9 +61,80 @@ def widened(values: Floats, precision: object, missing: Collection[str]) -> Floa
     return np.asarray(values)
 
 
+def _distinct_texts(column: pd.Series, reading: Reading) -> tuple[Ints, list[str]]:
+    """Each row's index, or -1, among the distinct cells that may be dates."""
+    codes, distinct = pd.factorize(column)
+    cells = np.array([label_of(value).strip() for value in distinct], object)
+    blanks = {"", "?", *reading.options.missing}
+    is_kept = np.array([not (c in blanks or c.lower() in NOT_AVAILABLE) for c in cells], bool)
+    new_codes = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
+    return np.append(new_codes, -1)[codes], cells[is_kept].tolist()
+
+
+def find_dates(name: str, column: pd.Series, reading: Reading) -> None:
+    """Records a training column's format, if it holds dates and no option says otherwise."""
+    if name in reading.kinds:
+        return
+    found = dates.ISO if column.dtype.kind == "M" else ""
+    if column.dtype.kind == "O" or (reading.options.date_format and column.dtype.kind in "iu"):
+        found = dates.format_of(name, _distinct_texts(column, reading)[1], reading)
+    if found:
+        reading.kinds[name], reading.date_formats[name] = "date", found
+
+
+def _times(column: pd.Series, attribute: Attribute, reading: Reading) -> Floats:
+    """A date attribute's values. Only one that ARFF declared needs Java."""
+    name, date_format = attribute.name, attribute.strftime
+    if date_format and column.dtype.kind == "M":
+        return dates.milliseconds(column)
+    codes, cells = _distinct_texts(column, reading)
+    if date_format and reading.like is not None:
+        date_format = dates.format_of(name, cells, reading, date_format)
+    if date_format:
+        times = dates.times_of(cells, date_format)
+    else:
+        times = np.array([parse_date(cell, attribute) for cell in cells], float)
+    for code in np.flatnonzero(np.isnan(times)):
+        where = matching.location(column.index, int(np.argmax(codes == code)), reading)
+        way = f"give {argument('missing', short(cells[code]))} if it is a missing value"
+        if reading.like is None:
+            way += f"; or give {argument('nominal', name)} if they are labels"
+        elif date_format and not reading.shares_flags:
+            way += f"; or give {argument('date_format')}"
+        raise InputError(
+            f"{where}: '{short(cells[code])}' does not fit {name}, which has dates as "
+            f"{date_format or attribute.date_format}; correct it, or {way}"
+        )
+    return np.asarray(np.append(times, np.nan)[codes])
+
+
+def _with_units_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A frame's column as numbers, if it is text such as 63% or $5 and no option says otherwise."""
+    kind = reading.kinds.get(name)
+    if kind not in (None, "numeric") or infer_dtype(column) not in (
+        "string",
+        "mixed",
+        "mixed-integer",
+    ):
+        return column
+    texts = column.dropna().map(label_of)
+    if not columns.UNIT.search("".join(texts)):
+        return column
+    labels = columns.as_labels(column.map(label_of, "ignore"), ["", "?", *reading.options.missing])
+    if kind is None and not columns.is_numeric(texts):
+        return column
+    if reading.like is not None:
+        reading.origin.decimal = reading.like.origin.decimal
+    reading.origin.decimal = reading.options.decimal or reading.origin.decimal
+    return columns.as_numbers(name, labels, reading)
+
+
 def attribute_of(name: str, column: pd.Series, reading: Reading) -> Attribute:
     """Numbers make a numeric attribute and all else a nominal one, unless options say otherwise."""
     missing, kind = reading.options.missing, reading.kinds.get(name)
+    if kind == "date":
+        found = reading.date_formats[name]
+        return Attribute(name, kind, date_format=dates.FOR_WEKA, strftime=found)
     if kind is None:
         # Objects may turn out to be numbers, such as Decimals, or those beside a missing word.
         labels_alone = ["categorical"] if missing else ["categorical", "string"]
@@ -78,6 +148,8 @@ def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[
     """A column's values as WEKA holds them, and the attribute with any new labels or texts."""
     missing, name = reading.options.missing, attribute.name
     require(attribute.kind != "relational", f"{name} is relational; give ARFF")
+    if attribute.kind == "date":
+        return _times(column, attribute, reading), attribute
     if attribute.kind == "numeric":
         numbers = _inferred(column, missing)
         if numbers.dtype.kind not in "iufb" and infer_dtype(numbers) != "boolean":
@@ -89,17 +161,9 @@ def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[
     labels, known = list(attribute.labels), spellings(attribute.labels, reading.origin.decimal)
     respell = None if reading.like is None else reading.like.origin.respell
 
-    def encode(code: int, value: object) -> float:
+    def encode(value: object) -> float:
         if (text := label_of(value)) in missing:
             return np.nan
-        if attribute.kind == "date":
-            if (time := parse_date(text, attribute)) is None:
-                where = matching.location(column.index, int(np.argmax(codes == code)), reading)
-                raise InputError(
-                    f"{where}: '{short(text)}' does not fit {name}, which in training had dates; "
-                    "correct it, or write ?"
-                )
-            return time
         if text not in known and respell and respell(value, reading.origin.format) in known:
             text = respell(value, reading.origin.format)
         if text not in known:
@@ -108,7 +172,7 @@ def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[
         return known[text]
 
     # A missing value has the code -1.
-    values = np.array([*itertools.starmap(encode, enumerate(_scalars(distinct))), np.nan])[codes]
+    values = np.array([*map(encode, _scalars(distinct)), np.nan])[codes]
     if attribute.kind == "string":
         return values, replace(attribute, texts=tuple(labels))
     return values, replace(attribute, labels=tuple(labels))
@@ -265,11 +329,12 @@ def read(
     if like is None:
         for name, kind in frame.dtypes.items():
             is_nested = kind.kind in "OV" and any(map(is_list_like, frame[name].dropna().head(1)))
-            if is_nested or (kind.kind in "mMc" and name not in reading.origin.labelled):
+            if is_nested or (kind.kind in "mc" and name not in reading.origin.labelled):
                 raise InputError(
                     f"{reading.source}: {name} holds {'nested' if is_nested else kind} values; "
                     f"turn them into numbers, or {matching.leave_out(name, reading)}"
                 )
+            find_dates(name, frame[name], reading)
         frame = frame.astype(dict.fromkeys(reading.origin.labelled, "category"))
         classes = frame[reading.class_name]
         is_unchosen = y is None and reading.options.target is None and hasattr(source, "columns")
@@ -277,4 +342,6 @@ def read(
         is_measured = classes.dtype.kind == "f" and classes[classes % 1 > 0].nunique() > 10
         if not (is_unchosen and is_measured):
             check_classes(classes, reading.class_name, reading)
+    for name in frame.columns[[kind.kind == "O" for kind in frame.dtypes]]:
+        frame[name] = _with_units_read(name, frame[name], reading)
     return to_dataset(frame, reading, row_weights(weights, len(frame)))

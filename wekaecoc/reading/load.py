@@ -130,6 +130,7 @@ def load(
     unknown_classes: bool = False,
     feature: Choice | Sequence[Choice] = (),
     first_index: int | None = None,
+    date_format: str | Sequence[str] = (),
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -138,7 +139,8 @@ def load(
     source : path, str, DataFrame, array, sparse matrix, Dataset or Instances
         An ARFF, KEEL, LibSVM, Excel or Parquet file or a text table such as CSV, any of which may
         be gzipped; a name from `datasets`; rows in memory; or python-weka-wrapper3's Instances.
-        In a frame of pandas or Polars, text, booleans and categories become nominal attributes.
+        In a frame of pandas or Polars, dates, and text such as 63% or $5, are read as in a table.
+        Other text, booleans and categories are labels.
         A sparse matrix stays sparse.
     y : array-like of shape (rows,), optional
         The classes of a frame, an array or a sparse matrix.
@@ -194,6 +196,10 @@ def load(
     first_index : {0, 1}, optional
         Where the indices of a LibSVM file start, if it has no index 0. By default they start at
         1, and test rows that could start at either are refused.
+    date_format : str or a list of them
+        How dates are written, in the codes of `strftime`: "%d/%m/%Y". It holds for each column
+        that it fits. By default a column has the format of `like`, or else the one that its cells
+        show, and is refused if its day and month could be either way round.
 
     Returns
     -------
@@ -231,6 +237,7 @@ def load(
         encoding=encoding,
         separator=separator,
         decimal=decimal,
+        date_format=_several(date_format or ()),
         no_header=no_header,
         skip_lines=skip_lines,
         skip_after_header=skip_after_header,
@@ -308,4 +315,8 @@ def file_options(data: Dataset) -> dict[str, Any]:
     """The arguments of `load` that said how a data set's file is written, to read it again."""
     names = "encoding separator decimal no_header skip_lines skip_after_header first_index sheet"
     settings = data.origin.settings
-    return {name: settings[name] for name in [*names.split(), "missing"] if name in settings}
+    return {
+        name: settings[name]
+        for name in [*names.split(), "missing", "date_format"]
+        if name in settings
+    }

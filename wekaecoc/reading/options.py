@@ -27,6 +27,7 @@ class Options:
     encoding: str
     separator: str | None
     decimal: str | None
+    date_format: Sequence[str]
     no_header: bool
     skip_lines: int | None
     skip_after_header: int | None
@@ -53,6 +54,8 @@ class Reading:
     class_name: str = ""
     kinds: dict[str, str] = field(default_factory=dict)
     """The kind of each attribute for which the options or training settle it."""
+    date_formats: dict[str, str] = field(default_factory=dict)
+    """The format of each column in which a table or a frame has dates."""
     not_available: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For each column of numbers and each word such as NA, how often it was read as missing."""
 

@@ -128,6 +128,10 @@ def _to_dataset(table: Table, reading: Reading) -> Dataset:
 
     numeric = {n: at for n, at in positions.items() if reading.kinds.get(n, "numeric") == "numeric"}
     columns.find_decimal_mark(cells.samples(table.lines, numeric), cells.separator, reading)
+    if any(re.fullmatch("(%.)+", one) for one in options.date_format):
+        numeric = {}  # Such dates look like numbers, and must keep their leading zeros.
     read = cells.columns(table.lines, positions, numeric, origin.decimal, options.missing)
+    for name, column in read.items():
+        frames.find_dates(name, column, reading)
     typed = {name: columns.typed(name, column, reading) for name, column in read.items()}
     return frames.to_dataset(pd.DataFrame(typed, copy=False), reading)
