@@ -129,7 +129,9 @@ def test_the_description_gives_each_sum_in_the_attributes_own_units():
         rows.data.X[:, [0, 1, 2, 5]], rows.true_classes, [*rows.data.header.features[:3], COLOUR]
     )
     view = one_view("oblique", rows)
-    kept, *sums = view.describe(rows.data.header)
+    kept, *sums, bounds = view.describe(rows.data.header)
+    u = rows.data.X[:, 0]
+    assert bounds.startswith(f"in sums: u {np.nanmin(u):.6g} to {np.nanmax(u):.6g}, v ")
     assert kept == "kept: u, v, w, colour"
     for row in view.of(rows).data.X[:30]:
         names = dict(zip("uvw", row, strict=False))

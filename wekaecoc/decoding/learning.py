@@ -17,6 +17,7 @@ from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import TrainingSet
 from wekaecoc.decoding.decoder import Decoder
 from wekaecoc.errors import argument, require
+from wekaecoc.scaling import Scaling
 
 
 def fitted_decoder(decoder: Decoder, training: TrainingSet, code: Code) -> Decoder:
@@ -55,9 +56,9 @@ class Drcw(ArrayDecoder):
 
     With d_i the mean distance to the row's nearest training rows of class i, class i scores the
     sum over j of its probability against j, times d_j² / (d_i² + d_j²). Numbers are scaled to
-    their training range, two labels are 0 or 1 apart, and a missing value is the mean or the
-    commonest label. Galar, Fernández, Barrenechea and Herrera, "DRCW-OVO", Pattern Recognition 48
-    (2015).
+    their training range without its outliers, two labels are 0 or 1 apart, and a missing value is
+    the mean or the commonest label. Galar, Fernández, Barrenechea and Herrera, "DRCW-OVO", Pattern
+    Recognition 48 (2015).
     """
 
     name = "drcw"
@@ -87,11 +88,14 @@ class Drcw(ArrayDecoder):
         fills, scales = np.zeros(len(kinds)), np.zeros(len(kinds))
         for index in np.flatnonzero(np.isin(kinds, ("numeric", "date", "nominal"))):
             known = X[np.isfinite(X[:, index]), index]
-            if len(known) and (extent := np.ptp(known)):
+            if len(known) and known.min() < known.max():
                 if is_label[index]:
                     fills[index], scales[index] = np.bincount(known.astype(int)).argmax(), 1
                 else:
-                    fills[index], scales[index] = known.mean(), 1 / extent
+                    at = np.zeros(len(known), int)
+                    scaling = Scaling.of(at, known, (len(known), 1))
+                    fills[index] = scaling.clipped(at, known).mean()
+                    scales[index] = scaling.scales[0]
         units = {"fills": fills, "scales": scales, "is_label": is_label}
 
         pairs = np.array([code.matrix.argmax(axis=0), code.matrix.argmin(axis=0)])  # 2 by n

@@ -9,6 +9,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix
 from wekaecoc.data.dataset import Attribute
 from wekaecoc.data.rows import Rows
+from wekaecoc.scaling import Scaling
 from wekaecoc.views.view import NO_LABEL, Coordinates
 
 
@@ -89,28 +90,23 @@ def share_of(count: int, share: float) -> int:
 
 
 def _numbers(cells: _Cells, width: int) -> _Summary:
-    """Each number's mean and range. An attribute with no cell here counts as constant."""
+    """Each number's mean, within its range. An attribute with no cell here counts as constant."""
+    scaling = Scaling.of(cells.attributes, cells.values, (cells.rows, width))
     is_known = np.isfinite(cells.values)
     at, values, shares = cells.attributes[is_known], cells.values[is_known], cells.shares[is_known]
     has_zeros = np.bincount(cells.attributes, minlength=width) < cells.rows
     zero_shares = has_zeros * (1 - np.bincount(cells.attributes, cells.shares, width)).clip(0)
     known_shares = np.maximum(np.bincount(at, shares, width) + zero_shares, np.finfo(float).tiny)
 
-    low, high = np.where(has_zeros, 0, np.inf), np.where(has_zeros, 0, -np.inf)
-    np.minimum.at(low, at, values)
-    np.maximum.at(high, at, values)
-    low, high = np.where(low <= high, [low, high], 0)  # Where every value is missing.
-    means = np.bincount(at, values * (shares / known_shares[at]), width).clip(low, high)
+    (lows, highs, origins, scales), values = scaling, scaling.clipped(at, values)
+    means = np.bincount(at, values * (shares / known_shares[at]), width)
+    means = (means + origins * (zero_shares / known_shares)).clip(lows, highs)
 
-    # The origin is the point of the range that is nearest to zero, so that zeros stay zeros, and
-    # a date's size does not drown its differences. Halves keep the range from overflowing.
-    origins, half_ranges = np.clip(0, low, high), high / 2 - low / 2
-    varies = half_ranges > np.finfo(float).tiny
-    scales = 0.5 / np.where(varies, half_ranges, np.inf)
-    deviations = values * scales[at] - (means * scales)[at]
-    variances = np.bincount(at, shares * deviations**2, width)
-    variances = variances + zero_shares * (means * scales * has_zeros) ** 2
-    every = Coordinates(np.arange(width), np.full(width, NO_LABEL), means, origins, scales)
+    centres, varies = means * scales - origins * scales, scales > 0
+    variances = np.bincount(at, shares * (scaling.scaled(at, values) - centres[at]) ** 2, width)
+    variances = variances + zero_shares * centres**2
+    ends = (end * scales - origins * scales for end in (lows, highs))
+    every = Coordinates(np.arange(width), np.full(width, NO_LABEL), means, origins, scales, *ends)
     return _Summary(means, every.take(np.flatnonzero(varies)), variances[varies])
 
 
@@ -139,5 +135,5 @@ def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Summary:
     is_first = np.diff(owners[occurring], prepend=-1) > 0
     used = occurring[(kinds_seen > 2) | ~is_first]  # Of two labels, the second says it all.
     plain = np.zeros(len(used)), np.ones(len(used))
-    coordinates = Coordinates(owners[used], labels[used], fills[owners[used]], *plain)
+    coordinates = Coordinates(owners[used], labels[used], fills[owners[used]], *plain, *plain)
     return _Summary(fills, coordinates, (shares * (1 - shares))[used])

@@ -13,11 +13,11 @@ from wekaecoc.data.rows import Rows
 
 NO_LABEL = -1
 _FURTHEST = 1e12
-"""In training ranges. A test value is held within this, so that no sum overflows."""
+"""The bound of a coordinate that was stored without its own. It keeps a sum from overflowing."""
 
 
 class Coordinates(NamedTuple):
-    """Each is a numeric attribute over its training range, or 1 for one label and 0 for others.
+    """Each is a numeric attribute on the common scale, or 1 for one label and 0 for others.
 
     Every field has an entry for each coordinate.
     """
@@ -30,7 +30,9 @@ class Coordinates(NamedTuple):
     """The attribute's value where it is missing."""
     origins: Floats
     scales: Floats
-    """A number x becomes (x - origin) * scale."""
+    lows: Floats
+    highs: Floats
+    """A number x becomes (x - origin) * scale, held between its low and its high."""
 
     def take(self, indices: Ints) -> "Coordinates":
         """Those at these indices."""
@@ -42,7 +44,7 @@ class Coordinates(NamedTuple):
         values = np.where(np.isfinite(values), values, self.fills)
         with np.errstate(over="ignore"):
             scaled = values * self.scales - self.origins * self.scales
-        numbers = scaled.clip(-_FURTHEST, _FURTHEST)
+        numbers = np.minimum(np.maximum(scaled, self.lows), self.highs)
         return np.where(self.labels == NO_LABEL, numbers, values == self.labels)
 
     def names(self, attributes: Sequence[Attribute]) -> list[str]:
@@ -110,7 +112,7 @@ class View:
         return replace(rows, data=seen, numbers=np.arange(len(rows)))
 
     def describe(self, header: Header) -> list[str]:
-        """A line for the kept attributes, and one for each sum, in the attributes' own units."""
+        """Lines for the kept attributes, each sum, and the numbers' bounds, in their own units."""
         lines = ["kept: " + ", ".join(header.features[index].name for index in self.kept)]
         names = self.coordinates.names(header.features)
         for name, loadings in zip(self._sum_names(header), self.loadings, strict=True):
@@ -120,7 +122,13 @@ class View:
                 terms.append(f"{constant:.6g}")
             signed = [f"- {term[1:]}" if term[0] == "-" else f"+ {term}" for term in terms[1:]]
             lines.append(" ".join([name, "=", *terms[:1], *signed]))
-        return lines
+        _, labels, _, origins, scales, lows, highs = self.coordinates
+        bounds = [
+            f"{names[i]} {origins[i] + lows[i] / scales[i]:.6g} to "
+            f"{origins[i] + highs[i] / scales[i]:.6g}"
+            for i in np.flatnonzero((labels == NO_LABEL) & (highs < _FURTHEST))
+        ]
+        return [*lines, "in sums: " + ", ".join(bounds)] if bounds else lines
 
     def _sum_names(self, header: Header) -> list[str]:
         names = [f"sum{number + 1}" for number in range(len(self.loadings))]
@@ -138,7 +146,8 @@ class View:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "View":
         """The reverse of `to_json`."""
-        fields = stored["coordinates"]
+        bounds = np.full(len(stored["coordinates"]["scales"]), _FURTHEST)
+        fields = {"lows": -bounds, "highs": bounds, **stored["coordinates"]}
         coordinates = Coordinates._make(
             np.array(fields[name], np.intp if name in ("attributes", "labels") else float)
             for name in Coordinates._fields

@@ -12,6 +12,7 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints, Matrix
 from wekaecoc.codes.training_set import Feature, SparseMatrix, TrainingSet
 from wekaecoc.errors import DataWarning
+from wekaecoc.scaling import Scaling
 
 
 def classes_with_rows(training: TrainingSet) -> Ints:
@@ -113,22 +114,11 @@ def over_class_spread(points: SparseMatrix, y: Ints, weights: Floats) -> SparseM
 
 
 def _scaled(values: SparseMatrix) -> SparseMatrix:
-    """Numbers over their attribute's range. A missing or infinite one is the attribute's mean."""
+    """Numbers on the common scale. A missing or infinite one is the attribute's mean."""
     cells, (rows, width) = values.tocoo(), values.shape
     is_known = np.isfinite(cells.data)
-    known, known_at = cells.data[is_known], cells.col[is_known]
-
-    has_zeros = np.bincount(cells.col, minlength=width) < rows
-    low, high = np.where(has_zeros, 0, np.inf), np.where(has_zeros, 0, -np.inf)
-    np.minimum.at(low, known_at, known)
-    np.maximum.at(high, known_at, known)
-    varies = low < high
-    # Zeros must stay zeros. An attribute with none is moved there, lest a date's size drown its
-    # differences. Halves are taken so that no difference overflows.
-    origin = np.where(has_zeros | ~varies, 0, low / 2)
-    half_range = np.where(varies, high / 2 - low / 2, np.inf)
-    scaled = (known / 2 - origin[known_at]) / half_range[known_at]
-
+    known_at = cells.col[is_known]
+    scaled = Scaling.of(cells.col, cells.data, values.shape).scaled(known_at, cells.data[is_known])
     known_rows = rows - np.bincount(cells.col[~is_known], minlength=width)
     means = np.bincount(known_at, scaled, width) / np.maximum(known_rows, 1)
     cells.data = means[cells.col]
