@@ -229,6 +229,10 @@ def create(kind: Kind, name: str, options: Sequence[str] = ()) -> Java:
         return _made(class_name, options)
 
 
+NOTHING = "none"
+"""As a pattern of classes to trust, it refuses a model that holds any serialized object."""
+
+
 def trusted_patterns(patterns: str | Iterable[str]) -> list[str]:
     """The classes that a user lets a model hold, as a list that is checked.
 

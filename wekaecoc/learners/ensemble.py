@@ -33,6 +33,8 @@ def where(learner: str, rows: Rows, column: int) -> str:
 class Ensemble(Dichotomizers):
     """Dichotomizers with a live member for each distinct column of a code."""
 
+    views: Views | None = None
+
     def __init__(self, code: Code) -> None:
         self.code = code
         self._training: tuple[Iterator[Finished], Progress, Callable[[], float] | None] | None = (
@@ -79,7 +81,7 @@ class Ensemble(Dichotomizers):
         return True
 
     def versions(self) -> dict[str, str]:
-        """The libraries that its answers depend on, beyond those of `about`."""
+        """The libraries that it runs in, beyond NumPy."""
         return {}
 
     @abstractmethod
@@ -99,6 +101,8 @@ VIEWS_ENTRY = "views.json"
 
 class ViewedEnsemble(Ensemble):
     """It is asked about rows as they are, and shows each part its own view of them."""
+
+    views: Views
 
     def __init__(self, code: Code, views: Views, parts: Sequence[Ensemble]) -> None:
         super().__init__(code)

@@ -42,8 +42,18 @@ public final class Ensemble {
     return members[member].header.classAttribute().value(1);
   }
 
-  /** A member as WEKA prints it. */
-  public String describe(int member) {
+  /** A member's tree as numbers: see {@link FlatTree#nodes}. */
+  public double[] nodes(int member) {
+    return members[member].tree.nodes(members[member].header.classIndex());
+  }
+
+  /** Some members as WEKA prints them, which for a deep tree takes a deep stack. */
+  public String[] describe(int[] some) throws Throwable {
+    return (String[]) Serial.onDeepStack(
+        () -> Arrays.stream(some).mapToObj(this::describe).toArray(String[] ::new));
+  }
+
+  private String describe(int member) {
     Object model = members[member].model;
     return model == null ? "No training rows: the answer is always 0.5." : model.toString();
   }

@@ -84,7 +84,7 @@ public final class Serial {
     });
   }
 
-  private static Object onDeepStack(Callable<Object> work) throws Throwable {
+  static Object onDeepStack(Callable<Object> work) throws Throwable {
     Object[] result = new Object[1];
     Job job = new Job(1, 1, index -> {
       result[0] = work.call();

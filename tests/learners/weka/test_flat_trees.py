@@ -15,6 +15,7 @@ from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.weka import ensemble as trees
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.learners.weka.stored import TreeEnsemble
 
 WRAPPED = "FilteredClassifier -F weka.filters.AllFilter -W weka.classifiers.trees.J48 --"
 """It passes on the answers of WEKA's own walk."""
@@ -30,7 +31,7 @@ def trained(learner, code, data, live=True):
 
 
 def assert_same_answers(data, code, options, test):
-    """In blocks, in shuffled pairs, once saved and loaded, where outputs are stored, and raced."""
+    """In blocks, in shuffled pairs, once loaded, in NumPy, where outputs are stored, and raced."""
     rows, asked = np.arange(len(test)), WekaRows.whole(test)
     by_weka = trained(f"{WRAPPED} {options}", code, data).outputs(asked, None)
     assert not isinstance(by_weka, trees.TreeOutputs)
@@ -41,7 +42,8 @@ def assert_same_answers(data, code, options, test):
     kept = trained(f"J48 {options}", code, data, live=False).outputs(asked, None)
     assert every_output(kept, rows, code.columns).tobytes() == expected.tobytes()
     pairs = np.divmod(np.random.default_rng(0).permutation(expected.size // 2), code.columns)
-    for outputs in (live.outputs(asked, None), loaded.outputs(asked, 3)):
+    in_numpy = TreeEnsemble.of(live).outputs(asked, None)
+    for outputs in (live.outputs(asked, None), loaded.outputs(asked, 3), in_numpy):
         assert outputs.block(rows, code.columns).tobytes() == expected.tobytes()
         assert outputs.block(rows[::-2], 2).tobytes() == expected[::-2, :2].tobytes()
         assert outputs(*pairs).tobytes() == expected[pairs].tobytes()

@@ -16,6 +16,7 @@ from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.errors import EcocError, InputError, require
 from wekaecoc.jvm import bridge, quick
 from wekaecoc.jvm.bridge import Java, floats_from, ints, ints_from, java, java_errors, octets
+from wekaecoc.jvm.classes import J48
 from wekaecoc.jvm.rows import WekaRows, weka_rows
 from wekaecoc.learners.ensemble import Ensemble, where
 from wekaecoc.learners.learner import Jobs, threads_for
@@ -151,7 +152,27 @@ class WekaEnsemble(Ensemble):
     def describe(self, column: int) -> str:
         """A column's model as WEKA prints it."""
         with java_errors():
-            return str(self._members.describe(int(self._member[column])))
+            return str(self._members.describe(ints([self._member[column]]))[0])
+
+    def printed(self) -> list[str]:
+        """Each member as WEKA prints it."""
+        with java_errors():
+            return list(map(str, self._members.describe(ints(np.arange(len(self._first))))))
+
+    def is_of_j48(self) -> bool:
+        """Whether every member is a J48 that Java also holds as arrays."""
+        self.wait()
+        with java_errors():
+            return self.classifier.class_name == J48 and bool(self._members.allTrees())
+
+    def nodes(self) -> list[Floats]:
+        """For each such member, nodes by the seven numbers of Java's `FlatTree.nodes`."""
+        with java_errors():
+            flat = [self._members.nodes(member) for member in range(len(self._first))]
+        return [floats_from(numbers).reshape(-1, 7) for numbers in flat]
+
+    def versions(self) -> dict[str, str]:
+        return bridge.about()
 
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         bridge.check_usable()

@@ -128,6 +128,21 @@ public final class FlatTree {
     }
   }
 
+  /**
+   * Seven numbers for each node: its kind, the feature that it tests, its count of sons, its split
+   * point, its share and its two probabilities. Features are the attributes but for the class.
+   */
+  public double[] nodes(int classIndex) {
+    double[] numbers = new double[7 * size()];
+    for (int i = 0; i < size(); i++) {
+      int feature = attribute[i] > classIndex ? attribute[i] - 1 : attribute[i];
+      double[] node = {kind[i], feature, sonCount[i], splitPoint[i], share[i],
+          probabilities[2 * i], probabilities[2 * i + 1]};
+      System.arraycopy(node, 0, numbers, 7 * i, 7);
+    }
+    return numbers;
+  }
+
   int size() {
     return kind.length;
   }
