@@ -132,7 +132,7 @@ def test_a_learner_that_reads_another_model_needs_trust(tmp_path, learner):
     java("weka.core.SerializationHelper").writeAll(str(tmp_path / "j.model"), [inner, header])
     scheme = Scheme("ova", learner=[*learner.split(), str(tmp_path / "j.model")])
     parts = entries(train(tmp_path / "d.arff", scheme), tmp_path)
-    plain = entries(train(tmp_path / "d.arff", Scheme("ova")), tmp_path)
+    plain = entries(train(tmp_path / "d.arff", Scheme("ova", learner="REPTree")), tmp_path)
     name = f"weka.classifiers.misc.{learner.split()[0]}"
     assert load_model(rewritten(tmp_path, parts), trust=name).predict(tmp_path / "d.arff").correct
     for entry in ("manifest.json", "dichotomizers.ser"):  # Either alone would have the file read.

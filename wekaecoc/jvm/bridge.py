@@ -3,7 +3,7 @@
 import csv
 import platform
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -238,6 +238,13 @@ def results(job: Java, where: Callable[[int], str]) -> Iterator[tuple[Ints, Floa
             tasks = job.drain()
             finished = ints_from(tasks), floats_from(job.take(tasks))
         yield finished
+
+
+@cache
+def python_versions() -> Mapping[str, str]:
+    """Those of `about` that matter where no Java runs."""
+    python = platform.python_version()
+    return {"wekaecoc": version("wekaecoc"), "python": python, "numpy": np.__version__}
 
 
 @cache

@@ -175,13 +175,7 @@ def parse_date(text: str, attribute: Attribute) -> float | None:
         return None
 
 
-def to_bytes(data: Dataset) -> bytes:
-    """The data set as serialized Instances."""
-    with java_errors():
-        return bytes(java("wekaecoc.ensemble.Serial").write(java_instances(data)))
-
-
 def from_bytes(name: str, serialized: bytes) -> Dataset:
-    """The reverse of `to_bytes`."""
+    """A data set from serialized Instances."""
     with java_errors():
         return from_java(java("wekaecoc.ensemble.Serial").read(octets(serialized)), name)

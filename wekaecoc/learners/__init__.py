@@ -14,6 +14,7 @@ from wekaecoc.learners.ensemble import VIEWS_ENTRY, Ensemble, ViewedEnsemble
 from wekaecoc.learners.learner import PYTHON, Learner, is_estimator, learner_words
 from wekaecoc.learners.weka.classifier import WekaClassifier
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.learners.weka.stored import TreeEnsemble, holds_trees
 from wekaecoc.prediction.policy import Policy
 
 
@@ -62,6 +63,8 @@ def stored_ensemble(
     entries: Mapping[str, Any], code: Code, name: str, options: Iterable[str], trust: Iterable[str]
 ) -> Ensemble:
     """The reverse of `Ensemble.entries`, for the learner of this name and these options."""
+    if holds_trees(entries, name):
+        return TreeEnsemble(entries, code, list(options), list(trust))
     if VIEWS_ENTRY in entries:
         read_part = partial(stored_ensemble, name=name, options=options, trust=trust)
         return ViewedEnsemble.from_entries(entries, code, read_part)

@@ -1,4 +1,4 @@
-"""The model file: a zip of JSON, CSV, the serialized header, and the learner's dichotomizers."""
+"""The model file: a zip of JSON, CSV, and the learner's dichotomizers."""
 
 import hashlib
 import io
@@ -7,6 +7,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -14,23 +15,24 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from wekaecoc.codes import Code
-from wekaecoc.data.dataset import Dataset
-from wekaecoc.data.editing import rearranged, with_origin
+from wekaecoc.data.dataset import KINDS, Attribute, Bags, Dataset
+from wekaecoc.data.editing import from_header, rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.errors import EcocError, InputError, argument, require
 from wekaecoc.inputs import note_input
-from wekaecoc.jvm.classes import option_words, trusting
+from wekaecoc.jvm.classes import NOTHING, option_words, trusting
 from wekaecoc.jvm.filters import FittedFilter
-from wekaecoc.jvm.instances import from_bytes, to_bytes
 from wekaecoc.learners import stored_ensemble
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.learner import PYTHON
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.learners.weka.stored import TreeEnsemble, holds_trees
 from wekaecoc.models.check import passes
 from wekaecoc.models.export import SIGNATURE
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
-from wekaecoc.past import first_format, origins, third_format
+from wekaecoc.past import models as older_formats
+from wekaecoc.past import origins
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
@@ -75,7 +77,7 @@ def entries(
     pickled: bool,
 ) -> dict[str, Any]:
     """The file's entries. For a pickle, what Python can pickle itself is left as it is."""
-    code = fitted.code
+    code, ensemble = fitted.code, cast(Ensemble, fitted.dichotomizers)
     manifest = {
         "format": FORMAT,
         "scheme": settings,
@@ -98,9 +100,9 @@ def entries(
     parts = {
         "manifest.json": json_text(manifest).encode(),
         "code.csv": csv_text(code.matrix.tolist()).encode(),
-        "header.ser": header if pickled else to_bytes(header),
+        "header.json": header if pickled else json.dumps(_header_json(header)).encode(),
         "training.json": json.dumps(training).encode(),
-        **cast(Ensemble, fitted.dichotomizers).entries(pickled=pickled),
+        **(TreeEnsemble.of(ensemble, can_export=True) or ensemble).entries(pickled=pickled),
         **own_entries(fitted),
         "check.json": json.dumps(check).encode(),
     }
@@ -165,11 +167,41 @@ def _policy(parts: Mapping[str, Any], manifest: Mapping[str, Any], own: UsersPar
     )
 
 
+def _header_json(data: Dataset) -> dict[str, Any]:
+    """Its relation, its class's index, and each attribute's fields that are not the default."""
+
+    def attribute_json(one: Attribute) -> dict[str, Any]:
+        values = {field.name: getattr(one, field.name) for field in fields(one)}
+        values["bags"] = one.bags and _header_json(one.bags.rows)
+        return {f.name: values[f.name] for f in fields(one) if values[f.name] != f.default}
+
+    header = data.header
+    attributes = list(map(attribute_json, header.attributes))
+    return {"relation": header.relation, "class_index": data.class_index, "attributes": attributes}
+
+
+def _header_from_json(stored: Mapping[str, Any]) -> Dataset:
+    def attribute_of(values: Mapping[str, Any]) -> Attribute:
+        bags = Bags(_header_from_json(values["bags"]), ()) if "bags" in values else None
+        tuples = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+        one = Attribute(**{**values, **tuples, "bags": bags})
+        is_text = all(isinstance(text, str) for text in (one.name, one.date_format, *one.labels))
+        require(is_text and one.kind in KINDS, "its header is damaged")
+        return one
+
+    attributes = list(map(attribute_of, stored["attributes"]))
+    return replace(from_header(stored["relation"], attributes, stored["class_index"]), name="model")
+
+
+def _holds_only_data(parts: Mapping[str, Any]) -> bool:
+    """Whether loading it and predicting would deserialize no object, of Java's or of Python's."""
+    settings = json.loads(parts["manifest.json"])["scheme"]
+    return holds_trees(parts, settings["learner"]) and not settings.get("filters")
+
+
 def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
-    if manifest["format"] == 1:
-        header = first_format.header(parts["header.arff"])
-    elif isinstance(header := parts["header.ser"], bytes):
-        header = from_bytes("model", header)
+    if isinstance(header := parts["header.json"], bytes):
+        header = _header_from_json(json.loads(header))
     settings = manifest["scheme"]
     return with_origin(
         rearranged(header, manifest["class_index"]),
@@ -199,15 +231,18 @@ def _check_reads_no_model(learner: str, options: Sequence[str], trust: Sequence[
 
 def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Opened:
     """The reverse of `entries`, for any format."""
-    manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
+    version = json.loads(parts["manifest.json"])["format"]
+    require(
+        NOTHING not in trust or (version >= 4 and _holds_only_data(parts)),
+        f"it holds serialized objects, which {argument('trust', NOTHING)} forbids; a model of "
+        "J48 with no filter holds none, once this release has saved it",
+    )
     measured = json.loads(parts["training.json"])
     training = TrainingSummary(**{name: np.array(values) for name, values in measured.items()})
     matrix = np.array([line.split(",") for line in parts["code.csv"].decode().split()], np.int8)
-    if manifest["format"] == 1:
-        manifest = first_format.upgraded(manifest, training)
-    if manifest["format"] < 4:
-        manifest = third_format.upgraded(manifest, matrix, training)
-        check = third_format.check_entry(check, manifest["class_index"])
+    if version < FORMAT:
+        parts = older_formats.upgraded(parts, matrix, training)
+    manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
     header, settings, left_out = _header(parts, manifest), manifest["scheme"], manifest["left_out"]
     code = Code(
         matrix,
@@ -217,7 +252,8 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> O
         tuple(left_out),
         manifest.get("view_columns", 0),
     )
-    _check_reads_no_model(settings["learner"], settings["learner_options"], trust)
+    if not holds_trees(parts, settings["learner"]):
+        _check_reads_no_model(settings["learner"], settings["learner_options"], trust)
     ensemble = stored_ensemble(parts, code, settings["learner"], settings["learner_options"], trust)
     fitted_filter = None
     if filters := settings.get("filters"):
@@ -236,8 +272,8 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> O
     )
 
     rows, versions = np.array(check["rows"], float), manifest["versions"]
-    if manifest["format"] == 1:
-        first_format.check(header, cast(WekaEnsemble, ensemble), training, rows)
+    if version == 1:
+        older_formats.check_first_format(header, cast(WekaEnsemble, ensemble), training, rows)
     require(
         passes(check, header, fitted),
         f"it predicts differently here than it did when it was saved, with {made_with(versions)}; "

@@ -22,6 +22,7 @@ from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import java_instances
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.learners.weka.stored import TreeEnsemble
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.scorer import Codebook
 from wekaecoc.reading.options import listed
@@ -75,7 +76,8 @@ def export(
         "WEKA's QuickECOC shows every column the same features, and so cannot carry views; "
         f"train with {argument('views', 'none')}",
     )
-    if not isinstance(ensemble := fitted.dichotomizers, WekaEnsemble):
+    ensemble = fitted.dichotomizers
+    if not isinstance(ensemble, WekaEnsemble | TreeEnsemble):
         raise InputError("WEKA cannot run a scikit-learn estimator; train with a WEKA learner")
     lost = _not_carried(policy)
     require(
@@ -89,6 +91,8 @@ def export(
         f"training read {listed(numbers)} as missing, and WEKA would read a number; "
         f"write ? there in the data, and train without {argument('missing')}",
     )
+    if isinstance(ensemble, TreeEnsemble):
+        ensemble = ensemble.in_weka()
     full = probabilities or not policy.strategy.stops_early
     content = serialized(header, ensemble.code, ensemble, fitted.filter, fitted.codebook, full=full)
     write_whole(path, content)

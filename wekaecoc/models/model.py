@@ -15,10 +15,10 @@ from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
 from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
-from wekaecoc.jvm.bridge import about, check_usable, is_usable
+from wekaecoc.jvm.bridge import check_usable, is_usable, python_versions
 from wekaecoc.jvm.classes import trusted_patterns
 from wekaecoc.jvm.rows import WekaRows
-from wekaecoc.learners.ensemble import Ensemble, ViewedEnsemble
+from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.learner import Jobs
 from wekaecoc.models import archive
 from wekaecoc.models.check import check_entry
@@ -62,12 +62,8 @@ class Model(Lasting):
         settings: Mapping[str, Any],
         versions: Mapping[str, str],
     ) -> None:
-        self.header, self._fitted, self._settings, self._versions = (
-            header,
-            fitted,
-            settings,
-            versions,
-        )
+        self.header, self._fitted = header, fitted
+        self._settings, self._versions = settings, versions
 
     @property
     def _ensemble(self) -> Ensemble:
@@ -120,11 +116,11 @@ class Model(Lasting):
         >>> print(model.view(1))
         kept: RI, Na, Mg, Al, Si, K, Ca, Ba, Fe
         """
-        index, ensemble = self._index_of(column), self._ensemble
-        if not isinstance(ensemble, ViewedEnsemble):
+        index, views = self._index_of(column), self._ensemble.views
+        if views is None:
             raise InputError(f"the model has no views; train it with {argument('views')}")
         header = self._fitted.transformed(WekaRows.whole(self.header)).data.header
-        return "\n".join(ensemble.views.each[index // ensemble.views.columns].describe(header))
+        return "\n".join(views.each[index // views.columns].describe(header))
 
     def _index_of(self, column: int) -> int:
         count = self.code.columns
@@ -209,7 +205,8 @@ class Model(Lasting):
         notes = list(dataset.origin.notes)
         if policy.temperature != self._fitted.policy.temperature:
             notes.append(f"{policy.decoder} is not calibrated, as the model's own decoder is")
-        return pooled([result], settings, about() | self._ensemble.versions(), notes, own_labels)
+        versions = {**self._versions, **python_versions(), **self._ensemble.versions()}
+        return pooled([result], settings, versions, notes, own_labels)
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.
@@ -287,13 +284,8 @@ class Model(Lasting):
         Raising during unpickling would instead leave a `multiprocessing.Pool` waiting for ever.
         """
         try:
-            if "file" in state:  # As the first two releases pickled it.
-                users = archive.UsersParts(state["decoder"])
-                opened = archive.unpack(state["file"], "the pickled model", _ALL, users)
-            else:
-                users = archive.UsersParts(*state["users"])
-                opened = archive.opened(state["entries"], _ALL, users)
-            Model.__init__(self, *opened)
+            users = archive.UsersParts(*state["users"])
+            Model.__init__(self, *archive.opened(state["entries"], _ALL, users))
         except EcocError:
             if is_usable():
                 raise
@@ -328,12 +320,15 @@ def decide(model: Model, data: Dataset, requested: RequestedOutputs, jobs: Jobs)
 def _unpickled(content: bytes, decoder: Decoder | None) -> Model:
     """The pickles of the first two releases call this very function."""
     model = Model.__new__(Model)
-    model._restore({"file": content, "decoder": decoder})
+    model.__setstate__({"file": content, "decoder": decoder})
     return model
 
 
 def load_model(path: "str | os.PathLike[str]", *, trust: str | Iterable[str] = ()) -> Model:
-    """Open a saved model. Load only models that you trust: the filter on classes is no sandbox.
+    """Open a saved model. One of J48 or of an estimator needs no Java, unless it has filters.
+
+    A model of J48 with no filters is plain data, and safe to load whoever made it. Load any other
+    only if you trust it: the filter on classes is no sandbox.
 
     Parameters
     ----------
@@ -341,7 +336,8 @@ def load_model(path: "str | os.PathLike[str]", *, trust: str | Iterable[str] = (
         A file that `Model.save` or `wekaecoc train` wrote.
     trust : str or iterable of str
         Classes that the model may hold beyond WEKA's, the installed ones, a few of Java's own and
-        scikit-learn's: a full name, `java.net.*` for a package, or `*` for all.
+        scikit-learn's: a full name, `java.net.*` for a package, or `*` for all. With "none", only a
+        model that is plain data is opened.
 
     Returns
     -------

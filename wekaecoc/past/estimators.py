@@ -9,8 +9,8 @@ from wekaecoc.learners.estimator import EstimatorLearner
 from wekaecoc.learners.estimator.ensemble import EstimatorEnsemble, Member
 from wekaecoc.models.model import Model
 from wekaecoc.models.training import model_of
+from wekaecoc.past.models import first_scale
 from wekaecoc.past.pickles import State, Stored
-from wekaecoc.past.third_format import first_scale
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.sklearn import given
 from wekaecoc.training.fitted import FittedScheme

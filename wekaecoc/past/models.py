@@ -1,17 +1,25 @@
-"""Model format 1, which has no checksums. Its entries are checked against each other instead."""
+"""Model formats 1 to 3, as the entries of today's format.
 
+They held the header as WEKA's own, and left the scale of the probabilities to a rule. Format 1 has
+no checksums, so its entries are checked against each other instead.
+"""
+
+import json
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
+from wekaecoc.codes import Code
 from wekaecoc.codes.code import checked
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.decoding import TrainingSummary
+from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.errors import require
 from wekaecoc.jvm.arff import parse_arff
+from wekaecoc.jvm.instances import from_bytes
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
+from wekaecoc.prediction.scorer import Codebook
 
 _BUILT_IN_DECODERS = {
     *("hamming", "attenuated-hamming", "euclidean", "attenuated-euclidean"),
@@ -33,7 +41,26 @@ _MANIFEST: dict[str, tuple[type, ...]] = {
 }
 
 
-def upgraded(manifest: Mapping[str, Any], training: TrainingSummary) -> dict[str, Any]:
+def upgraded(parts: Mapping[str, Any], matrix: Ints, training: TrainingSummary) -> dict[str, Any]:
+    """An older model's entries, given its code's matrix and its training summary."""
+    manifest, check = json.loads(parts["manifest.json"]), json.loads(parts["check.json"])
+    if manifest["format"] == 1:
+        manifest = _as_second_format(manifest, training)
+        header = parse_arff(parts["header.arff"].decode(), "model", "header.arff")
+    elif isinstance(header := parts["header.ser"], bytes):  # A pickle held the data set itself.
+        header = from_bytes("model", header)
+    index = manifest["class_index"]  # Check rows had a value for the class too.
+    rows = [[*row[:index], *row[index + 1 :]] for row in check["rows"]]
+    check |= {"rows": rows, "features": list(range(len(rows[0]) if rows else 0))}
+    return {
+        **parts,
+        "manifest.json": json.dumps(_with_scale(manifest, matrix, training)),
+        "header.json": header,
+        "check.json": json.dumps(check),
+    }
+
+
+def _as_second_format(manifest: Mapping[str, Any], training: TrainingSummary) -> dict[str, Any]:
     """The manifest, with what format 2 adds to it."""
     settings = manifest["scheme"]
     for values, kinds in ((manifest, _MANIFEST), (settings, _SETTINGS)):
@@ -47,12 +74,8 @@ def upgraded(manifest: Mapping[str, Any], training: TrainingSummary) -> dict[str
         "left_out": (),
         "decoder_origin": "built-in" if is_built_in else "spec",
         "temperature": None,
-        "class_weights": training.class_weights,
+        "class_weights": training.class_weights.tolist(),
     }
-
-
-def header(arff: bytes) -> Dataset:
-    return parse_arff(arff.decode(), "model", "header.arff")
 
 
 def _positive_label(column: Ints, labels: tuple[str, ...], own_labels: bool) -> str:
@@ -63,7 +86,7 @@ def _positive_label(column: Ints, labels: tuple[str, ...], own_labels: bool) -> 
     return "pos_" + "_".join(str(number + 1) for number in positive)
 
 
-def check(
+def check_first_format(
     header: Dataset, ensemble: WekaEnsemble, training: TrainingSummary, check_rows: Floats
 ) -> None:
     """Refuses a model whose code, training figures and dichotomizers do not belong together."""
@@ -89,3 +112,29 @@ def check(
         and not training.accuracy[~used].any(),
         "its code.csv does not fit its dichotomizers and its training.json",
     )
+
+
+def first_scale(decoder: Decoder, code: Code, training: TrainingSummary) -> float:
+    """The first two releases had a scale of 6, over the mean lead of every class."""
+    codebook = Codebook(decoder, code, training)
+    if codebook.gives_distribution:
+        return 6.0
+    return 6 * codebook.mean_lead / codebook.lead_of(codebook.candidates)
+
+
+def _with_scale(
+    manifest: Mapping[str, Any], matrix: Ints, training: TrainingSummary
+) -> dict[str, Any]:
+    """The manifest, with what format 4 adds to it."""
+    settings, left_out = dict(manifest["scheme"]), tuple(manifest["left_out"])
+    is_built_in, classes = manifest["decoder_origin"] == "built-in", len(matrix) - len(left_out)
+    if is_built_in and settings["decoder"] == "loss-weighted":
+        settings["decoder"] = "loss-weighted:0"  # It had no floor.
+    if not manifest.get("one_scale", True):
+        scale = 6.0 if classes <= 40 else 12 + float(np.log(classes))
+    elif is_built_in and classes > 250:  # With fewer, today's mean lead is over every class too.
+        code = Code(matrix, settings["code"], left_out=left_out)
+        scale = first_scale(Decoder.parse_built_in(settings["decoder"]), code, training)
+    else:
+        scale = 6.0
+    return {**manifest, "scheme": settings, "scale": scale}

@@ -1,5 +1,7 @@
 """What earlier releases pickled, as today's classes take it."""
 
+import io
+import zipfile
 from collections.abc import Callable
 from typing import Any
 
@@ -51,10 +53,20 @@ def _origin(state: State) -> State:
     return origins.upgraded(state)
 
 
+def _model(state: State) -> State:
+    """The first two releases pickled the model's whole file."""
+    if "file" not in state:
+        return state
+    with zipfile.ZipFile(io.BytesIO(state["file"])) as file:
+        entries = {name: file.read(name) for name in file.namelist()}
+    return {"entries": entries, "users": [state["decoder"]]}
+
+
 _UPGRADES: dict[str, Callable[[State], State]] = {
     "Code": _code,
     "Decision": _decision,
     "ECOCClassifier": _classifier,
+    "Model": _model,
     "Origin": _origin,
     "Scheme": _scheme,
 }
