@@ -47,7 +47,8 @@ def table(column, classes):
 
 def notes(data, test=None, folds=3, split=None, groups=None):
     """Makes every check that comes before training."""
-    return checked_splits(data, test, folds if split is None else 10, split, False, groups, 1)[1]
+    folds = folds if test is None and split is None else 10
+    return checked_splits(data, test, folds, split, False, groups, 1)[1]
 
 
 def patients(name=int, each=6):

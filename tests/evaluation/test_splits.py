@@ -160,6 +160,7 @@ REFUSED = [
     ({"split": 0.8}, "a percentage, so for 80% give 80"),
     ({"split": 99.9}, "no row with a class to test on"),
     ({"split": 66, "folds": 5}, "split= and folds= are different ways"),
+    ({"folds": 5, "test": "zoo"}, "test= and folds= are different ways"),
     ({"split": 66, "test": "zoo"}, "test= and split= are different ways"),
     ({"folds": [0, 1] * 50 + [0], "test": "zoo"}, "test= and folds= are different ways"),
     ({"preserve_order": True}, "goes with split="),

@@ -119,8 +119,11 @@ def make_tasks(
     costs = _by_name(costs, sets, "costs")
 
     tasks, fewest = [], min(map(len, loaded))
+    some_lack_tests = any(one is None for one in tests.values())
     for name, dataset in sets.items():
         own, labels = splitting | {"test": tests[name], "groups": groups[name]}, None
+        if tests[name] is not None and some_lack_tests and np.isscalar(folds):
+            own["folds"] = None  # The number of folds is for the other data sets.
         if unknown_classes and tests[name] is not None:
             refuse_shared_groups(dataset, groups[name], tests[name])
             own["test"], labels = under_header(

@@ -122,8 +122,7 @@ def make_splits(
         split is not None or not preserve_order,
         f"{argument('preserve_order', True)} goes with {argument('split')}",
     )
-    # A test set simply overrides a number of folds.
-    has_folds = not is_count or (test is None and folds != DEFAULT_FOLDS)
+    has_folds = not is_count or folds not in (DEFAULT_FOLDS, None)
     given = {"test": test is not None, "split": split is not None, "folds": has_folds}
     ways = [argument(name) for name, is_given in given.items() if is_given]
     require(len(ways) < 2, f"{' and '.join(ways)} are different ways to test; give one of them")
