@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -476,3 +477,10 @@ def test_a_numbered_repeat_takes_no_other_data_sets_name():
     folds = compare(data, ["ZeroR"], split=50).to_frame("folds")
     sizes = dict(zip(folds["Key_Dataset"], folds["Number_of_testing_instances"], strict=True))
     assert sizes == {"zoo": 50, "zoo (3)": 50, "zoo (2)": 107}
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_wins_and_ranks_are_printed_only_from_two_data_sets_on(count):
+    report = compare(sets(count), ["ZeroR", "NaiveBayes"], folds=5)
+    assert ["Data sets won" in str(report), "Mean ranks" in str(report)] == [count > 1] * 2
+    assert json.loads(report.to_json())["tables"]["wins"][0]["wins"] == count

@@ -269,12 +269,20 @@ def make_report(
 ) -> Report:
     """The report of a comparison. From two data sets on, it has ranks and their tests."""
     first, suffixes = points[0], _suffixes(points)
-    tables = [_results(points), _wins(points), _twins(points), _chosen(points)]
+    names = list(map(str, metrics))
+    folds = records.folds_table(points, names)
+    tables = [_results(points), _twins(points), _chosen(points)]
+    details = [folds, records.metrics_table(points, names)]
+    if with_predictions:
+        details.append(records.predictions_table(points, settings["probabilities"]))
     papers = list(map(_paper, points, suffixes))
     rank_tables, rank_figures = [], []
     if len(first.sets) > 1:
+        tables.insert(1, _wins(points))
         rank_tables = [_ranks(points), _friedman(points), _wilcoxon(points)]
         rank_figures = list(map(_ranks_figure, points, suffixes))
+    elif len(first.schemes) > 1:  # On one data set, the wins only repeat the results' marks.
+        details.append(_wins(points))
     if swept := list(first.point.values):
         title += f", over {' and '.join(swept)}"
         answer = [findings.at_point(results, findings.answer(results)) for results in points]
@@ -290,11 +298,6 @@ def make_report(
         if len(name) > _LONGEST_NAME
     ]
     attachments = {"answer.tex": "".join(f"{latex_text(printable(line))}\n" for line in answer)}
-    names = list(map(str, metrics))
-    folds = records.folds_table(points, names)
-    details = [folds, records.metrics_table(points, names)]
-    if with_predictions:
-        details.append(records.predictions_table(points, settings["probabilities"]))
     if folds.rows:
         attachments["results.arff"] = records.experimenter_file(folds, swept)
     return Report(

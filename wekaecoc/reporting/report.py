@@ -65,7 +65,7 @@ class Report:
     >>> report.findings[0]
     'J48 leads on zoo, with accuracy 93.14.'
     >>> [table.name for table in report.tables]
-    ['results', 'wins', 'paper']
+    ['results', 'paper']
     """
 
     name: str
