@@ -70,15 +70,16 @@ def test_json_and_predictions(cli):
 
 
 def test_scores_evaluate_every_column_and_say_so(cli):
-    ran = cli("evaluate", CLEAN, "--decoder", "weka-sum", "--scores", "--predictions", "p.csv")
-    assert "Every column was evaluated: scores" in ran.out
+    flags = ["--decoder", "weka-sum", "--strategy", "quick", "--scores", "--predictions", "p.csv"]
+    ran = cli("evaluate", CLEAN, *flags)
+    assert "Every dichotomizer was evaluated: scores" in ran.out
     for row in read_csv("p.csv"):
         scores = {
             name[6:]: float(value) for name, value in row.items() if name.startswith("score_")
         }
         assert sum(scores.values()) == pytest.approx(1)
         assert max(scores, key=scores.get) == row["predicted"]
-    coupled = cli("evaluate", CLEAN, "--code", "ovo", "--decoder", "weka-coupling")
+    coupled = cli("evaluate", CLEAN, "--code=ovo", "--decoder=weka-coupling", "--strategy=quick")
     assert "weka-coupling cannot stop early" in coupled.out
 
 

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score, hamming_loss, recall_score
 from support import CLEAN
 
 import wekaecoc
-from wekaecoc import Choice, InputError, Scheme, compare, evaluate, load
+from wekaecoc import Choice, InputError, Scheme, compare, evaluate, load, train
 
 
 def test_the_majority_class_is_that_of_each_folds_training_rows():
@@ -126,3 +126,15 @@ def test_a_fault_in_a_users_class_fails_its_scheme_alone(
     results = pd.read_csv(tmp_path / "results" / "compare-results.csv")
     assert results["accuracy"][0] == "failed"
     assert float(results["accuracy"][1]) > 70
+
+
+@pytest.mark.parametrize("strategy", ["fastest", "full", "quick"])
+def test_the_strategy_and_the_evaluations_show_only_where_rows_may_stop_early(strategy):
+    text = str(evaluate("zoo", Scheme("ovo", "hamming", strategy=strategy), folds=2))
+    assert ["Strategy:" in text, "evaluations" in text] == [strategy == "quick"] * 2
+    assert "evaluated" not in text and "to train" in text
+
+
+def test_a_model_that_predicts_reports_no_time_to_train():
+    text = str(train("zoo", Scheme("ova")).predict("zoo"))
+    assert "to predict" in text and "to train" not in text

@@ -95,12 +95,17 @@ def _run(facts: Facts) -> str:
     shown = {"Data": _data(settings, len(facts["labels"]))}
     shown["Test"] = _testing(settings, facts["rows"])
     shown |= scheme_fields(settings, facts["columns"], facts["columns_vary"])
+    if facts["every_column_because"]:
+        shown.pop("Strategy", None)
     if facts["constant_columns"] or facts["repeated_columns"]:
         shown["Columns"] = (
             f"{_number(facts['constant_columns'], 1)} constant, "
             f"{_number(facts['repeated_columns'], 1)} repeated"
         )
-    shown["Seconds"] = "{train:.2f} to train, {predict:.2f} to predict".format(**facts["seconds"])
+    seconds = facts["seconds"]
+    shown["Seconds"] = f"{seconds['predict']:.2f} to predict"
+    if seconds["train"]:  # A model that only predicts has not trained.
+        shown["Seconds"] = f"{seconds['train']:.2f} to train, {shown['Seconds']}"
     notes = facts["notes"]
     shown |= {f"Note {n}" if len(notes) > 1 else "Note": note for n, note in enumerate(notes, 1)}
     return fields(shown)
@@ -154,6 +159,16 @@ def _for_comparison(facts: Facts) -> Iterator[str]:
         yield "Every row has a copy in training, so this says little of new rows."
 
 
+def _evaluations(facts: Facts) -> Iterator[str]:
+    """What early stopping saved, or why a strategy that was named could save nothing."""
+    mean, columns = facts["mean_evaluations"], facts["columns"]
+    if not (why := facts["every_column_because"]):
+        share = f"of {_number(columns, 1)} ({mean / columns:.1%})"
+        yield _line("Mean evaluations per row", round(mean, 2), share)
+    elif facts["settings"]["strategy"] not in ("fastest", "full", "chosen"):
+        yield f"Every dichotomizer was evaluated: {why}."
+
+
 def _percentage(name: str, share: float) -> str:
     return f"{name:<50}{_number(100 * share):>14} %"
 
@@ -190,16 +205,7 @@ def _totals(facts: Facts) -> str:
             _line("Rows predicted", facts["rows"]),
             _line("Rows rejected", facts["rows_rejected"]),
         ]
-    mean, columns = facts["mean_evaluations"], facts["columns"]
-    lines.append(
-        _line(
-            "Mean evaluations per row",
-            round(mean, 2),
-            f"of {_number(columns, 1)} ({mean / columns:.1%})",
-        )
-    )
-    if why := facts["every_column_because"]:
-        lines.append(f"Every column was evaluated: {why}.")
+    lines += _evaluations(facts)
     lines += _for_comparison(facts)
     if facts.get("unknown_rows"):
         lines.append(
