@@ -42,7 +42,10 @@ reject = "external:99"
 @pytest.mark.slow
 def test_the_default_schemes_and_their_twins(cli):
     tables = cli("compare", "zoo", "-x", 3, "--runs", 2, "--json").json["tables"]
-    assert len(tables["results"]) == 12
+    accuracies = {row["scheme"]: row["accuracy"] for row in tables["results"]}
+    assert len(accuracies) == 13
+    own = compare("zoo", [Scheme(), Scheme.preset("accurate")], folds=3, runs=2).to_frame()
+    assert [accuracies["default likelihood"], accuracies["accurate preset"]] == [*own["accuracy"]]
     assert [(row["agree"], row["rows"]) for row in tables["twins"]] == [(202, 202)] * 4
     kinds = {path.suffix for path in Path("results").iterdir()}
     assert kinds == {".html", ".csv", ".tex", ".md", ".png", ".pdf", ".arff"}

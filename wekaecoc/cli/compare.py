@@ -34,7 +34,7 @@ _DESIGN = (
 
 def _schemes(flags: Flags) -> "dict[str, Given]":
     from wekaecoc.comparison.experiment import by_name
-    from wekaecoc.comparison.schemes import named, standard_schemes
+    from wekaecoc.comparison.schemes import ACCURATE, named, standard_schemes
     from wekaecoc.specs import split_options
 
     shared = among(flags, [*_SHARED, "views"])
@@ -53,6 +53,8 @@ def _schemes(flags: Flags) -> "dict[str, Given]":
     pairs = flags.get("code", ()), flags.get("decoder", ())
     standard = standard_schemes(learner, *pairs, **among(flags, ["max_columns", "views"]))
     presets = [scheme_of(shared | {"preset": name}) for name in flags.get("preset", ())]
+    if "accurate" in flags.get("preset", ()):
+        standard.pop(ACCURATE, None)
     return standard | named([*presets, *choices])
 
 
@@ -148,7 +150,8 @@ def compare(data: list[str], out: Path = Path("results"), **flags: Any) -> None:
     """Run schemes beside WEKA's own, and test the differences.
 
     By default these are the learner alone, WEKA's four MultiClassClassifier methods, their twins,
-    and three of ours. --code and --decoder take the place of those three.
+    the default scheme, two others, and the accurate preset. --code and --decoder take the place of
+    the last four.
 
     \b
     Example:

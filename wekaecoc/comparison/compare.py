@@ -81,7 +81,8 @@ def compare(
     schemes : list, or dict by name, optional
         Each is a `Scheme`, a `Choice`, or a baseline that runs alone: a WEKA classifier with its
         options, or a scikit-learn estimator. By default:
-        J48 alone, WEKA's four multiclass methods, their twins, and three of ours.
+        J48 alone, WEKA's four multiclass methods, their twins, the default `Scheme`, two others
+        of ours, and the preset "accurate".
     runs : int, default 1
         How often to repeat it all. Run r uses the seed ``seed + r - 1``.
     folds : int, array-like of shape (rows,) or scikit-learn splitter, default 10

@@ -26,9 +26,11 @@ Entry = Ours | Learner
 Given = Entry | Template
 """The same, before any blanks in it are filled."""
 
-_OUR_BEST = [
-    (None, None),
-    (None, "loss-weighted"),
+ACCURATE = "accurate preset"
+"""What a comparison calls that preset, among its default schemes."""
+_CODES_AND_DECODERS = [
+    ("", None),
+    ("", "loss-weighted"),
     ("random:100,zeros=0.3", "exponential-loss"),
 ]
 
@@ -42,7 +44,8 @@ def standard_schemes(
 ) -> dict[str, Given]:
     """The learner alone, any methods of WEKA's with their twins, and each code by decoder.
 
-    Only the last get the `views`.
+    Only the last get the `views`. With no code or decoder named, they are the default scheme and
+    two others, and the accurate preset follows them, with its own learner.
     """
     if blanks := blanks_in(learner):
         around = partial(
@@ -53,8 +56,10 @@ def standard_schemes(
             return filled(around(filled(learner, values))[name], values)
 
         plain = around(learner_words(learner)[:1])  # The names leave out the learner's options.
-        return {
-            n: Template(n, blanks | blanks_in(one), partial(make, n)) for n, one in plain.items()
+        return plain | {
+            name: Template(name, blanks | blanks_in(one), partial(make, name))
+            for name, one in plain.items()
+            if name != ACCURATE
         }
     base = learner_for(learner)
     entries: dict[str, Given] = {base.short_name: base}
@@ -63,10 +68,13 @@ def standard_schemes(
         entries[f"WEKA -M {method}"] = weka
         ours += [Scheme(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
     chosen = itertools.product(codes or [""], decoders or [None])
-    ours += [Scheme(*pair, views=views) for pair in (chosen if codes or decoders else _OUR_BEST)]
+    pairs = chosen if codes or decoders else _CODES_AND_DECODERS
+    ours += [Scheme(code or None, decoder, views=views) for code, decoder in pairs]
     for scheme in ours:
         scheme = replace(scheme, learner=base, max_columns=max_columns)
         entries[scheme_name(scheme, with_learner=False)] = scheme
+    if not (codes or decoders):
+        entries[ACCURATE] = Scheme.preset("accurate", max_columns=max_columns)
     return entries
 
 
