@@ -12,6 +12,7 @@ from support import CLEAN, ROOT, random_arff, read_csv, saved, weka_classifier, 
 from wekaecoc import (
     EcocError,
     InputError,
+    Metric,
     Runner,
     Scheme,
     compare,
@@ -487,3 +488,13 @@ def test_wins_and_ranks_are_printed_only_from_two_data_sets_on(count):
     report = compare(sets(count), ["ZeroR", "NaiveBayes"], folds=5)
     assert ["Data sets won" in str(report), "Mean ranks" in str(report)] == [count > 1] * 2
     assert json.loads(report.to_json())["tables"]["wins"][0]["wins"] == count
+
+
+@pytest.mark.parametrize("scheme", ["ZeroR", Scheme("ova")], ids=["a baseline", "ours"])
+def test_a_fault_in_a_metric_stops_the_run(scheme):
+    class Faulty(Metric):
+        def measure(self, fold):
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        compare(CLEAN, [scheme], folds=2, metric=Faulty())

@@ -42,13 +42,12 @@ class Record(NamedTuple):
     measures: Mapping[str, float] = {}
     """Every metric and the Experimenter's own measures, by name."""
     seconds: float = 0.0
-    columns: int | None = None
-    """The code's length, if there is a code."""
+    columns: int = 0
+    """The code's length, or 0 if there is no code."""
     evaluations: int = 0
     """The dichotomizers that were evaluated, summed over the test rows."""
     chosen: Chosen | None = None
     twin: object = None
-    """Equal for a scheme of ours and one of WEKA's that should agree on every row."""
     predicted: Ints = np.empty(0, int)
     decision: Decision | None = None
     """Kept only if each row's prediction was asked for."""

@@ -27,7 +27,7 @@ from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.metrics.accuracy import Top
 from wekaecoc.metrics.weka import weka_kappa
 from wekaecoc.prediction.policy import RequestedOutputs
-from wekaecoc.training.choice import AnyPlan, plan_for
+from wekaecoc.training.choice import plan_for
 
 WEKA_MEASURES = ("Percent_correct", "Percent_incorrect", "Percent_unclassified", "Kappa_statistic")
 """The Experimenter's own columns. Its kappa, unlike the metric, leaves rejected rows out."""
@@ -58,17 +58,21 @@ class Comparison:
             errors: dict[str, str] = {}
             for seed in seeds:
                 splits = task.first if seed == seeds[0] else task.splits(seed)
-                blanks = list(self._blank_records(task, alike[0], splits, seed))
+                empty = list(self._empty_records(task, alike[0], splits, seed))
                 splits = alike[0].degraded(splits, seed)
-                records = self._run(task, schemes_at(alike), splits, blanks, errors)
+                results = self._run(task, schemes_at(alike), splits, seed, errors)
+                records = {
+                    name: [self._filled(*fold, task.costs) for fold in zip(empty, own, strict=True)]
+                    for name, own in results.items()
+                }
                 for point in alike:
                     self.table[point] += [
                         record._replace(scheme=name, error=errors.get(full_name))
                         for name, full_name in point.full_names.items()
-                        for record in records.get(full_name, blanks)
+                        for record in records.get(full_name, empty)
                     ]
 
-    def _blank_records(
+    def _empty_records(
         self, task: Task, point: Point, splits: Splits, seed: int
     ) -> Iterator[Record]:
         """For each fold, a record that describes the split, before any noise or subsampling."""
@@ -89,18 +93,19 @@ class Comparison:
         task: Task,
         schemes: Mapping[str, Entry],
         splits: Splits,
-        blanks: list[Record],
+        seed: int,
         errors: dict[str, str],
-    ) -> dict[str, list[Record]]:
-        """Each scheme's records in one run. A scheme that fails is added to `errors` instead."""
-        records, plans, seed = {}, {}, blanks[0].run
+    ) -> dict[str, list[FoldResult]]:
+        """Each scheme's folds in one run. A scheme that fails is added to `errors` instead."""
+        results, plans = {}, {}
         for name, scheme in schemes.items():
             try:
                 if isinstance(scheme, Learner):
                     with self.progress.step(task.name, [name]) as runner:
                         if name not in errors:
-                            learner = scheme.seeded(seed)
-                            records[name] = self._baseline(learner, task, splits, blanks, runner)
+                            results[name] = self._baseline(
+                                scheme.seeded(seed), task, splits, runner
+                            )
                 elif name not in errors:
                     plans[name] = plan_for(scheme, splits.data, seed, task.costs)
             except Exception as error:
@@ -108,58 +113,48 @@ class Comparison:
 
         ours = [name for name, scheme in schemes.items() if isinstance(scheme, Ours)]
         with self.progress.step(task.name, ours) as runner:
-            results = cross_validate(
+            outcomes = cross_validate(
                 list(plans.values()), splits, runner, self._decided, every_output=self.probabilities
             )
-        for (name, plan), folds in zip(plans.items(), results, strict=True):
-            if isinstance(folds, Exception):
-                errors[name] = self._message(name, folds)
+        for name, outcome in zip(plans, outcomes, strict=True):
+            if isinstance(outcome, Exception):
+                errors[name] = self._message(name, outcome)
             else:
-                twin = _twin_key(plan, folds[0])
-                records[name] = [
-                    self._filled(blank._replace(twin=twin), fold, task.costs)
-                    for blank, fold in zip(blanks, folds, strict=True)
-                ]
-        return records
+                results[name] = outcome
+        return results
 
     def _baseline(
-        self, learner: Learner, task: Task, splits: Splits, blanks: list[Record], runner: Runner
-    ) -> list[Record]:
-        """A baseline's records. One of WEKA's multiclass methods evaluates its whole code."""
+        self, learner: Learner, task: Task, splits: Splits, runner: Runner
+    ) -> list[FoldResult]:
+        """A baseline's folds. One of WEKA's multiclass methods evaluates its whole code."""
         k, columns = len(splits.data.labels), None
         if twin := twin_of(learner):
             columns = 1 if k == 2 else Coder.parse(twin.code).length(k)
             check_length(twin.code, columns, k, self.max_columns)
-        key = twin and (twin, self.least_cost)
-        folds = run_baseline(learner, splits, runner, task.costs if self.least_cost else None)
-        records = []
-        for blank, fold in zip(blanks, folds, strict=True):
+        results = []
+        for fold in run_baseline(learner, splits, runner, task.costs if self.least_cost else None):
             decision = replace(
                 fold.decision,
                 evaluations=np.full(len(fold.rows), columns or 0),
                 probabilities=fold.decision.probabilities if self.probabilities else None,
             )
-            result = replace(fold, decision=decision)
-            records.append(
-                self._filled(blank._replace(twin=key, columns=columns), result, task.costs)
-            )
-        return records
+            results.append(replace(fold, decision=decision, twin=twin and (twin, self.least_cost)))
+        return results
 
     def _decided(self, fold: FittedFold) -> FoldResult:
         """Decides a fold. Probabilities take a second pass, so that early stopping still counts."""
         result = FoldResult.of(fold.fitted, fold.test, RequestedOutputs(), fold.seconds)
-        if not self.probabilities:
-            return result
-        in_full = FoldResult.of(
-            fold.fitted, fold.test, RequestedOutputs(probabilities=True)
-        ).decision
-        decision = replace(result.decision, probabilities=in_full.probabilities)
-        return replace(result, decision=decision)
+        decision = result.decision
+        if self.probabilities:
+            in_full = FoldResult.of(fold.fitted, fold.test, RequestedOutputs(probabilities=True))
+            decision = replace(decision, probabilities=in_full.decision.probabilities)
+        return replace(result, decision=decision, twin=_twin_key(fold))
 
     def _filled(self, record: Record, result: FoldResult, costs: Floats | None) -> Record:
         """A record with the measures of a fold's result."""
         rows, decision = record.test, result.decision
-        columns = record.columns if result.code is None else result.code.columns
+        # A baseline has no code of ours, but evaluates all of any that it has of its own.
+        columns = int(decision.evaluations.max()) if result.code is None else result.code.columns
         known = counted = Predictions(
             len(rows.data.labels),
             rows.true_classes,
@@ -187,6 +182,7 @@ class Comparison:
             columns=columns,
             evaluations=int(decision.evaluations.sum()),
             chosen=result.chosen,
+            twin=result.twin,
             predicted=decision.classes,
             decision=decision if self.predictions else None,
         )
@@ -202,10 +198,10 @@ class Comparison:
         return f"{message} ({where})" if where else message
 
 
-def _twin_key(plan: AnyPlan, fold: FoldResult) -> object:
+def _twin_key(fold: FittedFold) -> object:
     """What a scheme has in common with the method of WEKA's that it equals, if there is one."""
-    own = plan.candidates[0]
-    if fold.code is None or own.policy.rule or (own.policy.least_cost and own.calibrate):
+    own = fold.plan.candidates[0]
+    if own.policy.rule or (own.policy.least_cost and own.calibrate):
         return None
-    twin = plan.as_twin(fold.code.spec)
+    twin = fold.plan.as_twin(fold.fitted.code.spec)
     return twin and (twin, own.policy.least_cost)

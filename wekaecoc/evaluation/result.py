@@ -57,7 +57,7 @@ class FoldResult:
     class_weights: Floats
     """The summed weights of each class's training rows."""
     code: Code | None = None
-    """A baseline has none, and leaves the fields below empty too."""
+    """A baseline has none, and no policy either."""
     policy: Policy | None = None
     """With its fitted temperature and reject rule."""
     chosen_by: Rule | None = None
@@ -67,6 +67,8 @@ class FoldResult:
     chosen: Chosen | None = None
     has_copy: Flags | None = None
     """For each row, whether a training row has the same features, where that is known."""
+    twin: object = None
+    """In a comparison, equal for a scheme and a method of WEKA's that should agree on every row."""
 
     @classmethod
     def of(
