@@ -19,10 +19,11 @@ from wekaecoc.comparison.significance import (
 
 def rank(scores: Floats) -> Floats:
     """One data set's ranks. The greatest score gets 1, ties share a mean rank, and NaN is last."""
+    from scipy import stats
+
     known = ~np.isnan(scores)
     scores = np.where(known, without_noise(scores, np.abs(scores[known]).max(initial=0)), -np.inf)
-    ahead, level = scores > scores[:, None], scores == scores[:, None]
-    return np.asarray(ahead.sum(axis=1) + (level.sum(axis=1) + 1) / 2)
+    return np.asarray(stats.rankdata(-scores))
 
 
 class Friedman(NamedTuple):
