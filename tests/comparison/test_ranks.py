@@ -93,7 +93,7 @@ def test_wilcoxons_p_for_very_many_sets():
 def test_four_wins_and_ten_draws_part_no_schemes():
     scores = np.array([[1.0, 0]] * 4 + [[0, 0]] * 10)
     ranking = ranks.Ranking.of(list("abcdefghijklmn"), ["new", "old"], scores, 0.05)
-    assert (ranking.against("old")["new"].holm_p, ranking.least_gap) == (0.125, np.inf)
+    assert (ranking.against("old")["new"].holm_p, ranking.least_difference) == (0.125, np.inf)
 
 
 def test_sets_on_which_all_schemes_draw_do_not_hide_a_unanimous_order():

@@ -161,8 +161,8 @@ def test_an_experiment_file_sweeps_a_baseline_and_its_filter(tmp_path):
 @pytest.mark.parametrize(
     ("code", "over", "words"),
     [
-        ("ovo", {"nosie": [0.1]}, "no scheme has the blank {nosie}"),
-        ("random:{n}", None, "give values for the blank {n} with over="),
+        ("ovo", {"nosie": [0.1]}, "no scheme has the placeholder {nosie}"),
+        ("random:{n}", None, "give values for the placeholder {n} with over="),
         ("random:{n}", {"n": [3, "many"]}, "random:many"),
         ("random:{n}", {"n": [3, 3]}, "repeats a value"),
         ("ovo", {"noise": [10]}, "share from 0 to 1"),

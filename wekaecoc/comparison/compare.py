@@ -89,7 +89,7 @@ def compare(
         As in `evaluate`.
     seed : int, default 1
     baseline : str or int, default 1
-        The scheme that the others are tested against, by name or by place from 1.
+        The scheme that the others are tested against, by name or by number from 1.
     significance : float, default 0.05
         The level of every test.
     max_columns : int, default 100000
@@ -105,7 +105,7 @@ def compare(
     split, preserve_order
         A percentage split, as in `evaluate`.
     groups : str, int or array-like, or a dict of them by data set's name, optional
-        Rows that are never parted, as in `evaluate`.
+        Rows that are never split up, as in `evaluate`.
     filters : str, or list of str, optional
         WEKA filters that go ahead of every scheme. WEKA's get them through FilteredClassifier.
     probabilities : bool, default False
@@ -122,12 +122,12 @@ def compare(
         A folder for the report. Its tables are written there after each data set. An earlier
         report there is moved aside, as by `Report.write`.
     runner : Runner, optional
-        Where the work runs. Its `progress` hears the share of the whole comparison.
+        Where the work runs. Its `progress` is given the share of the whole comparison.
     over : dict of lists, optional
         Repeat it all at each value. "noise" is the share of training labels that are changed,
-        and "rows" the share of training rows that are kept. Any other name fills a blank in the
-        schemes, as in ``Scheme("random:{n}")``. Several names give every pairing of their values,
-        up to 1,000 in all.
+        and "rows" the share of training rows that are kept. Any other name fills a placeholder in
+        the schemes, as in ``Scheme("random:{n}")``. Several names give every combination of their
+        values, up to 1,000 in all.
     top : int, optional
         Also measure how often the true class is among so many of the best: the metric "top:K".
     unknown_classes : bool, default False

@@ -92,10 +92,9 @@ def _over_the_sets(results: Results, leader: str, subject: str) -> str:
             f"{sets} data sets are too few for any difference among {schemes} schemes to reach "
             f"{level:g} by {test}, which needs {needed}."
         )
-    gaps = {scheme: rank - ranking.means[leader] for scheme, rank in ranking.means.items()}
-    verdict = _verdict(
-        subject, [scheme for scheme, gap in gaps.items() if gap >= ranking.least_gap]
-    )
+    best = ranking.means[leader]
+    beaten = [s for s, rank in ranking.means.items() if rank - best >= ranking.least_difference]
+    verdict = _verdict(subject, beaten)
     if not ranking.friedman:
         return f"{verdict}, by {test} at {level:g}."
     first, p = ranking.friedman.name, _p(ranking.friedman.p)

@@ -1,4 +1,4 @@
-"""Blanks in schemes, such as the `{n}` of `random:{n}`, and how values fill them."""
+"""Placeholders in schemes, such as the `{n}` of `random:{n}`, and how values fill them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -15,10 +15,10 @@ Values = Mapping[str, str | float]
 
 @dataclass(frozen=True)
 class Template:
-    """A scheme or a baseline that cannot be read until its blanks are filled."""
+    """A scheme or a baseline that cannot be read until its placeholders are filled."""
 
     name: str
-    blanks: frozenset[str]
+    placeholders: frozenset[str]
     make: Callable[[Values], Any]
 
 
@@ -43,10 +43,10 @@ def _rewritten(thing: Any, rewrite: Callable[[str], object]) -> Any:
     return thing
 
 
-def blanks_in(thing: object) -> frozenset[str]:
-    """The names of the blanks."""
+def placeholders_in(thing: object) -> frozenset[str]:
+    """The names of the placeholders."""
     if isinstance(thing, Template):
-        return thing.blanks
+        return thing.placeholders
     found: set[str] = set()
 
     def note(text: str) -> str:
@@ -58,7 +58,7 @@ def blanks_in(thing: object) -> frozenset[str]:
 
 
 def filled(thing: Any, values: Values) -> Any:
-    """With each blank filled that has a value. An estimator's `C="{c}"` becomes a number."""
+    """Fills the placeholders that have a value. An estimator's `C="{c}"` becomes a number."""
     if isinstance(thing, Template):
         return thing.make(values)
 

@@ -58,8 +58,8 @@ class Progress:
     def step(self, data: str, schemes: Sequence[str]) -> Iterator[Runner]:
         """A runner for one run of some schemes, which counts as done when the block ends."""
         work = sum(self._work[data][scheme] for scheme in schemes)
-        place = f"set {list(self._work).index(data) + 1} of {len(self._work)}, "
-        prefix = place if len(self._work) > 1 else ""
+        position = f"set {list(self._work).index(data) + 1} of {len(self._work)}, "
+        prefix = position if len(self._work) > 1 else ""
 
         def report(title: str, share: float) -> None:
             self._share = max(self._share, min(1, (self._done + share * work) / self._total))

@@ -34,7 +34,7 @@ class Friedman(NamedTuple):
     f: float
     p: float
     is_unanimous: bool = False
-    """All the data sets that part any schemes give one order, and `p` is the chance of that."""
+    """Whether every data set that is not all ties gives the same order. `p` is then exact."""
 
     @property
     def name(self) -> str:
@@ -69,11 +69,11 @@ def friedman(ranks: Floats) -> Friedman:
     f = (sets - 1) * chi_squared / rest if rest else math.inf
     orders = ranks[np.ptp(ranks, axis=1) > 0]
     if (orders == orders[0]).all():
-        # F's p could be 0 even for two data sets. The exact p is the chance that each set after
-        # the first falls in the same order. A set on which all schemes draw says nothing.
+        # F's p could be 0 even for two data sets. The exact p is the probability that each set
+        # after the first falls in the same order. A set on which all schemes tie says nothing.
         ties = np.unique(orders[0], return_counts=True)[1]
-        chance = math.prod(map(math.factorial, ties)) / math.factorial(schemes)
-        return Friedman(chi_squared, chi_squared_p, f, chance ** (len(orders) - 1), True)
+        same = math.prod(map(math.factorial, ties)) / math.factorial(schemes)
+        return Friedman(chi_squared, chi_squared_p, f, same ** (len(orders) - 1), True)
     p = float(stats.f.sf(f, schemes - 1, (schemes - 1) * (sets - 1)))
     return Friedman(chi_squared, chi_squared_p, f, p)
 
@@ -161,7 +161,7 @@ class Ranking:
         return critical_difference(sets, schemes, self.level) if self.can_test else np.nan
 
     @cached_property
-    def least_gap(self) -> float:
+    def least_difference(self) -> float:
         """Two schemes differ significantly if their mean ranks are at least this far apart.
 
         It is the critical difference once the p of `friedman` has shown that some schemes differ.

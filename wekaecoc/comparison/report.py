@@ -181,8 +181,8 @@ def _friedman(points: Sequence[Results]) -> Table:
     def notes(results: Results) -> Iterator[str]:
         if results.ranking.friedman and results.ranking.friedman.is_unanimous:
             yield (
-                "Every data set that parts any schemes gives the same order, so the second p is "
-                "the exact chance of that."
+                "Every data set that is not all ties gives the same order, so the second p is the "
+                "exact probability of that."
             )
 
     formats = {"test": "", "statistic": ".3f", "df": "s", "p": ".3g"}
@@ -248,7 +248,7 @@ def _ranks_figure(results: Results, suffix: str) -> Figure:
     )
     caption = findings.at_point(results, [caption, *findings.unranked(results)])
     critical = ranking.critical_difference if ranking.friedman else None
-    panel = RankDiagram(ranking.means, critical, ranking.least_gap)
+    panel = RankDiagram(ranking.means, critical, ranking.least_difference)
     return Figure(f"ranks{suffix}", caption, "", "", [panel])
 
 

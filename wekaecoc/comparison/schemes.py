@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
-from wekaecoc.comparison.placeholders import Template, Values, blanks_in, filled
+from wekaecoc.comparison.placeholders import Template, Values, filled, placeholders_in
 from wekaecoc.errors import InputError
 from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.learners import learner_for
@@ -24,7 +24,7 @@ Ours = Scheme | Choice
 Entry = Ours | Learner
 """One of our schemes, a choice among them, or a learner that runs alone, as a baseline."""
 Given = Entry | Template
-"""The same, before any blanks in it are filled."""
+"""The same, before any placeholders in it are filled."""
 
 ACCURATE = "accurate preset"
 """What a comparison calls that preset, among its default schemes."""
@@ -47,7 +47,7 @@ def standard_schemes(
     Only the last get the `views`. With no code or decoder named, they are the default scheme and
     two others, and the accurate preset follows them, with its own learner.
     """
-    if blanks := blanks_in(learner):
+    if placeholders := placeholders_in(learner):
         around = partial(
             standard_schemes, codes=codes, decoders=decoders, max_columns=max_columns, views=views
         )
@@ -57,7 +57,7 @@ def standard_schemes(
 
         plain = around(learner_words(learner)[:1])  # The names leave out the learner's options.
         return plain | {
-            name: Template(name, blanks | blanks_in(one), partial(make, name))
+            name: Template(name, placeholders | placeholders_in(one), partial(make, name))
             for name, one in plain.items()
             if name != ACCURATE
         }
@@ -84,11 +84,11 @@ def baseline_for(learner: object, filters: Filters = ()) -> Learner | Template:
     def make(values: Values) -> Learner:
         return learner_for(filled(learner, values)).behind(checked(filled(filters, values)))
 
-    if not (blanks := blanks_in([learner, filters])):
+    if not (placeholders := placeholders_in([learner, filters])):
         return make({})
     name, *options = learner_words(learner)
     options = [re.sub(r"'(\{\w+\})'", r"\1", option) for option in options]
-    return Template(" ".join([name.rpartition(".")[2], *options]), blanks, make)
+    return Template(" ".join([name.rpartition(".")[2], *options]), placeholders, make)
 
 
 def _entry(scheme: object) -> Given:
@@ -96,7 +96,7 @@ def _entry(scheme: object) -> Given:
 
 
 def maker_of(entry: Entry) -> str:
-    """Whose work it is, by the name that its version goes under."""
+    """The package that implements a scheme, as the report's `versions` names it."""
     if isinstance(entry, Ours):
         return "wekaecoc"
     return "scikit-learn" if entry.class_name.startswith(PYTHON) else "weka"
@@ -158,7 +158,7 @@ def schemes_in(entries: Iterable[Given]) -> list[Scheme]:
 
 
 def find_baseline(choice: str | int, names: list[str]) -> str:
-    """The scheme with this name, or else at this place, counted from 1."""
+    """The scheme with this name, or else at this position, counted from 1."""
     if choice in names:
         return str(choice)
     if str(choice).isdecimal() and 1 <= int(choice) <= len(names):

@@ -60,8 +60,8 @@ def signed_ranks(differences: Floats) -> Floats:
 def wilcoxon_p(differences: Floats) -> float:
     """The two-sided p-value of Wilcoxon's signed-rank test, which leaves zeros out.
 
-    It is the chance of a sum of ranks as lopsided as this one, if each rank's sign is the toss of
-    a coin. That is exact, with ties too. It is NaN if there is no difference to test.
+    It is the probability of a sum of ranks at least this extreme, if each rank's sign is a coin
+    toss. That is exact, with ties too. It is NaN if there is no difference to test.
     """
     from scipy import stats
 
@@ -71,12 +71,12 @@ def wilcoxon_p(differences: Floats) -> float:
     if len(ranks) > _EXACT_UP_TO:
         return float(stats.wilcoxon(ranks, method="approx").pvalue)
     lesser = min(ranks[ranks > 0].sum(), -ranks[ranks < 0].sum())
-    chances = np.zeros(lesser + 1)  # Of each sum up to the lesser one, from the ranks so far.
-    chances[0] = 1
+    probabilities = np.zeros(lesser + 1)  # Of each sum up to the lesser, from the ranks so far.
+    probabilities[0] = 1
     for size in np.abs(ranks):
-        chances[size:] += chances[:-size]
-        chances /= 2
-    return min(1.0, 2 * float(chances.sum()))
+        probabilities[size:] += probabilities[:-size]
+        probabilities /= 2
+    return min(1.0, 2 * float(probabilities.sum()))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wekaecoc.comparison.placeholders import Values, blanks_in, filled
+from wekaecoc.comparison.placeholders import Values, filled, placeholders_in
 from wekaecoc.comparison.schemes import Entry, Given, with_shared_settings
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import InputError, argument, require
@@ -47,7 +47,7 @@ def checked_over(over: object) -> Over:
 def _checked_values(name: str, given: Any) -> list[str | float]:
     require(
         BLANK.fullmatch(f"{{{name}}}") and name not in ("data", "scheme"),
-        f"{argument('over')} cannot sweep '{name}'; give noise, rows, or the name of a blank",
+        f"{argument('over')} cannot sweep '{name}'; give noise, rows, or the name of a placeholder",
     )
     is_list = np.iterable(given) and not isinstance(given, str)
     first = itertools.islice(given if is_list else [], MOST_POINTS + 1)  # It may be endless.
@@ -92,7 +92,7 @@ class Point:
 
     def sample_size(self, rows: int) -> int:
         """How many of so many training rows are kept."""
-        return max(1, _part(self.noise_and_rows[1], rows))
+        return max(1, _share_of(self.noise_and_rows[1], rows))
 
     def degraded(self, splits: Splits, seed: int) -> Splits:
         """The splits with their training rows subsampled and mislabelled. Test rows stay.
@@ -115,11 +115,13 @@ def make_points(
 
     `filters` and `shared` are what the comparison sets for all its schemes.
     """
-    blanks = {name: blanks_in(scheme) | blanks_in(filters) for name, scheme in schemes.items()}
+    placeholders = {
+        name: placeholders_in(scheme) | placeholders_in(filters) for name, scheme in schemes.items()
+    }
     for name in over:
         require(
-            name in _SHARES or any(name in own for own in blanks.values()),
-            f"{argument('over')} names {name}, but no scheme has the blank {{{name}}}; "
+            name in _SHARES or any(name in own for own in placeholders.values()),
+            f"{argument('over')} names {name}, but no scheme has the placeholder {{{name}}}; "
             f"write one, as in random:{{{name}}}, or sweep noise or rows",
         )
 
@@ -130,8 +132,8 @@ def make_points(
                 check_specs(one)
             return with_shared_settings(scheme, filters=checked(filled(filters, values)), **shared)
         except InputError as error:
-            for left in sorted(blanks[name] - set(over)):
-                advice = f"give values for the blank {{{left}}} with {argument('over')}"
+            for left in sorted(placeholders[name] - set(over)):
+                advice = f"give values for the placeholder {{{left}}} with {argument('over')}"
                 raise InputError(f"{error}; {advice}") from None
             raise
 
@@ -139,7 +141,7 @@ def make_points(
     for pairing in itertools.product(*over.values()):
         values, full_names = dict(zip(over, pairing, strict=True)), {}
         for name in schemes:
-            own = {key: value for key, value in values.items() if key in blanks[name]}
+            own = {key: value for key, value in values.items() if key in placeholders[name]}
             full = full_names[name] = f"{name} at {spelt(own)}" if own else name
             require(full == name or full not in schemes, f"two schemes have the name '{full}'")
             if full not in made:
@@ -162,7 +164,7 @@ def by_training_rows(points: Iterable[Point]) -> list[list[Point]]:
     return list(groups.values())
 
 
-def _part(share: float, whole: int) -> int:
+def _share_of(share: float, whole: int) -> int:
     return int(share * whole + 0.5)
 
 
@@ -187,11 +189,11 @@ def mislabelled(rows: Rows, share: float, rng: np.random.Generator) -> Rows:
     changes, and more. The copy has a digest of its own, so no cache takes it for the clean rows.
     """
     numbers = rng.permutation(np.unique(rows.labelled().numbers))
-    present, places = np.unique(rows.data.true_classes[numbers], return_inverse=True)
-    wrong = _part(share, len(numbers))
+    present, indices = np.unique(rows.data.true_classes[numbers], return_inverse=True)
+    wrong = _share_of(share, len(numbers))
     if not wrong or len(present) < 2:
         return rows
-    others = present[(places + rng.integers(1, len(present), len(numbers))) % len(present)]
+    others = present[(indices + rng.integers(1, len(present), len(numbers))) % len(present)]
     classes = rows.data.class_values.copy()
     classes[numbers[:wrong]] = others[:wrong]
     return replace(rows, data=replace(rows.data, class_values=classes))

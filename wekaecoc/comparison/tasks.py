@@ -32,9 +32,9 @@ class Task:
     """The splits of the first run."""
     costs: Floats | None
     notes: Sequence[str] = ()
-    """Remarks on the data."""
+    """Warnings about the data, for the report."""
     own_labels: Labels | None = None
-    """Those of a test set that may have unknown classes."""
+    """With `unknown_classes`, each row's label in the test set, even one that training lacks."""
 
     def splits(self, seed: int) -> Splits:
         """The splits of a run."""
@@ -54,22 +54,23 @@ class Task:
         elif settings["folds"]:
             way = f"{settings['folds']}-fold cross-validation"
         elif settings["split"]:
-            way = (
-                f"{show_number(settings['split'])}% split"
-                + " in order" * settings["preserve_order"]
-            )
+            way = f"{show_number(settings['split'])}% split"
+            if settings["preserve_order"]:
+                way += " in order"
         else:
             way = "test set"
-        return f"{runs} x {way}" + ", with groups kept whole" * bool(settings["groups"])
+        if settings["groups"]:
+            way += ", with groups kept whole"
+        return f"{runs} x {way}"
 
     def settings(self) -> dict[str, Any]:
-        """What repeats it, for the record."""
+        """The settings that would repeat the reading and the splitting, for the report."""
         costs = None if self.costs is None else self.costs.tolist()
         return {**self.first.settings, "costs": costs, "notes": list(self.notes)}
 
 
 def _is_several(data: object) -> bool:
-    """A list may also be one data set's rows."""
+    """Whether it is a list of data sets. A list may also be the rows of one."""
     return isinstance(data, list | tuple) and all(
         isinstance(one, str | os.PathLike | Dataset) or hasattr(one, "columns") for one in data
     )

@@ -36,7 +36,7 @@ def check_classes(data: Dataset) -> None:
         f"{data.name} has rows of {f'only one class, {listed(used)}' if used else 'no class'}; "
         f"it needs two or more, so check that {argument('target')} names the class",
     )
-    if doubt := _too_many(data):
+    if warning := _too_many(data):
         name = data.attributes[data.class_index].name
         # Fractions in a table are measurements even when named, unless they are called labels.
         fractions = sum(bool(re.fullmatch(r"[-+]?\d*[.,]\d+", label)) for label in used)
@@ -45,45 +45,49 @@ def check_classes(data: Dataset) -> None:
         way = argument("nominal" if is_measured else "target", name)
         require(
             is_labelled or (data.origin.class_named and not is_measured),
-            f"{data.name}: {doubt}; choose the class with {argument('target')}, "
+            f"{data.name}: {warning}; choose the class with {argument('target')}, "
             f"or give {way} if this is it",
         )
 
 
 def _if_no_row(data: Dataset, is_the_cause: bool) -> str:
-    """The end of a remark that a table's first row causes, since that may hold units."""
+    """Advice to add if a table's first row causes a warning, since that row may hold units."""
     if is_the_cause and data.origin.has_header:
         return f"; if the line below the header is no row, see {argument('skip_after_header')}"
     return ""
 
 
 def warn_of_classes(data: Dataset, folds: int) -> list[str]:
-    """Warns of classes that may be mistakes in the data, and returns every remark for the report.
+    """Warns of classes that may be mistakes in the data, and returns every note for the report.
 
     A bundled set gets no warning, since its user has done nothing wrong.
     """
     sizes, first = _used(data), data.true_classes[0]
-    doubts: list[str] = []
-    remarks: list[str] = []
+    suspicious: list[str] = []  # These are warned of. The harmless ones are only reported.
+    harmless: list[str] = []
     if unknown := np.count_nonzero(data.true_classes < 0):
         rows = "1 row has" if unknown == 1 else f"{unknown} rows have"
         way = _if_no_row(data, first < 0)
-        doubts.append(f"{rows} no class, and will count neither in training nor in results{way}")
+        suspicious.append(
+            f"{rows} no class, and will count neither in training nor in results{way}"
+        )
     name = data.attributes[data.class_index].name
-    if name not in data.origin.labelled and (doubt := _too_many(data)):
-        doubts.append(doubt)
+    if name not in data.origin.labelled and (warning := _too_many(data)):
+        suspicious.append(warning)
     if empty := [label for label in data.labels if label not in sizes]:
         advice = f"see {argument('drop_empty_classes', True)}"
-        remark = f"no rows for the class {listed(empty)}; {advice}"
-        (remarks if data.origin.labels_named else doubts).append(remark)
+        note = f"no rows for the class {listed(empty)}; {advice}"
+        (harmless if data.origin.labels_named else suspicious).append(note)
     # Under leave-one-out every class is smaller than the number of folds, and no worse for it.
     enough = 2 if folds >= sum(sizes.values()) else folds
     if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < enough]:
         way = _if_no_row(data, first >= 0 and sizes[data.labels[first]] == 1)
-        remark = f"fewer rows than the {folds} folds for the class {listed(few)}{way}"
-        (doubts if 1 in sizes.values() else remarks).append(remark)  # One row may be a misspelling.
-    doubts += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
+        note = f"fewer rows than the {folds} folds for the class {listed(few)}{way}"
+        (suspicious if 1 in sizes.values() else harmless).append(
+            note
+        )  # One row may be a misspelling.
+    suspicious += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
     if not data.origin.bundled:
-        for doubt in doubts:
-            warnings.warn(f"{data.name}: {doubt}", DataWarning, stacklevel=3)
-    return [f"{data.name}: {remark}" for remark in (*doubts, *remarks)]
+        for warning in suspicious:
+            warnings.warn(f"{data.name}: {warning}", DataWarning, stacklevel=3)
+    return [f"{data.name}: {note}" for note in (*suspicious, *harmless)]

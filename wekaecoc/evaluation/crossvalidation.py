@@ -1,4 +1,4 @@
-"""The one loop over folds: fit on each split's training rows, and let the caller read the rest."""
+"""Cross-validation: fit on each split's training rows, and hand the test rows to the caller."""
 
 import time
 import traceback
@@ -51,7 +51,7 @@ def checked_splits(
     groups: Groups,
     seed: int,
 ) -> tuple[Splits, list[str]]:
-    """The splits that these arguments of `evaluate` ask for, and the remarks on their data."""
+    """The splits that these arguments of `evaluate` ask for, and the warnings about their data."""
     dataset = as_dataset(data)
     check_classes(dataset)
     splits = make_splits(
@@ -96,7 +96,7 @@ def cross_validate(
             partial(runner.report, f"{splits.data.name}, {train.title}"), done, len(splits)
         )
         trainer = FoldTrainer(runner, live=live, progress=progress)
-        for place, (plan, folds) in enumerate(zip(plans, results, strict=True)):
+        for index, (plan, folds) in enumerate(zip(plans, results, strict=True)):
             if isinstance(folds, Exception):
                 continue
             try:
@@ -114,7 +114,7 @@ def cross_validate(
                 if _stops_the_run(error):
                     raise
                 traceback.clear_frames(error.__traceback__)
-                results[place] = cast(Exception, error)
+                results[index] = cast(Exception, error)
     return results
 
 

@@ -66,29 +66,29 @@ class Sweep:
     """Under Hamming decoding, the cascade at every pair of thresholds."""
 
     @classmethod
-    def of(cls, parts: list[HeldOut], validation: list[HeldOut] | None = None) -> "Sweep":
+    def of(cls, folds: list[HeldOut], validation: list[HeldOut] | None = None) -> "Sweep":
         """The paper's rules, on rows under Hamming decoding, and a margin on linear loss.
 
         With validation rows, it adds the cascade at the thresholds of their hull.
         """
-        grid = curves.cascade(parts)
-        rules = {"external": curves.external(parts), "internal": curves.internal(grid)}
+        grid = curves.cascade(folds)
+        rules = {"external": curves.external(folds), "internal": curves.internal(grid)}
         rules |= {
             "hull": grid[grid.hull()],
-            "margin": curves.margin(curves.under(LinearLoss(), parts)),
+            "margin": curves.margin(curves.under(LinearLoss(), folds)),
         }
         if validation:
             tried = curves.cascade(validation)
-            rules["validated"] = curves.cascade(parts, like=tried[tried.hull()])
+            rules["validated"] = curves.cascade(folds, like=tried[tried.hull()])
         decoders = dict.fromkeys([*rules, "cascade"], "hamming") | {"margin": LinearLoss.name}
         return cls(rules, decoders, grid)
 
     @classmethod
-    def general(cls, parts: list[HeldOut], names: Sequence[str]) -> "Sweep":
+    def general(cls, folds: list[HeldOut], names: Sequence[str]) -> "Sweep":
         """Some of "confidence" and "margin", which go with any decoder, under the rows' own."""
         sweeps = {"confidence": curves.confidence, "margin": curves.margin}
-        decoder = str(parts[0].decoded.codebook.decoder)
-        return cls({name: sweeps[name](parts) for name in names}, dict.fromkeys(names, decoder))
+        decoder = str(folds[0].decoded.codebook.decoder)
+        return cls({name: sweeps[name](folds) for name in names}, dict.fromkeys(names, decoder))
 
     @cached_property
     def plain_error(self) -> float:
@@ -107,7 +107,7 @@ class Sweep:
 
     @property
     def summary_note(self) -> str:
-        return _SUMMARY_NOTE + _OFF_THE_HULL * ("hull" in self.rules)
+        return _SUMMARY_NOTE + _OFF_THE_HULL if "hull" in self.rules else _SUMMARY_NOTE
 
     def summary_rows(self) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -162,7 +162,8 @@ def rule_line(label: str, points: Points, *, faint: bool = False) -> Line:
 def about_dots(panels: Sequence[Curves]) -> str:
     """What a caption must add, if the figure has any dots."""
     lines = [line for panel in panels for line in panel.lines if not line.faint]
-    return f" {_ABOUT_DOTS}" * any(one.joined is not None and not one.joined.all() for one in lines)
+    has_dots = any(one.joined is not None and not one.joined.all() for one in lines)
+    return f" {_ABOUT_DOTS}" if has_dots else ""
 
 
 def accepted_figure(title: str, rules: Mapping[str, Points]) -> Figure:
@@ -181,11 +182,11 @@ def _bin_name(number: int) -> str:
     return f"{number / _BINS:.1f} to {(number + 1) / _BINS:.1f}"
 
 
-def reliability_table(parts: Sequence[HeldOut]) -> Table:
+def reliability_table(folds: Sequence[HeldOut]) -> Table:
     """The rows in ten bins of their top probability, and how often each bin is right."""
-    confidence = np.concatenate([confidence_of(part.decoded) for part in parts])
-    right = np.concatenate([p.decoded.predicted_classes == p.true_classes for p in parts])
-    weights = np.concatenate([part.weights for part in parts])
+    confidence = np.concatenate([confidence_of(fold.decoded) for fold in folds])
+    right = np.concatenate([p.decoded.predicted_classes == p.true_classes for p in folds])
+    weights = np.concatenate([fold.weights for fold in folds])
     bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
     rows: list[list[Cell]] = []
     for number in np.unique(bins[weights > 0]).tolist():
@@ -269,8 +270,8 @@ def curve(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     plan = plan_for(scheme, splits.data, seed)
     with runner or Runner() as runner:
-        parts = every_fold(plan, splits, runner, lambda fold: fold.fitted.held_out(fold.test))
-    require(any(part.weights.any() for part in parts), "a curve needs test rows that have a class")
+        held = every_fold(plan, splits, runner, lambda fold: fold.fitted.held_out(fold.test))
+    require(any(fold.weights.any() for fold in held), "a curve needs test rows that have a class")
     settings = {
         **splits.settings,
         **plan.settings(),
@@ -279,28 +280,29 @@ def curve(
     }
     if isinstance(plan, Plan):
         names = [settings["code"], plan.learner.short_name, settings["decoder"]]
-        names += ["calibrated"] * plan.calibrate
+        if plan.calibrate:
+            names.append("calibrated")
     else:
         names = [str(scheme)]
     is_unnamed = isinstance(scheme, Scheme) and not scheme.decoder
-    report = _report(parts, ", ".join([splits.data.name, *names]), settings, is_unnamed)
+    report = _report(held, ", ".join([splits.data.name, *names]), settings, is_unnamed)
     return replace(report, findings=[*report.findings, *notes])
 
 
 def _report(
-    parts: list[HeldOut], title: str, settings: Mapping[str, object], is_unnamed: bool
+    folds: list[HeldOut], title: str, settings: Mapping[str, object], is_unnamed: bool
 ) -> Report:
     """With no decoder named, each rule is swept under the decoder that it would then get."""
     hamming = "choose" not in settings and (
-        is_unnamed or is_hamming(parts[0].decoded.codebook.decoder)
+        is_unnamed or is_hamming(folds[0].decoded.codebook.decoder)
     )
     if "choose" in settings:
-        sweep = Sweep.general(parts, ["confidence"])
+        sweep = Sweep.general(folds, ["confidence"])
         sweeps = [replace(sweep, decoders={"confidence": str(settings["decoder"])})]
     elif hamming:
-        sweeps = [Sweep.of(curves.under(Hamming(), parts)), Sweep.general(parts, ["confidence"])]
+        sweeps = [Sweep.of(curves.under(Hamming(), folds)), Sweep.general(folds, ["confidence"])]
     else:
-        sweeps = [Sweep.general(parts, ["confidence", "margin"])]
+        sweeps = [Sweep.general(folds, ["confidence", "margin"])]
     findings = [f"With no reject, the error is {sweeps[-1].plain_error:.4f}."]
     if is_unnamed:
         findings[0] += (
@@ -326,7 +328,7 @@ def _report(
         tables.append(
             Table("confidence", "Rejecting by the top probability", SUMMARY_COLUMNS, rows)
         )
-    tables.append(reliability := reliability_table(parts))
+    tables.append(reliability := reliability_table(folds))
 
     lines = [sweep.line(rule) for sweep in sweeps for rule in sweep.rules]
     rules = [points for sweep in sweeps for points in sweep.rules.values()]

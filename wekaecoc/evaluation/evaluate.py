@@ -89,9 +89,8 @@ def evaluate_all(
             raise result
         settings = {**splits.settings, **plan.settings()}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
-        remarks = [*notes]
         versions = about() | plan.versions()
-        evaluations.append(pooled(result, settings, versions, remarks, own_labels))
+        evaluations.append(pooled(result, settings, versions, notes, own_labels))
     return evaluations
 
 
@@ -130,7 +129,7 @@ def evaluate(
     preserve_order : bool, default False
         With `split`, the first rows train, and nothing is shuffled.
     groups : str, int or array-like of shape (rows,), optional
-        An attribute, which then leaves the features, or each row's group. No group is parted, in
+        An attribute, which then leaves the features, or each row's group. No group is divided, in
         the folds, the split, or the inner folds.
     seed : int, default 1
         Seeds the folds, and any random code.

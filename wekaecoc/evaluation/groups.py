@@ -1,4 +1,4 @@
-"""Groups of rows that must never be parted, such as each speaker's or each patient's."""
+"""Groups of rows that must never be split up, such as each speaker's or each patient's."""
 
 import warnings
 from contextlib import suppress
@@ -109,7 +109,7 @@ def _test_groups(test: object, data: Dataset, index: int) -> list[str]:
         with suppress(InputError), warnings.catch_warnings(action="ignore"):
             rows = load(source, like=like, unseen="missing", unknown_classes=True, **options)
             if isinstance(test, Dataset) and options.get("no_header"):
-                # Columns go by place, so the one that is missing may have been the groups'.
+                # Columns go by position, so the one that is missing may have been the groups'.
                 features = without_attribute(rows, index).X
                 if not np.array_equal(features, test.X, equal_nan=True):
                     return []
@@ -118,7 +118,7 @@ def _test_groups(test: object, data: Dataset, index: int) -> list[str]:
 
 
 def _attribute(data: Dataset, groups: Groups) -> int | None:
-    """The place of the attribute that gives the groups, or None if they are given row by row."""
+    """The index of the attribute that gives the groups, or None if they are given row by row."""
     if not isinstance(groups, str | Integral):
         return None
     choice = groups if isinstance(groups, str) else int(groups)

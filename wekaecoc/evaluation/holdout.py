@@ -43,8 +43,8 @@ def validation_and_test(
         both = fitted.held_out(rows.take(np.append(validation, test)))
     answers = both_sides(rescaled(both.decoded.answers, len(validation)))
 
-    def part(places: slice) -> HeldOut:
-        decoded = ScoredRows.of(fitted.codebook, answers[places])
-        return HeldOut(decoded, both.true_classes[places], both.weights[places])
+    def part(rows: slice) -> HeldOut:
+        decoded = ScoredRows.of(fitted.codebook, answers[rows])
+        return HeldOut(decoded, both.true_classes[rows], both.weights[rows])
 
     return part(slice(len(validation))), part(slice(len(validation), None))

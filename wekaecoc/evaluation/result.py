@@ -107,7 +107,7 @@ class Evaluation(Lasting):
     Attributes
     ----------
     labels : tuple of str
-        The class labels. Classes go by their place here.
+        The class labels. A class's number is its index here.
     code : Code
         The first fold's code. `codes` has every fold's.
     decision : Decision
@@ -145,7 +145,7 @@ class Evaluation(Lasting):
     _learned: Mapping[str, Any] | None = None
     """The schemes, temperatures and thresholds that the folds chose, and what those promise."""
     _notes: Sequence[str] = ()
-    """Remarks on the data."""
+    """Warnings about the data."""
     _unknown: Labels | None = None
     """Where they are counted, each row's class if training never saw it. `_actual` is then -1."""
     _has_copy: Flags | None = None
@@ -232,23 +232,23 @@ class Evaluation(Lasting):
         """
         return self.decision.outputs
 
-    def _named(self, classes: Ints, blank: str | None) -> NDArray[Any]:
-        return np.array([*self.labels, blank], object)[classes]
+    def _named(self, classes: Ints, no_class: str | None) -> NDArray[Any]:
+        return np.array([*self.labels, no_class], object)[classes]
 
-    def _columns(self, blank: str | None) -> dict[str, NDArray[Any]]:
+    def _columns(self, no_class: str | None) -> dict[str, NDArray[Any]]:
         columns = {
             "row": 1 + (np.arange(len(self._actual)) if self._numbers is None else self._numbers),
             "fold": self._folds,
-            "actual": self._named(self._actual, blank),
-            "predicted": self._named(self.decision.classes, blank),
+            "actual": self._named(self._actual, no_class),
+            "predicted": self._named(self.decision.classes, no_class),
             "evaluations": self.decision.evaluations,
             "rejected_by": self.decision.rejected_by,
         }
         if self._unknown is not None:
             columns["actual"] = np.where(self._is_unknown, self._unknown, columns["actual"])
         if self.decision.top is not None:
-            for place, classes in enumerate(self.decision.top.T[1:], 2):
-                columns[f"predicted_{place}"] = self._named(classes, blank)
+            for rank, classes in enumerate(self.decision.top.T[1:], 2):
+                columns[f"predicted_{rank}"] = self._named(classes, no_class)
         if (self._weights != 1).any():
             columns["weight"] = self._weights
         scores = zip(self.labels, self.decision.scores.T, strict=False)
@@ -279,7 +279,7 @@ class Evaluation(Lasting):
 
     @cached_property
     def _probability_measures(self) -> tuple[dict[str, float], dict[str, Floats]]:
-        """Those of all the rows, and those of each class."""
+        """The measures of the probabilities: over all the rows, and the areas by class."""
         known = self._actual >= 0
         if self.probabilities is None or self._priors is None or not self._weights[known].any():
             return {}, {}
@@ -303,7 +303,7 @@ class Evaluation(Lasting):
         return {"total_cost": plain(total_cost(rows)), "average_cost": AverageCost().of(rows)}
 
     def _majority_accuracy(self) -> float | None:
-        """That of always answering the commonest class of a row's training rows."""
+        """The accuracy of always answering the commonest class of a row's training rows."""
         if self._priors is None:
             return None
         rows = self._counted(self._priors.argmax(axis=1)[self._folds - 1])

@@ -48,7 +48,7 @@ class Way(TypedDict):
     test: str | None
     split: float | None
     folds_from: str | None
-    """What gave the folds, where WEKA did not deal them."""
+    """What gave the folds, where WEKA did not assign them."""
     preserve_order: bool
     groups: str | None
 
@@ -187,12 +187,12 @@ def _percentage_split(rows: WekaRows, percent: float, preserve_order: bool, seed
     return Split(train, test)
 
 
-def _with_note(data: Dataset, remark: str, share_of_test_rows: float) -> Dataset:
-    """Keeps a remark on classes that are tested but never trained on, for the report.
+def _with_note(data: Dataset, warning: str, share_of_test_rows: float) -> Dataset:
+    """Keeps a warning about classes that are tested but never trained on, for the report.
 
     A few such rows are part of a fair test. Most are a mistake, or else a test of a reject rule.
     """
-    note = f"{data.name}: {remark}"
+    note = f"{data.name}: {warning}"
     if share_of_test_rows > 0.5:
         warnings.warn(note, DataWarning, stacklevel=4)
     return with_origin(data, notes=(*data.origin.notes, note))
@@ -203,8 +203,8 @@ def _noting_untrained_classes(split: Split) -> Dataset:
     if not len(unseen := np.setdiff1d(tested, split.train.true_classes)):
         return data
     labels = listed([data.labels[number] for number in unseen])
-    remark = f"the split has test rows but no training rows of the class {labels}"
-    return _with_note(data, remark, np.isin(tested, unseen).mean())
+    warning = f"the split has test rows but no training rows of the class {labels}"
+    return _with_note(data, warning, np.isin(tested, unseen).mean())
 
 
 def _noting_lone_groups(rows: Rows) -> Dataset:
@@ -213,15 +213,15 @@ def _noting_lone_groups(rows: Rows) -> Dataset:
     classes = np.unique(np.column_stack([known.true_classes, known.groups]), axis=0)[:, 0]
     if not len(lone := np.flatnonzero(np.bincount(classes) == 1)):
         return rows.data
-    remark = (
+    warning = (
         f"one group holds all the rows of the class {listed([rows.data.labels[c] for c in lone])}, "
         "so the fold that tests them has none to train on"
     )
-    return _with_note(rows.data, remark, np.isin(known.true_classes, lone).mean())
+    return _with_note(rows.data, warning, np.isin(known.true_classes, lone).mean())
 
 
 _Pairs = Callable[[], Iterable[tuple[Any, Any]]]
-"""Gives each fold's training places and test places, the same on every call."""
+"""Gives each fold's training indices and test indices, the same on every call."""
 
 
 def _given_folds(rows: Rows, folds: Any, seed: int) -> tuple[int, _Pairs, str]:
@@ -281,12 +281,12 @@ def _checked(rows: Rows, train: ArrayLike, test: ArrayLike, title: str) -> Split
     """A split that the user made, unless it would test on what it trains on."""
     parts = [np.asarray(train), np.asarray(test)]
     where = f"{title} of {argument('folds')}"
-    for places, purpose in zip(parts, ("train", "test"), strict=True):
-        require(places.size, f"{where} has no rows to {purpose} on")
+    for indices, purpose in zip(parts, ("train", "test"), strict=True):
+        require(indices.size, f"{where} has no rows to {purpose} on")
         require(
-            places.ndim == 1
-            and places.dtype.kind in "iu"
-            and 0 <= places.min() <= places.max() < len(rows),
+            indices.ndim == 1
+            and indices.dtype.kind in "iu"
+            and 0 <= indices.min() <= indices.max() < len(rows),
             f"{where} must give its rows by number, from 0 to {len(rows) - 1}",
         )
     require(not np.isin(parts[1], parts[0]).any(), f"{where} tests on rows that it trains on")

@@ -337,7 +337,9 @@ def first_predictions(columns: Mapping[str, NDArray[Any]], count: int | None) ->
         f"{number:>{width}}  {printable(', '.join(classes))}"
         for number, *classes in zip(numbers, *shown, strict=True)
     ]
-    return "\n".join(lines + [f"and {total - len(lines):,} more rows"] * (total > len(lines)))
+    if total > len(lines):
+        lines.append(f"and {total - len(lines):,} more rows")
+    return "\n".join(lines)
 
 
 def _joined(sections: Mapping[str, str]) -> str:
