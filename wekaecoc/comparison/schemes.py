@@ -67,7 +67,8 @@ def standard_schemes(
     for method, weka in multiclass_around(base).items():
         entries[f"WEKA -M {method}"] = weka
         ours += [Scheme(twin.code, twin.decoder)] if (twin := twin_of(weka)) else []
-    chosen = itertools.product(codes or [""], decoders or [None])
+    named_decoders: Sequence[str | None] = decoders or [None]
+    chosen = itertools.product(codes or [""], named_decoders)
     pairs = chosen if codes or decoders else _CODES_AND_DECODERS
     ours += [Scheme(code or None, decoder, views=views) for code, decoder in pairs]
     for scheme in ours:
