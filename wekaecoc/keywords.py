@@ -23,7 +23,16 @@ from wekaecoc.training.choice import Choice
 from wekaecoc.training.scheme import Scheme, preset_arguments
 
 _OF_A_CHOICE = {"choose_by": "metric", "choose_folds": "folds"}
-_FOR_TRAINING = "target", "labels", "ignore", "feature", "nominal", "string", "drop_empty_classes"
+_FOR_TRAINING = (
+    "target",
+    "labels",
+    "ignore",
+    "id",
+    "feature",
+    "nominal",
+    "string",
+    "drop_empty_classes",
+)
 """The other arguments of `load` hold for a data set's test file too."""
 
 

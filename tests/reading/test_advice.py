@@ -116,7 +116,6 @@ BY_EDIT = {
     "open quote": (CSV + '1,2,"a"b"', "d.csv", "twice", CSV + '1,2,"a""b"'),
     "unseen class": (CSV + "1,2,fir", "clean.csv -T d.csv", "write ?", CSV + "1,2,?"),
     # These flags would hold for the training file too, and fail there.
-    "extra test column": (each_line("0,{}", "id,{}"), "clean.csv -T d.csv", "; remove it", CSV),
     "repeated test name": (each_line("0,{}", "girth,{}"), "clean.csv -T d.csv", "; remove it", CSV),
     "no test header": (BODY, "clean.csv -T d.csv", "; add a header", CSV),
     "ARFF's labels": (ARFF + "1,2,fir", "d.arff", "add it", ARFF.replace("elm}", "elm,fir}")),
@@ -132,7 +131,7 @@ def test_an_edit_that_is_advised_leads_to_a_result(cli, name):
 
 
 def test_a_model_is_told_the_flags_that_a_test_file_cannot_have(cli):
-    prepare(each_line("0,{}", "id,{}"), "d.csv")
+    prepare(each_line("0,{}", "girth,{}"), "d.csv")
     write(BODY, "rows.csv")
     assert cli("train", "clean.csv", "-o", "m.ecoc").status == 0
     for name, flag in [("d.csv", "--ignore"), ("rows.csv", "--no-header")]:
@@ -144,4 +143,4 @@ def test_every_flag_that_a_reader_names_is_followed_here():
     sources = "".join(path.read_text() for path in (ROOT / "wekaecoc" / "reading").rglob("*.py"))
     named = {as_flag(name, None) for name in re.findall(r"""argument\(["'](\w+)""", sources)}
     followed = {flag.partition("=")[0] for *_, flags in BY_FLAG.values() for flag in flags}
-    assert named - followed <= {"--string", "-m", "--costs"}  # No error advises these.
+    assert named - followed <= {"--string", "--id", "-m", "--costs"}  # No error advises these.

@@ -133,7 +133,6 @@ def test_a_test_csv_is_matched_by_name(cli, tmp_path):
     assert results[0]["confusion"] == results[1]["confusion"]
     for old, new, words in [
         ("knots", "nots", "lacks the attribute knots"),
-        ("kind", "Kind", "the column Kind"),
         ("birch", "beech", "line 3: 'beech' does not fit kind"),
     ]:
         saved(tmp_path, backwards.replace(old, new), "t.csv")

@@ -1,12 +1,13 @@
 """A data set: arrays and a header."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekaecoc.arrays import Flags, Floats, Ints, Matrix, dense
 from wekaecoc.errors import EcocError, require
@@ -81,6 +82,8 @@ KEPT_BY_MODELS = (
     "decimal",
     "decimal_shown",
     "missing",
+    "id",
+    "incomplete",
     "unseen",
     "repeated",
     "ordered",
@@ -122,7 +125,14 @@ class Origin(Lasting):
     unseen: str = "error"
     """What becomes of a test row's label that training never saw: "error" or "missing"."""
     respell: Callable[[object, str | None], str] | None = None
-    """Gives a second label to try for a test value, from the value and its file's format."""
+    """Gives a second label to try for a test value, from the value and its file's format.
+
+    By default that is the one label, if there is just one, which differs from it only in case.
+    """
+    incomplete: Sequence[str] | None = None
+    """The features in which training had missing values, where that is known."""
+    id: Sequence[str] = ()
+    """The names of the columns that are copied to the predictions."""
 
     ignored: tuple[str, ...] = ()
     """Attributes that were left out, and so may be left out of test rows too."""
@@ -200,6 +210,10 @@ class Dataset(Lasting):
     origin: Origin = field(default_factory=Origin, repr=False)
     given: Any = field(default=None, repr=False)
     """The X that a scikit-learn caller gave, which an estimator then gets as it came."""
+    ids: Mapping[str, NDArray[Any]] | None = field(default=None, repr=False)
+    """The columns that are copied to the predictions, by name."""
+    index: "pd.Index | None" = field(default=None, repr=False)
+    """The index of the frame that these rows came from."""
 
     def __post_init__(self) -> None:
         # WEKA's copy of the rows is made once, and would not follow a change.

@@ -27,6 +27,8 @@ def with_rows(
         weights=np.ones(count) if weights is None else weights,
         dense_rows=None,
         given=None,
+        ids=None,
+        index=None,
     )
 
 
@@ -114,6 +116,8 @@ def with_labels(data: Dataset, labels: Mapping[int, Sequence[str]]) -> Dataset:
 
     Values are matched by name, and one whose label is gone becomes missing.
     """
+    if not labels:
+        return data
     X, classes = data.X, data.class_values
     if labels.keys() - {data.class_index}:
         X = X.tolil() if data.is_sparse else X.copy()
@@ -141,6 +145,11 @@ def with_missing(data: Dataset, number: float) -> Dataset:
     values = data.X.toarray() if data.is_sparse else data.X
     values = np.where((values == number) & is_numeric, np.nan, values)
     return replace(data, X=type(data.X)(values) if data.is_sparse else values)
+
+
+def features_with_missing(data: Dataset) -> list[str]:
+    """The names of the features in which some row of dense data has no value."""
+    return [data.header.features[index].name for index in np.flatnonzero(np.isnan(data.X).any(0))]
 
 
 def label_counts(data: Dataset, index: int) -> dict[str, int]:

@@ -18,9 +18,16 @@ def through_a_float(value: object, file_format: str | None) -> str:
     return label_of(value)
 
 
+def in_its_own_case(value: object, file_format: str | None) -> str:
+    """The label in release 3, where one in another case was unseen, and so could be missing."""
+    return label_of(value)
+
+
 def kept_by_model(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of `Origin` that a model's settings give, whichever release trained it."""
     fields = {name: settings[name] for name in KEPT_BY_MODELS if name in settings}
+    if "date_format" not in settings:  # Up to release 3.
+        fields["respell"] = in_its_own_case
     if "ordered" not in settings:  # Releases 1 and 2.
         fields["ordered"] = settings.get("format") not in ("table", "libsvm")
         fields["respell"] = through_a_float

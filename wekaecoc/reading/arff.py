@@ -1,12 +1,18 @@
 """Data that declares its attributes: ARFF, KEEL's dialect of it, and data sets in memory."""
 
 import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wekaecoc.data import editing
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import Dataset, as_frame
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.reading import matching
+from wekaecoc.reading.labels import label_of
 from wekaecoc.reading.options import Reading, listed
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -78,9 +84,24 @@ def _with_class(data: Dataset, reading: Reading) -> Dataset:
     return editing.rearranged(data, target, set(range(len(names))).difference(kept))
 
 
+def _as_text(data: Dataset, index: int) -> NDArray[Any]:
+    """An attribute's values for the predictions, with None where one is missing."""
+    attribute, values = data.attributes[index], data.column(index)
+    require(
+        not (np.abs(values) >= 2**53).any(),
+        f"{data.name}: {attribute.name} has numbers too long to keep; declare it as string",
+    )
+    column = as_frame(values[:, None], [attribute]).iloc[:, 0].astype(object)
+    return np.asarray(column.map(label_of, "ignore").to_numpy(object, na_value=None))
+
+
 def from_declared(data: Dataset, reading: Reading) -> Dataset:
     """Rows that have their attributes already, with the options applied."""
-    require(len(data), f"{reading.source}: the file has no rows")
+    require(len(data) or reading.is_batch, f"{reading.source}: the file has no rows")
+    names = [attribute.name for attribute in data.attributes]
+    if indices := reading.id_indices(names):
+        data = replace(data, ids={name: _as_text(data, at) for name, at in indices.items()})
+    reading.origin.id = list(data.ids or ())
     missing = reading.options.missing
     without_missing = {
         index: [label for label in attribute.labels if label not in missing]

@@ -2,15 +2,15 @@
 
 import sys
 from base64 import b64decode
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import infer_dtype, is_list_like, is_object_dtype
 
 from wekaecoc.arrays import Floats, Ints
@@ -20,8 +20,15 @@ from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading import columns, dates, matching
 from wekaecoc.reading.files import read_by
-from wekaecoc.reading.labels import label_of, spellings
+from wekaecoc.reading.labels import by_lower_case, label_of, spellings
 from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
+
+Column: TypeAlias = "pd.Series | NDArray[Any]"
+
+
+def _is_plain(kind: object) -> bool:
+    """Whether a dtype is one of NumPy's for numbers."""
+    return isinstance(kind, np.dtype) and kind.kind in "iuf"
 
 
 def _scalars(values: Any) -> Sequence[object]:
@@ -109,23 +116,17 @@ def _times(column: pd.Series, attribute: Attribute, reading: Reading) -> Floats:
 
 
 def _with_units_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
-    """A frame's column as numbers, if it is text such as 63% or $5 and no option says otherwise."""
-    kind = reading.kinds.get(name)
-    if kind not in (None, "numeric") or infer_dtype(column) not in (
-        "string",
-        "mixed",
-        "mixed-integer",
-    ):
+    """A frame's column as numbers, if it is text such as 63% or $5 and may be numeric."""
+    kind, like = reading.kinds.get(name), reading.like
+    if kind not in (None, "numeric") or infer_dtype(column) != "string":
         return column
-    texts = column.dropna().map(label_of)
-    if not columns.UNIT.search("".join(texts)):
+    texts = column.dropna().tolist()
+    if not (columns.UNIT.search("".join(texts)) and (kind or columns.is_numeric(texts))):
         return column
-    labels = columns.as_labels(column.map(label_of, "ignore"), ["", "?", *reading.options.missing])
-    if kind is None and not columns.is_numeric(texts):
-        return column
-    if reading.like is not None:
-        reading.origin.decimal = reading.like.origin.decimal
-    reading.origin.decimal = reading.options.decimal or reading.origin.decimal
+    reading.origin.decimal = reading.options.decimal or (
+        "." if like is None else like.origin.decimal
+    )
+    labels = columns.as_labels(column, ["", "?", *reading.options.missing])
     return columns.as_numbers(name, labels, reading)
 
 
@@ -144,9 +145,11 @@ def attribute_of(name: str, column: pd.Series, reading: Reading) -> Attribute:
     return Attribute(name, kind, labels_of(column, missing) if kind == "nominal" else ())
 
 
-def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[Floats, Attribute]:
+def encoded(column: Column, attribute: Attribute, reading: Reading) -> tuple[Floats, Attribute]:
     """A column's values as WEKA holds them, and the attribute with any new labels or texts."""
     missing, name = reading.options.missing, attribute.name
+    if isinstance(column, np.ndarray):
+        return widened(column.astype(float, copy=False), column.dtype, missing), attribute
     require(attribute.kind != "relational", f"{name} is relational; give ARFF")
     if attribute.kind == "date":
         return _times(column, attribute, reading), attribute
@@ -156,16 +159,25 @@ def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[
             raise InputError(f"{name} must hold numbers, as it did in training")
         precision = getattr(numbers.dtype, "numpy_dtype", numbers.dtype)
         return widened(numbers.to_numpy(float, na_value=np.nan), precision, missing), attribute
+    return _as_indices(column, attribute, reading)
 
+
+def _as_indices(
+    column: pd.Series, attribute: Attribute, reading: Reading
+) -> tuple[Floats, Attribute]:
+    """`encoded`, for labels or texts."""
     codes, distinct = pd.factorize(column.astype(object) if attribute.kind == "string" else column)
     labels, known = list(attribute.labels), spellings(attribute.labels, reading.origin.decimal)
     respell = None if reading.like is None else reading.like.origin.respell
+    in_any_case = {} if respell else by_lower_case(attribute.labels)
 
     def encode(value: object) -> float:
-        if (text := label_of(value)) in missing:
+        if (text := label_of(value)) in reading.options.missing:
             return np.nan
         if text not in known and respell and respell(value, reading.origin.format) in known:
             text = respell(value, reading.origin.format)
+        if text not in known:
+            text = in_any_case.get(text.casefold(), text)
         if text not in known:
             known[text] = len(labels)
             labels.append(text)
@@ -175,26 +187,32 @@ def encoded(column: pd.Series, attribute: Attribute, reading: Reading) -> tuple[
     values = np.array([*map(encode, _scalars(distinct)), np.nan])[codes]
     if attribute.kind == "string":
         return values, replace(attribute, texts=tuple(labels))
-    return values, replace(attribute, labels=tuple(labels))
+    is_same = len(labels) == len(attribute.labels)
+    return values, attribute if is_same else replace(attribute, labels=tuple(labels))
 
 
-def to_dataset(frame: pd.DataFrame, reading: Reading, weights: Floats | None = None) -> Dataset:
+def to_dataset(
+    chosen: Mapping[str, Column], rows: pd.Index, reading: Reading, weights: Floats | None = None
+) -> Dataset:
     """The columns that `matching.columns_to_read` chose. Test rows may lack the class."""
     if (like := reading.like) is None:
-        attributes = [attribute_of(name, column, reading) for name, column in frame.items()]
-        data = editing.from_header(reading.name, attributes, list(frame).index(reading.class_name))
+        attributes = [attribute_of(name, column, reading) for name, column in chosen.items()]
+        data = editing.from_header(reading.name, attributes, list(chosen).index(reading.class_name))
     else:
         data = editing.without_rows(like, reading.name)
-    X, classes, changed = np.full((len(frame), len(data.header.features)), np.nan), None, {}
+    X, classes, changed = np.full((len(rows), len(data.header.features)), np.nan), None, {}
+    class_index = data.class_index
     for index, attribute in enumerate(data.attributes):
-        if attribute.name in frame:
-            values, changed[index] = encoded(frame[attribute.name], attribute, reading)
-            if index == data.class_index:
+        if attribute.name in chosen:
+            values, extended = encoded(chosen[attribute.name], attribute, reading)
+            if extended is not attribute:
+                changed[index] = extended
+            if index == class_index:
                 classes = values
             else:
-                X[:, index - (index > data.class_index)] = values
+                X[:, index - (index > class_index)] = values
     data = editing.with_rows(editing.with_attributes(data, changed), X, classes, weights)
-    return data if like is None else matching.match_labels(data, like, reading, frame.index)
+    return data if like is None else matching.match_labels(data, like, reading, rows)
 
 
 def from_parquet(content: bytes, source: str) -> pd.DataFrame:
@@ -248,20 +266,14 @@ def in_pandas(source: Any) -> pd.DataFrame:
     return frame
 
 
-def _as_frame(source: Any, like: Dataset | None) -> pd.DataFrame:
-    features = () if like is None else like.header.features
-    if [feature.kind for feature in features] == ["string"]:
-        texts = np.asarray(source, object)
-        source = pd.DataFrame({features[0].name: texts}) if texts.ndim == 1 else source
-    if isinstance(source, pd.DataFrame) or _is_polars(source, "DataFrame"):
-        names, numbered = (
-            list(map(str, source.columns)),
-            matching.array_names(source.shape[1], None),
-        )
-        is_from_array = [feature.name for feature in features] == numbered
-        if _is_polars(source, "DataFrame") and is_from_array and set(names).isdisjoint(numbered):
-            names = numbered
-        return in_pandas(source).set_axis(names, axis=1)
+def _from_values(values: Sequence[object]) -> Column:
+    """A column of Python's own values. An integer never becomes a float, which would round it."""
+    if all(isinstance(value, float) for value in values) or all(type(v) is int for v in values):
+        return np.array(values)
+    return pd.Series(values, dtype=object)
+
+
+def _from_array(source: Any, like: Dataset | None) -> NDArray[Any]:
     try:
         array = np.asarray(source)
         is_exact = array.dtype.kind in "iu" or array.dtype == np.float32  # They may be labels.
@@ -269,12 +281,79 @@ def _as_frame(source: Any, like: Dataset | None) -> pd.DataFrame:
     except (TypeError, ValueError):
         # Only a training header can say which columns of a mixed array are labels.
         array = np.empty(0) if like is None else np.asarray(source, object)
+    if like is not None and array.shape == (0,):
+        return np.empty((0, len(like.header.features)))
     require(
         array.ndim == 2,
         "data must be a path, a bundled name, a data frame, a 2-D array of numbers, "
         "a sparse matrix, or python-weka-wrapper3's Instances",
     )
-    return pd.DataFrame(array, columns=matching.array_names(array.shape[1], like), copy=False)
+    return array
+
+
+def _columns_of(frame: pd.DataFrame) -> list[Column]:
+    """A frame's columns. Numbers come a type at a time, since making each Series takes long."""
+    kinds, found = frame.dtypes.tolist(), dict[int, Column]()
+    for kind in filter(_is_plain, set(kinds)):
+        indices = [index for index, own in enumerate(kinds) if own == kind]
+        block = frame if len(indices) == len(kinds) else frame.take(indices, axis=1)
+        found |= zip(indices, block.to_numpy().T, strict=True)
+    return [found[n] if n in found else frame.iloc[:, n] for n in range(len(kinds))]
+
+
+def _as_rows(source: Any, text: str | None) -> Any:
+    """A dict or a Series as a frame, or as a list of one dict. `text` names a model's only text."""
+    if isinstance(source, pd.Series):
+        if text is not None and text not in source.index:
+            return source.to_frame(text)
+        return [dict(zip(source.index.tolist(), source.tolist(), strict=True))]
+    if not (source and all(map(is_list_like, source.values()))):
+        return [source]
+    require(len(set(map(len, source.values()))) == 1, "the data's columns differ in length")
+    return pd.DataFrame(source)
+
+
+def _split(source: Any, reading: Reading) -> tuple[list[str], list[Column], pd.Index]:
+    """The names, the columns and the index of any rows in memory."""
+    like, row_name = reading.like, source.name if isinstance(source, pd.Series) else None
+    features = () if like is None else like.header.features
+    text = features[0].name if len(features) == 1 and features[0].kind == "string" else None
+    if isinstance(source, Mapping) or (isinstance(source, pd.Series) and like is not None):
+        source, reading.origin.is_table = _as_rows(source, text), True
+    if isinstance(source, pd.DataFrame):
+        return list(map(str, source.columns.tolist())), _columns_of(source), source.index
+    if _is_polars(source, "DataFrame"):
+        names, values = source.columns, list(map(_from_polars, source))
+        numbered = matching.array_names(len(names), None)
+        if [feature.name for feature in features] == numbered and set(names).isdisjoint(numbered):
+            names = numbered
+    elif isinstance(source, list | tuple) and {isinstance(r, Mapping) for r in source} == {True}:
+        keys = dict.fromkeys(key for row in source for key in row)
+        values = [_from_values([row.get(key) for row in source]) for key in keys]
+        names, reading.origin.is_table = list(map(str, keys)), True
+    elif text and np.asarray(source, object).ndim == 1:
+        names, values = [text], [np.asarray(source, object)]
+    else:
+        source = _from_array(source, like)
+        names, values = matching.array_names(source.shape[1], like), list(source.T)
+    return names, values, pd.RangeIndex(len(source)) if row_name is None else pd.Index([row_name])
+
+
+def _as_series(name: str, column: Column, rows: pd.Index, reading: Reading) -> Column:
+    """A column in the type of its values. Plain numbers for a numeric feature need no Series."""
+    if _is_plain(column.dtype) and reading.kinds.get(name) == "numeric":
+        return np.asarray(column)
+    series = _with_types(
+        pd.Series(getattr(column, "array", column), rows, column.dtype, copy=False)
+    )
+    return _with_units_read(name, series, reading)
+
+
+def _as_ids(column: Column) -> NDArray[Any]:
+    """A copy of a column for the predictions, with None where a value is missing."""
+    if _is_plain(column.dtype):
+        return np.array(column)
+    return np.array(pd.Series(column).astype(object).to_numpy(na_value=None))
 
 
 def row_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
@@ -317,31 +396,40 @@ def read(
     source: object, y: ArrayLike | None, weights: ArrayLike | None, reading: Reading
 ) -> Dataset:
     """A frame or a dense array. The other arguments are those of `load`."""
-    like, frame = reading.like, _as_frame(source, reading.like)
-    require(len(frame) and frame.shape[1], f"{reading.source} has no rows or no columns")
+    like, (names, values, rows) = reading.like, _split(source, reading)
+    require(
+        (len(rows) and names) or reading.is_batch, f"{reading.source} has no rows or no columns"
+    )
+    if like is not None and not names and not len(rows):
+        return to_dataset({}, rows, reading)
     if y is not None:
         name = "class" if like is None else like.attributes[like.class_index].name
         require(
-            name not in frame, f"{reading.source} has a column named {name}; drop it, or give no y"
+            name not in names, f"{reading.source} has a column named {name}; drop it, or give no y"
         )
-        frame = frame.assign(**{name: class_column(y, len(frame)).array})
-    frame = frame.iloc[:, list(matching.columns_to_read(list(frame.columns), reading).values())]
+        names, values = [*names, name], [*values, class_column(y, len(rows))]
+    chosen = {
+        name: _as_series(name, values[at], rows, reading)
+        for name, at in matching.columns_to_read(names, reading).items()
+    }
     if like is None:
-        for name, kind in frame.dtypes.items():
-            is_nested = kind.kind in "OV" and any(map(is_list_like, frame[name].dropna().head(1)))
-            if is_nested or (kind.kind in "mc" and name not in reading.origin.labelled):
+        for name, column in chosen.items():
+            kind, is_labelled = column.dtype, name in reading.origin.labelled
+            is_nested = kind.kind in "OV" and any(map(is_list_like, column.dropna().head(1)))
+            if is_nested or (kind.kind in "mc" and not is_labelled):
                 raise InputError(
                     f"{reading.source}: {name} holds {'nested' if is_nested else kind} values; "
                     f"turn them into numbers, or {matching.leave_out(name, reading)}"
                 )
-            find_dates(name, frame[name], reading)
-        frame = frame.astype(dict.fromkeys(reading.origin.labelled, "category"))
-        classes = frame[reading.class_name]
-        is_unchosen = y is None and reading.options.target is None and hasattr(source, "columns")
+            find_dates(name, column, reading)
+            chosen[name] = column.astype("category") if is_labelled else column
+        classes = chosen[reading.class_name]
+        is_unchosen = y is None and reading.options.target is None and reading.origin.is_table
         # `load` refuses so many fractions itself, and can list the columns that might be the class.
         is_measured = classes.dtype.kind == "f" and classes[classes % 1 > 0].nunique() > 10
         if not (is_unchosen and is_measured):
             check_classes(classes, reading.class_name, reading)
-    for name in frame.columns[[kind.kind == "O" for kind in frame.dtypes]]:
-        frame[name] = _with_units_read(name, frame[name], reading)
-    return to_dataset(frame, reading, row_weights(weights, len(frame)))
+    data = to_dataset(chosen, rows, reading, row_weights(weights, len(rows)))
+    ids = {name: _as_ids(values[at]) for name, at in reading.id_indices(names).items()}
+    has_index = isinstance(source, pd.DataFrame | pd.Series) and not reading.origin.format
+    return replace(data, ids=ids, index=rows if has_index else None)

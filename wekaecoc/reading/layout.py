@@ -46,11 +46,13 @@ class Table:
     """By line, what an option skips just above the rows."""
     top: dict[int, list[str]]
     """By line, the first rows that hold anything."""
+    start: int
+    """The first line that may be a row, though an empty one."""
     # `checked` fills in the rest.
     positions: Sequence[int] = ()
     """Where the columns are among a row's cells. Margins and nameless empty columns are not."""
     lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))
-    """The line of each record from the first row on, or 0 for a blank one."""
+    """The line of each record from the first row on, or 0 for one that is no row."""
 
     def top_cells(self, column: int) -> list[str]:
         """A column's cells in the first rows."""
@@ -128,11 +130,13 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
     first = list(sample)[titles]
     if options.no_header:
         skipped = first_rows(itertools.takewhile(lambda r: r[0] < start, cells.records(1)))
-        return Table(cells, None, first - 1, titles, skipped, first_rows(cells.records(first)))
+        top, has_margin = first_rows(cells.records(first)), titles or isinstance(cells, Sheet)
+        return Table(cells, None, first - 1, titles, skipped, top, first if has_margin else start)
 
     header, records = sample[first], itertools.islice(cells.records(first), 1, None)
     between = list(itertools.islice(records, min(options.skip_after_header or 0, 1 << 30)))
-    top = first_rows(records)
+    following = list(itertools.islice(records, 1))
+    top = first_rows(itertools.chain(following, records))
     # R's write.table gives the rows' names, which it quotes or counts, no cell in the header.
     names = cells_at(top.values(), 0)
     if (
@@ -142,7 +146,8 @@ def find_table(cells: Text | Sheet, options: Options, source: str) -> Table:
         and (cells.starts_with_quote(min(top)) or _counts_up(names))
     ):
         header = ["", *header]
-    return Table(cells, header, first - 1, titles, first_rows(iter(between)), top)
+    start = following[0][0] if following else first
+    return Table(cells, header, first - 1, titles, first_rows(iter(between)), top, start)
 
 
 def _likeness(row: Sequence[str], others: Rows, known: Collection[str]) -> int:
@@ -194,7 +199,7 @@ def _with_skipped_rows(table: Table, like: Dataset, reading: Reading) -> Table:
     # A model does not know what its training file had in that line.
     tell = reading.note if reading.shares_flags else reading.warn
     tell(f"line {first} looks like a row, so {option} does not skip it; remove it if it is none")
-    return replace(table, top=first_rows(table.cells.records(first)))
+    return replace(table, top=first_rows(table.cells.records(first)), start=first)
 
 
 def _check_header(table: Table, reading: Reading) -> None:
@@ -279,8 +284,11 @@ def _check_rows(table: Table, reading: Reading) -> Table:
     """Refuses a row with too few or too many cells, either of which pandas would let through."""
     options, count = reading.options, reading.options.skip_after_header
     more = f" and {counted(count, 'line')} more" if count else ""
-    require(table.top, f"{reading.source}: the file has no rows below its header{more}")
-    first, lines = table.header or table.top[min(table.top)], list[int]()
+    require(
+        table.top or reading.is_batch,
+        f"{reading.source}: the file has no rows below its header{more}",
+    )
+    first, lines, last = table.header or table.top[min(table.top)], list[int](), 0
     empty = {position for position, cell in enumerate(first) if not cell}
     needed = max(set(range(len(first))) - empty) + 1
 
@@ -290,11 +298,15 @@ def _check_rows(table: Table, reading: Reading) -> Table:
         return InputError(f"{reading.source}, line {line}: {fault}")
 
     try:
-        for line, cells in table.cells.records(min(table.top), strict=True):
+        for line, cells in table.cells.records(table.start, strict=True) if table.top else ():
             is_filled = (cells and cells[0].strip()) or "".join(cells).strip()
             if is_filled and (fault := _fault(cells, first, needed, table)):
                 raise refusal(line, fault)
-            lines.append(line if is_filled else 0)
+            # Each test row gets an answer. A line with no separator is a row only in one column.
+            is_row = is_filled or (reading.like is not None and (len(cells) > 1 or len(first) == 1))
+            if is_row or lines:
+                lines.append(line if is_row else 0)
+            last = line if is_filled else last
             if empty and is_filled:
                 empty -= {at for at in empty if at < len(cells) and cells[at].strip()}
     except csv.Error as error:
@@ -309,7 +321,8 @@ def _check_rows(table: Table, reading: Reading) -> Table:
     if table.titles:
         titles = counted(table.titles, "line")
         reading.note(f"skipped {titles} of title, above line {table.lines_above + 1}")
-    return replace(table, positions=positions, lines=np.array(lines))
+    rows = np.array(lines, np.intp)
+    return replace(table, positions=positions, lines=np.where(rows <= last, rows, 0))
 
 
 def check_width(table: Table, reading: Reading) -> None:
@@ -317,7 +330,7 @@ def check_width(table: Table, reading: Reading) -> None:
     like = reading.like
     if len(table.positions) > 1 or (like is not None and len(like.attributes) == 2):
         return
-    is_quoted = table.cells.starts_with_quote(min(table.top))
+    is_quoted = table.top and table.cells.starts_with_quote(min(table.top))
     is_wrapped = is_quoted and re.search("[,;\t|]", table.top_cells(0)[0])
     require(not is_wrapped, f"{reading.source}, line {table.lines_above + 1}: {_WRAPPED}")
     way = ""
@@ -343,7 +356,7 @@ def check_first_rows(table: Table, positions: Collection[int], reading: Reading)
     Where `skip_after_header` says where the rows start, what speaks against it is a warning.
     """
     options, like = reading.options, reading.like
-    if table.header is None:
+    if table.header is None or not table.top:
         return
 
     def kept(cells: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -131,6 +131,7 @@ def load(
     feature: Choice | Sequence[Choice] = (),
     first_index: int | None = None,
     date_format: str | Sequence[str] = (),
+    id: Choice | Sequence[Choice] = (),
 ) -> Dataset:
     """Reads a file, a bundled set, a frame, an array or a sparse matrix.
 
@@ -141,7 +142,8 @@ def load(
         be gzipped; a name from `datasets`; rows in memory; or python-weka-wrapper3's Instances.
         In a frame of pandas or Polars, dates, and text such as 63% or $5, are read as in a table.
         Other text, booleans and categories are labels.
-        A sparse matrix stays sparse.
+        A sparse matrix stays sparse. A list of dicts is a frame, and with `like`, a dict of single
+        values or a Series is one row.
     y : array-like of shape (rows,), optional
         The classes of a frame, an array or a sparse matrix.
     weights : array-like of shape (rows,), optional
@@ -200,6 +202,9 @@ def load(
         How dates are written, in the codes of `strftime`: "%d/%m/%Y". It holds for each column
         that it fits. By default a column has the format of `like`, or else the one that its cells
         show, and is refused if its day and month could be either way round.
+    id : str, int or a list of them
+        Columns to leave out of the features and to copy to the predictions, as they are written.
+        With `like` they may be any columns, and by default are those that it had.
 
     Returns
     -------
@@ -232,6 +237,7 @@ def load(
     options = Options(
         target=target,
         ignore=_several(ignore),
+        id=_several(id),
         nominal=_several(nominal),
         feature=_several(feature),
         encoding=encoding,
@@ -277,13 +283,14 @@ def load(
             data = editing.with_missing(data, float(word))
     if like is None:
         data = _for_training(data, order, drop_empty_classes, reading)
+        origin.incomplete = None if data.is_sparse else editing.features_with_missing(data)
         if is_path or declared is not None or origin.is_table:
             diagnostics.warn_of_columns(data, reading)
             diagnostics.check_class(data, reading)
     else:
         origin.ignored, origin.dropped = like.origin.ignored, like.origin.dropped
     diagnostics.note_not_available(reading)
-    origin.arguments = asdict(options) | {
+    origin.arguments = vars(options) | {
         "skip_lines": reading.options.skip_lines,
         "skip_after_header": skip_after_header or 0,
         "drop_empty_classes": drop_empty_classes,

@@ -16,8 +16,11 @@ from wekaecoc.arrays import Ints
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.labels import spellings
+from wekaecoc.reading.labels import by_lower_case, spellings
 from wekaecoc.reading.options import Choice, Reading, counted, listed, short
+
+_ROWS_TO_TELL = 10
+"""In fewer test rows than this, a feature may be wholly empty by chance."""
 
 
 def leave_out(choice: Choice, reading: Reading) -> str:
@@ -25,15 +28,6 @@ def leave_out(choice: Choice, reading: Reading) -> str:
     return (
         "remove it" if reading.shares_flags else f"leave it out with {argument('ignore', choice)}"
     )
-
-
-def _occurrences(names: Sequence[str]) -> list[int]:
-    """For each name, how often it has come so far: 1 at first, and 2 where it comes again."""
-    counts, occurrences = Counter[str](), []
-    for name in names:
-        counts[name] += 1
-        occurrences.append(counts[name])
-    return occurrences
 
 
 def _by_name(names: Sequence[str], kept: Collection[int], reading: Reading) -> dict[str, int]:
@@ -54,12 +48,13 @@ def _by_name(names: Sequence[str], kept: Collection[int], reading: Reading) -> d
 def columns_to_read(names: Sequence[str], reading: Reading) -> dict[str, int]:
     """The index of each column of a table or a frame that is to be read, by its name.
 
-    Test rows must have every feature of training, and nothing else but the class.
+    Test rows must have every feature of training, under its name or that name in another case.
     """
-    like, occurrences = reading.like, _occurrences(names)
-    if like is None:
+    if (like := reading.like) is None:
         indices, counts = _by_name(names, reading.select(names), reading), Counter(names)
-        repeated = {name: occurrences[at] for name, at in indices.items() if counts[name] > 1}
+        repeated = {
+            name: names[: at + 1].count(name) for name, at in indices.items() if counts[name] > 1
+        }
         reading.origin.repeated = repeated or None
         return indices
 
@@ -68,19 +63,25 @@ def columns_to_read(names: Sequence[str], reading: Reading) -> dict[str, int]:
     counts, repeated = Counter(names[index] for index in kept), like.origin.repeated or {}
 
     def was_ignored(index: int) -> bool:
-        name, occurrence = names[index], occurrences[index]
-        is_namesake = counts[name] > 1 and repeated.get(name, occurrence) != occurrence
+        name = names[index]
+        is_repeated = counts[name] > 1 and name in repeated
+        is_namesake = is_repeated and repeated[name] != names[: index + 1].count(name)
         return name in like.origin.ignored and (name not in reading.kinds or is_namesake)
 
-    indices = _by_name(names, [index for index in kept if not was_ignored(index)], reading)
+    kept = [index for index in kept if not was_ignored(index)]
+    absent = [name for name in reading.kinds if name not in counts]
+    if unknown := [index for index in kept if names[index] not in reading.kinds]:
+        respelt, alike = by_lower_case(absent), by_lower_case([names[n] for n in unknown])
+        ids, names = reading.id_indices(names).values(), list(names)
+        for index in unknown:
+            if (folded := names[index].casefold()) in alike:
+                names[index] = respelt.get(folded, names[index])
+        if unused := [names[n] for n in unknown if names[n] not in reading.kinds and n not in ids]:
+            reading.note(f"passed over what training did not use: {listed(unused)}")
+    indices = _by_name(names, [index for index in kept if names[index] in reading.kinds], reading)
     for name in (feature.name for feature in like.header.features if feature.name not in indices):
         raise InputError(
             f"{reading.source} lacks the attribute {short(name)}, which the training data has"
-        )
-    for name in (name for name in indices if name not in reading.kinds):
-        raise InputError(
-            f"{reading.source} has the column {short(name)}, which the training data lacks; "
-            + leave_out(name, reading)
         )
     return indices
 
@@ -108,6 +109,7 @@ def names_by_position(
     if like is None:
         return names
     wanted, left_out = [attribute.name for attribute in like.attributes], like.origin.ignored
+    reading.ignore(index + 1 for index in reading.indices("id", names))
     target, ignored = wanted[like.class_index], reading.indices("ignore", names)
     layouts = [wanted]
     if left_out and not ignored and all(re.fullmatch(r"att\d+", n) for n in (*wanted, *left_out)):
@@ -181,6 +183,8 @@ def match_header(data: Dataset, like: Dataset, reading: Reading) -> Dataset:
     """Rows that declare their attributes, under training's header. They may lack the class."""
     names = [attribute.name for attribute in data.attributes]
     ignored = {index for index, name in enumerate(names) if name in like.origin.ignored}
+    wanted = {attribute.name for attribute in like.attributes}
+    ignored |= {index for name, index in reading.id_indices(names).items() if name not in wanted}
     data = editing.rearranged(data, -1, ignored | reading.indices("ignore", names))
     target = like.attributes[like.class_index]
     if target.name not in names and len(data.attributes) == len(like.attributes) - 1:
@@ -221,12 +225,26 @@ def _unseen_label(label: str, like: Dataset, index: int, where: str) -> InputErr
     )
 
 
+def _refuse_empty_features(data: Dataset, like: Dataset, reading: Reading) -> None:
+    """A feature that training always had, and that no test row has, was lost on its way here."""
+    if like.origin.incomplete is None or data.is_sparse or len(data) < _ROWS_TO_TELL:
+        return
+    empty = [data.header.features[n].name for n in np.flatnonzero(np.isnan(data.X).all(axis=0))]
+    lost = [name for name in empty if name not in like.origin.incomplete]
+    require(
+        not lost,
+        f"{reading.source} has no value at all in {listed(lost)}, which training never lacked; "
+        f"fill that in, or train with {argument('ignore', ','.join(lost[:12]))}",
+    )
+
+
 def match_labels(data: Dataset, like: Dataset, reading: Reading, rows: Any = None) -> Dataset:
     """The rows with training's labels. One that it never saw is refused, unless options allow it.
 
     A class is never made missing, since that would take the hardest rows out of the result.
     `rows` is as in `location`.
     """
+    _refuse_empty_features(data, like, reading)
     changed, made_missing = {}, Counter[str]()
     for index, (own, trained) in enumerate(zip(data.attributes, like.attributes, strict=True)):
         if own.labels == trained.labels:

@@ -22,6 +22,7 @@ class Options:
 
     target: Choice | None
     ignore: Sequence[Choice]
+    id: Sequence[Choice]
     nominal: Sequence[Choice]
     feature: Sequence[Choice]
     encoding: str
@@ -67,6 +68,11 @@ class Reading:
         """
         return self.like is not None and len(self.like) > 0 and self.origin.format is not None
 
+    @property
+    def is_batch(self) -> bool:
+        """Whether these are rows for a model to predict, of which there may be none."""
+        return self.like is not None and not len(self.like)
+
     def note(self, text: str) -> None:
         """Keeps a note for the report."""
         self.origin.notes += (f"{self.source}: {text}",)
@@ -89,6 +95,17 @@ class Reading:
                 found.update(range(min(at), max(at) + 1))
         return found
 
+    def id_indices(self, names: Sequence[str]) -> dict[str, int]:
+        """The columns to copy to the predictions, by name: as given, or else training's."""
+        chosen = sorted(self.indices("id", names))
+        names = [name or f"att{number}" for number, name in enumerate(names, 1)]
+        if self.like is not None and not chosen:
+            chosen = [names.index(name) for name in self.like.origin.id if name in names]
+        indices = {names[index]: index for index in chosen}
+        require(len(indices) == len(chosen), f"{self.source}: two of its IDs have the same name")
+        self.origin.id = list(indices)
+        return indices
+
     def ignore(self, numbers: Iterable[int]) -> None:
         """Leaves out more attributes, by their numbers from 1."""
         self.options = replace(self.options, ignore=[*self.options.ignore, *numbers])
@@ -106,9 +123,11 @@ class Reading:
         ignored, nominal, string, meant = (
             self.indices(option, names) for option in ("ignore", "nominal", "string", "feature")
         )
+        leaver = argument("ignore" if target in ignored else "id")
+        ignored |= self.indices("id", names)
         require(
             target not in ignored,
-            f"{self.source}: {argument('ignore')} leaves out the class, {short(names[target])}; "
+            f"{self.source}: {leaver} leaves out the class, {short(names[target])}; "
             f"choose another with {argument('target')}",
         )
         for index in sorted(string & {target, *nominal}):

@@ -33,6 +33,7 @@ def _to_dataset(
 ) -> Dataset:
     """A data set from a CSR matrix of shape (rows, len(names)), and each row's class."""
     source, like = reading.source, reading.like
+    require(not reading.options.id, f"{source} is sparse, and has no column for {argument('id')}")
     if like is None:
         require(
             not reading.options.nominal and not reading.options.string,
@@ -64,7 +65,9 @@ def _to_dataset(
 def read(matrix: Any, y: ArrayLike | None, weights: ArrayLike | None, reading: Reading) -> Dataset:
     """A sparse matrix in any of SciPy's formats. The other arguments are those of `load`."""
     require(
-        matrix.ndim == 2 and min(matrix.shape) and matrix.dtype.kind in "iufb",
+        matrix.ndim == 2
+        and (min(matrix.shape) or reading.is_batch)
+        and matrix.dtype.kind in "iufb",
         "a sparse matrix must have rows and columns of real numbers",
     )
     require(y is not None or reading.like is not None, "give the classes of a sparse matrix as y=")

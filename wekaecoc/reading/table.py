@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import InputError, argument, require
@@ -104,9 +107,16 @@ def _ignore_row_names(table: Table, names: Sequence[str], reading: Reading) -> N
     top = table.top_cells(0)
     are_measured = any(columns.looks_numeric(cell) and not cell.isdecimal() for cell in top)
     are_names = not names[0] and len(set(top)) == len(top) and not are_measured
-    if are_names and 0 not in reading.indices("ignore", names):
+    if are_names and 0 not in reading.indices("ignore", names) | reading.indices("id", names):
         reading.note("column 1 has no name and names the rows, so it is left out")
         reading.ignore([1])
+
+
+def _written(table: Table, column: int) -> NDArray[Any]:
+    """A column's cells, as they stand in the file."""
+    lines = set(table.lines.tolist())
+    rows = (cells for line, cells in table.cells.records(table.start) if line in lines)
+    return np.array(columns.cells_at(rows, table.positions[column]), object)
 
 
 def _to_dataset(table: Table, reading: Reading) -> Dataset:
@@ -125,6 +135,10 @@ def _to_dataset(table: Table, reading: Reading) -> Dataset:
     if isinstance(cells, workbook.Sheet):
         cells.check_formulas(table.lines_above + 1, positions)
     layout.check_first_rows(table, positions.values(), reading)
+    lines = pd.Index(table.lines[table.lines > 0], name="line")
+    ids = {name: _written(table, at) for name, at in reading.id_indices(names).items()}
+    if not table.top:
+        return replace(frames.to_dataset({}, lines, reading), ids=ids)
 
     numeric = {n: at for n, at in positions.items() if reading.kinds.get(n, "numeric") == "numeric"}
     columns.find_decimal_mark(cells.samples(table.lines, numeric), cells.separator, reading)
@@ -134,4 +148,4 @@ def _to_dataset(table: Table, reading: Reading) -> Dataset:
     for name, column in read.items():
         frames.find_dates(name, column, reading)
     typed = {name: columns.typed(name, column, reading) for name, column in read.items()}
-    return frames.to_dataset(pd.DataFrame(typed, copy=False), reading)
+    return replace(frames.to_dataset(typed, lines, reading), ids=ids)

@@ -46,11 +46,11 @@ class Sheet:
 
     def records(self, start: int, *, strict: bool = False) -> Records:
         for line in range(start, max(self.rows) + 1):
-            row = self.rows.get(line, ())
+            row = self.rows.get(line, ["", ""])
             yield line, [f"={line},{n}" if v is ... else _shown(v) for n, v in enumerate(row)]
 
     def _values(self, lines: Ints, position: int) -> list[object]:
-        return [self.rows[line][position] for line in lines[lines > 0].tolist()]
+        return [self.rows[n][position] if n in self.rows else "" for n in lines[lines > 0].tolist()]
 
     def samples(self, lines: Ints, positions: Mapping[str, int]) -> Iterator[dict[str, list[str]]]:
         """A stored fraction is left out, since only text has a decimal mark."""
