@@ -30,7 +30,7 @@ SCHEMES = {
 def sets(files: Files) -> list[Path]:
     paths = files.folder.iterdir() if files.folder else bundled().values()
     known = (path for path in paths if path.suffix in (".arff", ".dat"))
-    return sorted(path for path in known if path.stem not in ("letter", "machine"))
+    return sorted(path for path in known if path.stem not in ("iris", "letter", "machine"))
 
 
 def run(files: Files) -> Iterator[Table]:

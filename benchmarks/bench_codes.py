@@ -81,6 +81,6 @@ def _decoders(sets: Sequence[Dataset]) -> Table:
 
 
 def run(files: Files) -> Iterator[Table]:
-    sets = [wekaecoc.load(files.named(name)) for name in wekaecoc.datasets()]
+    sets = [wekaecoc.load(files.named(name)) for name in wekaecoc.datasets() if name != "iris"]
     yield from _codes(sets)
     yield _decoders(sets)

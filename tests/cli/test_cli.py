@@ -200,7 +200,7 @@ def test_reports_fit_eighty_columns(cli):
 def test_about_and_datasets(cli):
     assert cli("about", "--json").json["weka"] == "3.9.7"
     listed = cli("datasets").out
-    assert len(wekaecoc.datasets()) == 11
+    assert len(wekaecoc.datasets()) == 12
     assert all(f"\n{name} " in listed for name in wekaecoc.datasets())
 
 
