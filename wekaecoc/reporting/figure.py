@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,7 +33,7 @@ _KEY = 0.45
 """What a legend's entry takes beside its text."""
 _LEAST_PANEL = 0.6
 """Sooner than shrink its panels to less than this share, a figure grows taller than a page."""
-_MOST_VALUE_TICKS, _MOST_NAME_TICKS = 6, 32
+_MOST_VALUE_TICKS, _MOST_NAME_TICKS, _MOST_COUNTED = 6, 32, 30
 _LEAST_RATIO_FOR_LOGS = 20
 _INCHES_PER_LINE, _NAME_INCHES = 0.17, 1.6
 
@@ -337,18 +338,95 @@ class HeatMap:
         figure.colorbar(image, label=self.scale_label, shrink=0.8)
 
 
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """A confusion matrix that fills its figure. A cell's colour is its share of its true class."""
+
+    labels: Sequence[str]
+    counts: Floats
+    totals: Floats
+    """The rows of each true class, with those that were rejected."""
+
+    def draw(self, figure: "matplotlib.figure.Figure", width: float) -> None:
+        """Grows past `width` to name up to 100 classes, and writes the counts of up to 30."""
+        import matplotlib
+        from matplotlib.colors import PowerNorm
+
+        k = len(self.labels)
+        side = float(np.clip(k * (0.27 if k <= _MOST_COUNTED else 0.11), 2.4, 11))
+        places = range(0, k, math.ceil(k / 100))
+        names = [wrap_text(self.labels[n], _NAME_INCHES, SMALL_POINTS, 1) for n in places]
+        margin = max(text_width(name, SMALL_POINTS) for name in names)
+        is_level = margin < side / len(names)
+        figure.set_size_inches(side + margin + 1.3, side + 0.5 + (0.1 if is_level else margin))
+        axes = figure.add_subplot()
+        shares = self.counts / np.where(self.totals > 0, self.totals, 1)[:, None]
+        # White is kept for no rows, so that a single error can be seen.
+        blues = matplotlib.colormaps["Blues"](np.linspace(0.12, 1, 256))
+        colours = matplotlib.colors.ListedColormap(blues)
+        image = axes.imshow(
+            np.ma.masked_equal(shares, 0), colours, PowerNorm(0.5, 0, 1), interpolation="nearest"
+        )
+        axes.set_xticks(places, names, fontsize=SMALL_POINTS, rotation=0 if is_level else 90)
+        axes.set_yticks(places, names, fontsize=SMALL_POINTS)
+        for true, predicted in np.argwhere(self.counts) if k <= _MOST_COUNTED else ():
+            count = self.counts[true, predicted]
+            text = f"{count:.0f}" if count >= 10 else f"{count:.2g}"
+            size = min(SMALL_POINTS, SMALL_POINTS * 0.9 * side / k / text_width(text, SMALL_POINTS))
+            colour = "white" if shares[true, predicted] > 0.3 else "black"
+            axes.text(predicted, true, text, ha="center", va="center", size=size, color=colour)
+        if k > 10:
+            axes.grid(color="0.9", linewidth=0.4)
+            image.set_zorder(2)  # The grid then runs behind the cells.
+        bar = axes.inset_axes((1 + 0.12 / side, 0, 0.14 / side, 1))
+        figure.colorbar(image, bar, label="share of the true class", ticks=[0, 0.1, 0.25, 0.5, 1])
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Bars that fill their figure, from the top down. Each has a name, a length and a deviation."""
+
+    bars: Sequence[tuple[str, float, float]]
+
+    def draw(self, figure: "matplotlib.figure.Figure", width: float) -> None:
+        """Draws on an empty figure, which it makes this many inches wide."""
+        names, lengths, deviations = zip(*self.bars, strict=True)
+        figure.set_size_inches(width, 0.8 + 0.22 * len(names))
+        axes, places = figure.add_subplot(), range(len(names))
+        colours = [COLOURS[3] if length < 0 else COLOURS[0] for length in lengths]
+        axes.barh(places, lengths, xerr=deviations if any(deviations) else None, color=colours)
+        axes.axvline(0, color="black", linewidth=0.8)
+        axes.set_yticks(places, [wrap_text(name, 2.4, SMALL_POINTS, 1) for name in names])
+        axes.set(ylim=(len(names) - 0.4, -0.6), axisbelow=True)
+        axes.tick_params(labelsize=SMALL_POINTS)
+        axes.grid(axis="x", alpha=0.25)
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    import matplotlib
+
+    with matplotlib.rc_context({**_STYLE, "font.size": POINTS}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
 @contextmanager
 def _new_figure() -> Iterator["matplotlib.figure.Figure"]:
     import matplotlib.figure
 
-    with matplotlib.rc_context({**_STYLE, "font.size": POINTS}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield matplotlib.figure.Figure(layout="constrained")
+    with _styled():
+        figure = matplotlib.figure.Figure(layout="constrained")
+        # Without this, a notebook shows a figure only once pyplot has drawn one.
+        vars(figure)["_repr_png_"] = partial(rendered, figure, "png")
+        yield figure
 
 
-def _rendered(figure: "matplotlib.figure.Figure", kind: str, **metadata: str) -> bytes:
+def rendered(figure: "matplotlib.figure.Figure", kind: str, **metadata: str) -> bytes:
+    """The content of a "png", "pdf" or "svg" file."""
     content = io.BytesIO()
-    figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind, {}) | metadata)
+    with _styled():
+        figure.savefig(content, format=kind, dpi=130, metadata=_UNDATED.get(kind, {}) | metadata)
     return content.getvalue()
 
 
@@ -363,7 +441,7 @@ def _legend_below(figure: "matplotlib.figure.Figure", keys: Mapping[str, Any]) -
     return legend.get_window_extent().height / figure.dpi + 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Figure:
     """Panels of one kind, with the same axis labels and one legend. It fits a column or a page."""
 
@@ -371,7 +449,7 @@ class Figure:
     caption: str
     x_label: str
     y_label: str
-    panels: Sequence[Curves | Spreads | Trends | RankDiagram | HeatMap]
+    panels: Sequence[Curves | Spreads | Trends | RankDiagram | HeatMap | Confusion | Bars]
     x_range: tuple[float, float] | None = None
 
     def render(self, kind: str) -> bytes:
@@ -386,12 +464,25 @@ class Figure:
         bytes
             The content of a file.
         """
+        return rendered(self.plot(), kind)
+
+    def plot(self) -> "matplotlib.figure.Figure":
+        """Draws a new Matplotlib figure, which can be edited and saved."""
+        first = self.panels[0]
         with _new_figure() as figure:
-            if isinstance(self.panels[0], RankDiagram | HeatMap):
-                self.panels[0].draw(figure, _PAGE)
-            else:
+            if isinstance(first, Curves | Spreads | Trends):
                 self._draw(figure, self.panels)
-            return _rendered(figure, kind)
+            else:
+                first.draw(figure, _PAGE)
+            if isinstance(first, Confusion | Bars):
+                figure.axes[0].set(xlabel=wrap_text(self.x_label, 3.6), ylabel=self.y_label)
+        return figure
+
+    def _repr_png_(self) -> bytes:
+        return self.render("png")
+
+    def __repr__(self) -> str:
+        return f"<Figure {self.name}: {printable(self.caption)}>"
 
     def _grid(self, names: list[str]) -> tuple[float, int, float]:
         """The figure's width, the panels across it, and a panel's height."""
@@ -438,6 +529,13 @@ def matrix_picture(
     matrix: Ints, title: str, kind: str, labels: Sequence[str] | None = None
 ) -> bytes:
     """A code's matrix as a picture: the content of a "png", "pdf" or "svg" file."""
+    return rendered(matrix_figure(matrix, title, labels), kind, Creator=MATRIX_CREATOR)
+
+
+def matrix_figure(
+    matrix: Ints, title: str, labels: Sequence[str] | None = None
+) -> "matplotlib.figure.Figure":
+    """A code's matrix, with a row for each class."""
     from matplotlib.colors import ListedColormap
     from matplotlib.ticker import MaxNLocator
 
@@ -465,4 +563,4 @@ def matrix_picture(
         if names:
             axes.set_yticks([row + 1 for row in rows], names, fontsize="small")
         figure.colorbar(image, ticks=[-1, 0, 1], aspect=8, shrink=min(1, 12 / k))
-        return _rendered(figure, kind, Creator=MATRIX_CREATOR)
+    return figure

@@ -17,7 +17,7 @@ from wekaecoc.inputs import check_not_input
 from wekaecoc.past.reports import unlisted_files
 from wekaecoc.reporting.figure import Figure
 from wekaecoc.reporting.files import write_whole
-from wekaecoc.reporting.table import Table, wrapped
+from wekaecoc.reporting.table import Table, in_notebook, wrapped
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +37,7 @@ def json_text(content: object) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What `curve`, `diagnose`, `compare` and `replicate` return. It shows as text or HTML.
+    """What `curve`, `diagnose`, `compare`, `replicate` and `explain` give, as text or HTML.
 
     Attributes
     ----------
@@ -49,7 +49,8 @@ class Report:
     tables : list of Table
         The main one comes first. `to_frame` gives any of them as a DataFrame.
     figures : list of Figure
-        Each has a `name` and a `caption`, and `render("png")` or `render("pdf")` draws it.
+        Each has a `name` and a `caption`, and shows as a picture in a notebook. `plot()` gives
+        a Matplotlib figure to edit, and `render("png")` or `render("pdf")` a file's content.
     settings : dict
         What repeats the run, with the versions that made it.
     details : list of Table
@@ -137,7 +138,7 @@ class Report:
         return "\n".join([*parts, f"{_SETTINGS}\n<pre>{settings}</pre>"])
 
     def _repr_html_(self) -> str:
-        return self._html([figure.render("png") for figure in self.figures])
+        return in_notebook(self._html([figure.render("png") for figure in self.figures]))
 
     def write(self, folder: "str | os.PathLike[str]", *, warn: bool = True) -> list[Path]:
         """Writes CSV, LaTeX and Markdown tables, PNG and PDF figures, and one HTML page.

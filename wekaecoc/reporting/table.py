@@ -36,6 +36,11 @@ def wrapped(text: str) -> str:
     return textwrap.fill(printable(text), WIDTH, break_on_hyphens=False)
 
 
+def in_notebook(markup: str) -> str:
+    """HTML for a notebook, which would otherwise set what stands between two $ as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{markup}\n</div>'
+
+
 def fields(pairs: Mapping[str, object]) -> str:
     """Names and values in two columns."""
     indent = " " * (max(map(len, pairs)) + 3)
@@ -97,6 +102,8 @@ class Table:
     note: str = ""
     short_names: Sequence[tuple[str, str]] = field(default=(), kw_only=True)
     """Long cells, each with what the terminal and LaTeX show for it: "(2) SMO", keyed by "(2)"."""
+    most_shown: int | None = field(default=None, kw_only=True)
+    """How many rows are for reading, if not all. The CSV, the JSON and the frame have them all."""
 
     def _shown(self) -> list[list[str]]:
         """The header and the rows, as text."""
@@ -106,7 +113,9 @@ class Table:
                 return printable(cell)
             return "" if _is_missing(cell) else format(cell, column.format)
 
-        rows = [list(map(show, row, self.columns)) for row in self.rows]
+        rows = [list(map(show, row, self.columns)) for row in self.rows[: self.most_shown]]
+        if others := len(self.rows) - len(rows):
+            rows.append([f"and {others:,} more", *[""] * (len(self.columns) - 1)])
         return [[printable(column.name) for column in self.columns], *rows]
 
     def is_bold(self, row: int, column: int) -> bool:
@@ -179,6 +188,9 @@ class Table:
             f"<h3>{html.escape(self.title)}</h3>\n<table>\n<tr>{line(header, 'th')}</tr>\n"
             f"{body}</table>\n<p>{html.escape(self.note)}</p>\n"
         )
+
+    def _repr_html_(self) -> str:
+        return in_notebook(self.html())
 
     def text(self) -> str:
         """For a terminal of 80 columns. Text wraps. Numbers never do, even if they need more."""
