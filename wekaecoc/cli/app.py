@@ -96,6 +96,7 @@ for command in (
     evaluate.diagnose,
     models.train,
     models.predict,
+    models.explain,
     models.show,
     models.package,
     models.export,

@@ -1,4 +1,4 @@
-"""wekaecoc train, predict and show, and export and package, which take models to WEKA."""
+"""wekaecoc train, predict, explain and show; export and package take models to WEKA."""
 
 import sys
 from collections.abc import Sequence
@@ -84,6 +84,37 @@ def predict(model: Path, data: str, trust: Sequence[str] = (), **flags: Any) -> 
     output.show_evaluation(result, flags)
     if "predictions" not in flags and not ("as_json" in flags and result.instances):
         print("wekaecoc: to get each row's class, add --predictions FILE", file=sys.stderr)
+
+
+@takes(
+    *_READING,
+    *options.REPORT,
+    "imports",
+    "jobs",
+    "heap",
+    **_SAVED,
+    data=Flag("", "DATA", f"{options.DATA} Best, rows that the model was not trained on."),
+    row=Flag("--row", "N", "Explain this row's class. Rows count from 1.", int),
+    sample=Flag("--sample", "N", "The rows to draw.  [default: 1000, or 100 with --row]", int),
+    repeats=Flag("--repeats", "N", "More give a steadier estimate.  [default: 5]", int),
+    seed=Flag("-s --seed", "N", "Seeds the sample and the shuffles.  [default: 1]", int),
+)
+def explain(model: Path, data: str, trust: Sequence[str] = (), **flags: Any) -> None:
+    """Show which attributes a saved model relies on, or why it gave a row its class.
+
+    \b
+    Example:
+      wekaecoc explain glass.ecoc glass --row 7
+    """
+    folder = flags.get("out", Path("results"))
+    output.note_inputs([flags | {"model": model, "data": data}], [])
+    output.check_report(folder, "explain", flags)
+    loaded = wekaecoc.load_model(model, trust=trust)
+    with runner_for(flags) as runner:
+        rows = wekaecoc.load(data, like=loaded.header, **among(flags, _READING))
+        asked = among(flags, ["row", "sample", "repeats", "seed"])
+        report = loaded.explain(rows, **asked, runner=runner)
+    output.show_report(report, folder, flags)
 
 
 @takes(

@@ -114,6 +114,10 @@ class ViewedEnsemble(Ensemble):
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         return _ViewedOutputs(self, rows, jobs)
 
+    @property
+    def answers_rows_apart(self) -> bool:
+        return self.parts[0].answers_rows_apart
+
     def accuracy(self) -> Floats:
         return np.hstack([part.accuracy() for part in self.parts])
 

@@ -22,6 +22,7 @@ from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.learner import Jobs
 from wekaecoc.models import archive
 from wekaecoc.models.check import check_entry
+from wekaecoc.models.explain import explanation
 from wekaecoc.models.export import export
 from wekaecoc.models.overrides import overridden
 from wekaecoc.models.own_parts import check_storable
@@ -33,6 +34,7 @@ from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.files import is_model, write_whole
+from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import fields
 from wekaecoc.training.fitted import FittedScheme
 
@@ -207,6 +209,61 @@ class Model(Lasting):
             notes.append(f"{policy.decoder} is not calibrated, as the model's own decoder is")
         versions = {**self._versions, **python_versions(), **self._ensemble.versions()}
         return pooled([result], settings, versions, notes, own_labels)
+
+    def explain(
+        self,
+        data: object,
+        row: int | None = None,
+        *,
+        sample: int | None = None,
+        repeats: int = 5,
+        seed: int = 1,
+        runner: Runner | None = None,
+    ) -> Report:
+        """Which of the user's attributes the model relies on, or why it gave a row its class.
+
+        Parameters
+        ----------
+        data : Dataset, or anything that `load` takes
+            As in `predict`. Importance uses the rows that have a class.
+        row : int, optional
+            The row to explain, from 1.
+        sample : int, optional
+            The most rows that each shuffle takes, 1,000 by default; or that `row` is explained
+            against, 100 by default.
+        repeats : int, default 5
+            How many shuffles there are, or random orders of the attributes for each sampled row.
+        seed : int, default 1
+        runner : Runner, optional
+            Only its threads and its callback count here.
+
+        Returns
+        -------
+        Report
+            Its table `importance` has the rise in log loss when each attribute is shuffled. With
+            `row`, its table `contributions` has each attribute's Shapley value instead. Those add
+            up to the probability of the row's predicted class, less the sample's mean.
+
+        Raises
+        ------
+        InputError
+            If the rows do not fit the header, lack what is asked for, or are too wide.
+
+        Examples
+        --------
+        >>> model = wekaecoc.train("glass")
+        >>> model.explain("glass").to_frame()["attribute"][0]
+        'Mg'
+        >>> list(model.explain("glass", row=7, sample=10).to_frame())
+        ['attribute', 'value', 'contribution']
+        """
+        runner, dataset = runner or Runner(), as_dataset(data, like=self.header)
+        fitted = self._fitted.under(overridden(self._fitted, self._settings), runner.jobs)
+        progress = partial(runner.report, f"explaining {dataset.name}")
+        report = explanation(fitted, dataset, row, sample, repeats, seed, progress)
+        versions = {**self._versions, **python_versions(), **self._ensemble.versions()}
+        made_by = {"model": self.settings, "versions": versions}
+        return replace(report, settings={**report.settings, **made_by})
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Writes the model to a file, whole or not at all, for `load_model` to open.
