@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
-from wekaecoc.errors import DataWarning, InputError, argument, user_path
+from wekaecoc.errors import DataWarning, InputError, argument, require, user_path
 from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.evaluation.unknown import (
     Labels,
@@ -38,13 +38,32 @@ from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, certainty_of
 from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject import Rule
+from wekaecoc.reporting.figure import Confusion, Figure
 from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.report import json_text
-from wekaecoc.reporting.table import Cell, csv_text
+from wekaecoc.reporting.table import Cell, Column, Table, csv_text, in_notebook
 from wekaecoc.training.fitted import Chosen, FittedScheme
 
 if TYPE_CHECKING:
+    import matplotlib.figure
     import pandas as pd
+
+_MOST_TABULATED, _MOST_PLOTTED = 100, 1000
+_SUMMARY = {
+    "instances": "rows with a class",
+    "correct": "correct",
+    "incorrect": "incorrect",
+    "rejected": "rejected",
+    "accuracy": "accuracy",
+    "majority_accuracy": "accuracy of the commonest class",
+    "accuracy_without_copies": "accuracy on rows with no copy in training",
+    "top_accuracy": "accuracy among the best classes",
+    "kappa_of_all_rows": "kappa",
+    "log_loss": "log loss",
+    "average_cost": "average cost",
+    "mean_evaluations": "mean evaluations per row",
+}
+"""The facts that a notebook shows, with their names there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -258,11 +277,61 @@ class Evaluation(Lasting):
             columns |= dict(zip(names, self.probabilities.T, strict=True))
         return columns
 
-    def to_frame(self) -> "pd.DataFrame":
-        """The predictions, a row each."""
+    def to_frame(self, table: str = "predictions") -> "pd.DataFrame":
+        """The predictions, a row each, or the confusion matrix.
+
+        Parameters
+        ----------
+        table : {"predictions", "confusion"}
+            The matrix has the true classes down and the predicted ones across. Its cells are
+            summed weights, and as in WEKA a rejected row is in none of them.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> int(wekaecoc.evaluate("zoo").to_frame("confusion").loc["bird", "bird"])
+        20
+        """
         import pandas as pd
 
-        return pd.DataFrame(self._columns(None))
+        if table == "predictions":
+            return pd.DataFrame(self._columns(None))
+        require(
+            table == "confusion", f"unknown table '{table}'; choose from predictions, confusion"
+        )
+        counts = self._predictions.confusion
+        frame = pd.DataFrame(counts, list(self.labels), list(self.labels))
+        frame = frame.rename_axis(index="actual", columns="predicted")
+        return frame if (counts % 1).any() or counts.max() > 2**53 else frame.astype(int)
+
+    def plot(self) -> "matplotlib.figure.Figure":
+        """Draws the confusion matrix. A cell's colour is its share of its true class's rows.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Raises
+        ------
+        InputError
+            If no row has a class, or there are over 1,000 classes.
+
+        Examples
+        --------
+        >>> wekaecoc.evaluate("iris").plot().axes[0].get_ylabel()
+        'true class'
+        """
+        rows = self._predictions
+        require(rows.instances, "no row has a known class, so there is no confusion matrix to draw")
+        require(
+            len(self.labels) <= _MOST_PLOTTED,
+            f"over {_MOST_PLOTTED:,} classes cannot be drawn; take to_frame('confusion') instead",
+        )
+        matrix = Confusion(self.labels, rows.confusion, rows.actual)
+        return Figure("confusion", "", "predicted class", "true class", [matrix]).plot()
 
     def write_predictions(self, path: "str | os.PathLike[str]") -> None:
         """The same as CSV, with ? for a missing or rejected class."""
@@ -424,7 +493,25 @@ class Evaluation(Lasting):
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(repr(self))}</pre>"
+        """The summary and the confusion matrix, above the printed report, which is folded away."""
+        text = f"<pre>{html.escape(repr(self))}</pre>"
+        if not self.instances:
+            return text
+        facts = self._facts()
+        rows = [
+            (_SUMMARY[key], round(facts[key], 4)) for key in _SUMMARY if facts.get(key) is not None
+        ]
+        columns = [Column("measure"), Column("value", ".10g")]
+        note = "; ".join(filter(None, [*self._notes, facts.get("shortfall")]))
+        parts = [Table("summary", "Summary", columns, rows, note).html()]
+        if len(self.labels) <= _MOST_TABULATED:
+            columns = [Column("true \\ predicted"), *(Column(one, ".10g") for one in self.labels)]
+            by_class = zip(self.labels, self._predictions.confusion.round(2).tolist(), strict=True)
+            counts = [[label, *cells] for label, cells in by_class]
+            note = "Rejected rows are in no cell." if self.rejected else ""
+            parts.append(Table("confusion", "Confusion matrix", columns, counts, note).html())
+        parts.append(f"<details><summary>The whole report</summary>{text}</details>")
+        return in_notebook("\n".join(parts))
 
 
 def pooled(
