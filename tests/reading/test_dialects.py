@@ -205,31 +205,35 @@ def test_a_test_table_with_no_header_goes_by_place(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cell", "words"),
+    "cell",
     [
-        (lambda n: n + 1, None),
-        (lambda n: f"plot {n}", "string='extra'.*ignore='extra'"),
+        lambda n: n + 1,
+        lambda n: f"plot {n}",
         *(
-            (lambda n, f=form: f"{pd.Timestamp(0) + pd.Timedelta(days=n):{f}}", None)
+            lambda n, f=form: f"{pd.Timestamp(0) + pd.Timedelta(days=n):{f}}"
             for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y")
         ),
-        (lambda n: n % 7, None),
-        (lambda n: n * 7 % 60 * 50, None),
-        (lambda n: n + 0.5, None),
-        (lambda n: f"plot {n % 20}", None),
+        lambda n: n % 7,
+        lambda n: n * 7 % 60 * 50,
+        lambda n: n + 0.5,
+        lambda n: f"plot {n % 20}",
     ],
 )
-def test_a_column_that_may_mislead_is_kept_with_a_warning(tmp_path, cell, words):
+def test_a_column_of_counts_names_or_dates_is_kept_with_no_remark(tmp_path, cell):
     frame = pd.read_csv(TABLES / "clean.csv")
     frame.insert(1, "extra", [cell(n) for n in range(60)])
     frame.to_csv(path := tmp_path / "d.csv", index=False)
     for source in (path, frame):
-        if words:
-            with pytest.warns(DataWarning, match=words):
-                assert len(load(source).attributes) == 5
-        else:
-            assert not remarks(source)
+        assert len(load(source).attributes) == 5 and not remarks(source)
         assert not remarks(source, ignore="extra") and not remarks(source, nominal="extra")
+
+
+def test_arff_with_a_label_for_each_row_is_warned_of(tmp_path):
+    names = [f"n{n}" for n in range(12)]
+    head = f"@relation r\n@attribute who {{{','.join(names)}}}\n@attribute y {{a}}\n@data\n"
+    (path := tmp_path / "d.arff").write_text(head + "".join(f"{name},a\n" for name in names))
+    with pytest.warns(DataWarning, match="declare it as string.*ignore='who'"):
+        assert load(path).attributes[0].labels == tuple(names)
 
 
 def test_json_records_what_was_found_and_what_was_given(cli, tmp_path):

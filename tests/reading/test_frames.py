@@ -130,7 +130,7 @@ def test_arff_labels_are_matched_by_name(tmp_path, row):
 def test_a_message_lists_neither_documents_nor_hundreds_of_labels():
     documents = pd.DataFrame({"note": [f"{n} " + "word " * 500 for n in range(300)], "y": "p"})
     with pytest.raises(InputError, match=r"and \d+ more") as refusal:
-        load(documents.assign(note="other\n" * 500), like=load(documents))
+        load(documents.assign(note="other\n" * 500), like=load(documents, nominal="note"))
     assert len(str(refusal.value)) < 400 and "\n" not in str(refusal.value)
 
 

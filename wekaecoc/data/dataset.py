@@ -88,6 +88,7 @@ KEPT_BY_MODELS = (
     "repeated",
     "ordered",
     "data_rows",
+    "raw",
 )
 """The fields of `Origin` that say how to read test rows. A model keeps them in its settings."""
 
@@ -140,6 +141,8 @@ class Origin(Lasting):
     """Where several columns have one name, which of them was read, from 1."""
     labelled: frozenset[str] = frozenset()
     """The attributes that the user asked to have as labels."""
+    raw: dict[str, str] | None = None
+    """The columns that training encodes, as "date", "text" or "labels", or "none" for names."""
     meant: frozenset[str] = frozenset()
     """The attributes that the user says are features, though they may give the class away."""
     weight_unit: float = 1.0

@@ -135,6 +135,18 @@ def with_labels(data: Dataset, labels: Mapping[int, Sequence[str]]) -> Dataset:
     return with_attributes(data, changed)
 
 
+def as_string(data: Dataset, index: int) -> Dataset:
+    """The data with a nominal attribute as a string one, whose rows may have any value."""
+    old = data.attributes[index]
+    return with_attributes(data, {index: Attribute(old.name, "string", texts=old.labels)})
+
+
+def as_nominal(data: Dataset, index: int) -> Dataset:
+    """The reverse of `as_string`."""
+    old = data.attributes[index]
+    return with_attributes(data, {index: Attribute(old.name, "nominal", old.texts)})
+
+
 def with_missing(data: Dataset, number: float) -> Dataset:
     """The data with a number made missing in every numeric attribute."""
     is_numeric = np.array([feature.kind == "numeric" for feature in data.header.features])

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from wekaecoc.arrays import Floats
-from wekaecoc.data.rows import Rows
+from wekaecoc.data.rows import Rows, Split
 from wekaecoc.decoding.cell_costs import NO_CLASS
 from wekaecoc.errors import EcocError, InputError, LearnerError
 from wekaecoc.evaluation.classes import check_classes, warn_of_classes
@@ -27,6 +27,7 @@ from wekaecoc.prediction.probabilities import cheapest
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.training.choice import AnyPlan
 from wekaecoc.training.fitted import FittedScheme
+from wekaecoc.training.preparation import Preprocessing, to_encode
 
 _Read = TypeVar("_Read")
 
@@ -136,7 +137,12 @@ def run_baseline(
     # WEKA trains the folds of one data set side by side. Under label noise, each has its own.
     for _, group in groupby(splits, lambda split: split.train.data):
         some = list(group)
-        decisions += learner.alone(some, runner.jobs, partial(progress, len(some)))
+        if to_encode(splits.data, splits.data.origin.raw, learner):
+            for split in some:
+                inner, encoded = _encoded(learner, split, runner)
+                decisions += inner.alone([encoded], runner.jobs, partial(progress, 1))
+        else:
+            decisions += learner.alone(some, runner.jobs, partial(progress, len(some)))
         tested += [(test, train.class_weights()) for train, test in some]
     seconds = {"train": (time.perf_counter() - start) / len(splits), "predict": 0.0}
     results = []
@@ -150,6 +156,13 @@ def run_baseline(
             decision = replace(decision, classes=np.where(decision.classes < 0, NO_CLASS, cheap))
         results.append(FoldResult(test, decision, seconds, class_weights))
     return results
+
+
+def _encoded(learner: Learner, split: Split, runner: Runner) -> tuple[Learner, Split]:
+    """A baseline without its filters, and the split as they and the encoding leave it."""
+    filters, inner = learner.unwrapped()
+    fitted = Preprocessing(split.train, filters, inner, FoldTrainer(runner, live=False))
+    return inner, Split(fitted.rows, fitted.transformed(split.test))
 
 
 def _stops_the_run(error: BaseException) -> bool:

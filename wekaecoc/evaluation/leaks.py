@@ -8,6 +8,7 @@ rows, as a patient's number does. Each test sorts a column a few times, and does
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from zlib import crc32
 
 import numpy as np
 
@@ -57,9 +58,14 @@ class _Column:
 
     @classmethod
     def of(cls, data: Dataset, index: int, rows: Ints) -> "_Column":
-        values = data.column(index)[rows]
+        attribute, values = data.attributes[index], data.column(index)[rows]
         known = np.isfinite(values)
-        return cls(data.attributes[index].kind, values[known], data.true_classes[rows][known])
+        kind, values = attribute.kind, values[known]
+        if kind == "string" and attribute.name in (data.origin.raw or ()):
+            # These are labels, which each data set numbers in its own way.
+            hashes = [crc32(text.encode(errors="surrogatepass")) for text in attribute.texts]
+            kind, values = "nominal", np.array(hashes, float)[values.astype(np.intp)]
+        return cls(kind, values, data.true_classes[rows][known])
 
     def __len__(self) -> int:
         return len(self.values)

@@ -42,9 +42,26 @@ def _number(value: float | None, places: int = 4) -> str:
     return "?" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
+def _encoded(kinds: Mapping[str, str]) -> dict[str, str]:
+    """How a table's dates, text and many labels were taken."""
+    names = {kind: [name for name in kinds if kinds[name] == kind] for kind in kinds.values()}
+    ways = {
+        "date": ("Dates", "as time, month, weekday and hour"),
+        "text": ("Text", "as class scores from its words, where those tell the classes apart"),
+        "none": ("Not used", "whose values never repeat, or tell nothing of the class"),
+        "labels": (
+            "Many labels",
+            "as each label's class shares and frequency, where those tell the classes apart; "
+            "to test on new labels alone, give --groups",
+        ),
+    }
+    return {ways[kind][0]: f"{', '.join(own)}, {ways[kind][1]}" for kind, own in names.items()}
+
+
 def scheme_fields(settings: Facts, columns: float, varies: bool = False) -> dict[str, str]:
     length = f"{_number(columns, 1)} column{'s' * (columns > 1)}{' on average' * varies}"
     shown = {"Groups": f"by {settings['groups']}"} if settings.get("groups") else {}
+    shown |= _encoded(settings.get("encoded", {}))
     if "choose" in settings:
         how = f"by {settings['choose_by']} on {settings['choose_folds']} inner folds"
         shown |= {"Choice": f"of {len(settings['choose'])} schemes, {how}", "Code": length}

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -14,6 +14,7 @@ from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
+from wekaecoc.encoding import Encoding
 from wekaecoc.execution.keys import cache_scope
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.filters import Filters, FittedFilter
@@ -51,6 +52,15 @@ class FoldTrainer:
         self._records: dict[tuple[Learner, bytes, bytes], dict[bytes, ColumnRecord]] = {}
         """By learner, training rows and test rows, and then by dichotomy."""
         self._filtered: dict[tuple[Filters, bytes], tuple[FittedFilter, Rows]] = {}
+        self._encoded: dict[tuple[Any, ...], tuple[Encoding, Rows]] = {}
+
+    def encode(self, rows: Rows, kinds: Mapping[str, str]) -> tuple[Encoding, Rows]:
+        """As `Encoding.fit`. Schemes share one fit."""
+        groups = None if rows.groups is None else rows.groups.tobytes()
+        if (key := (rows.digest, groups, *kinds.items())) not in self._encoded:
+            self._encoded[key] = Encoding.fit(rows, kinds)
+        encoding, encoded = self._encoded[key]
+        return encoding, replace(rows, data=encoded.data, numbers=encoded.numbers)
 
     def filter(self, filters: Filters, rows: Rows) -> tuple[FittedFilter, Rows]:
         """Fitted filters, and the rows as they leave them. Schemes share one fit."""

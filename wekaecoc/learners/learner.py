@@ -163,6 +163,10 @@ class Learner(ABC):
         """The libraries that its results depend on, beyond those of `about`."""
         return {}
 
+    def reads_raw(self, kind: str) -> bool:
+        """Whether it takes a table's "date", "text" or "labels" itself, with no encoding."""
+        return False
+
     @abstractmethod
     def check(self, data: Dataset) -> None:
         """Refuses data that it cannot use, before any work starts."""
@@ -223,6 +227,10 @@ class Learner(ABC):
     @abstractmethod
     def behind(self, filters: Filters) -> "Learner":
         """The same learner to run `alone`, with these filters ahead of it."""
+
+    def unwrapped(self) -> tuple[Filters, "Learner"]:
+        """The reverse of `behind`."""
+        return (), self
 
     @abstractmethod
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:

@@ -19,6 +19,7 @@ from wekaecoc.data.dataset import KINDS, Attribute, Bags, Dataset
 from wekaecoc.data.editing import from_header, rearranged, with_origin
 from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.learning import ArrayDecoder
+from wekaecoc.encoding import Encoding
 from wekaecoc.errors import EcocError, InputError, argument, require
 from wekaecoc.inputs import note_input
 from wekaecoc.jvm.classes import NOTHING, option_words, trusting
@@ -110,6 +111,8 @@ def entries(
         arrays = io.BytesIO()
         np.savez(arrays, **dict[str, Any](decoder.learned))
         parts["decoder.npz"] = arrays.getvalue()
+    if fitted.encoding:
+        parts["encoding.json"] = fitted.encoding.to_json().encode()
     return parts | ({"filter.ser": fitted.filter.to_bytes()} if fitted.filter else {})
 
 
@@ -269,6 +272,7 @@ def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> O
         np.array(manifest["class_weights"], float),
         settings["seed"],
         fitted_filter,
+        encoding=Encoding.from_json(parts["encoding.json"]) if "encoded" in settings else None,
     )
 
     rows, versions = np.array(check["rows"], float), manifest["versions"]

@@ -71,6 +71,11 @@ def export(
         path.suffix not in _OTHER_FORMATS,
         f"WEKA would read {path} in another format; end its name in .model",
     )
+    if fitted.encoding:
+        raise InputError(
+            f"WEKA cannot encode {listed(fitted.encoding.replaced)} as this model does; "
+            f"train with {argument('nominal')} or {argument('ignore')} for such columns"
+        )
     require(
         not fitted.code.view_columns,
         "WEKA's QuickECOC shows every column the same features, and so cannot carry views; "

@@ -106,6 +106,10 @@ def model_of(plan: AnyPlan, fitted: FittedScheme, data: Dataset, grouped_by: str
         **fitted.policy.settings(),
         **chosen,
     }
+    settings.pop("encoded", None)
+    if fitted.encoding:  # A filter may have taken some columns, and others gave no feature.
+        used = {one.attribute: plan.encoded[one.attribute] for one in fitted.encoding.columns}
+        settings["encoded"] = dict.fromkeys(fitted.encoding.replaced, "none") | used
     # What a scikit-learn caller gave has never met Java, and need not start it.
     versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}
     header = without_rows(data, data.name)

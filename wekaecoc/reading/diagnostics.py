@@ -19,7 +19,8 @@ _CLASS_NAMES = ("class", "label", "target")
 _NUMBER = re.compile(r"[-+\u2212]?[$\u20ac\xa3]?[\d.,]*\d([eE][-+]?\d+)? ?[%$\u20ac\xa3]?")
 
 
-def _has_a_label_per_row(data: Dataset, index: int) -> bool:
+def has_a_label_per_row(data: Dataset, index: int) -> bool:
+    """Whether an attribute's labels hardly repeat."""
     if len(data.attributes[index].labels) < _FEWEST_ROWS:
         return False
     counts = [count for count in editing.label_counts(data, index).values() if count]
@@ -42,19 +43,18 @@ def look_alikes(labels: Iterable[str]) -> list[str]:
 def warn_of_columns(data: Dataset, reading: Reading) -> None:
     """Columns that make a result too poor."""
     names = [attribute.name for attribute in data.attributes]
-    declared = reading.origin.format in ("arff", "keel")
     unique = [
         name
         for index, name in enumerate(names)
         if index != data.class_index and name not in reading.origin.labelled
-        if _has_a_label_per_row(data, index)
+        if has_a_label_per_row(data, index)
     ]
     if unique:
         chosen, verb = ",".join(unique[:12]), "has" if len(unique) == 1 else "have"
-        way = "declare it as string" if declared else f"give {argument('string', chosen)}"
         reading.warn(
             f"{listed(unique)} {verb} nearly a label per row, as text, names and dates "
-            f"do; to read that as text, {way}, or leave it out with {argument('ignore', chosen)}"
+            "do; to read that as text, declare it as string, "
+            f"or leave it out with {argument('ignore', chosen)}"
         )
     if reading.origin.format in TABLES:  # Elsewhere, labels are declared on purpose.
         settled = {names[data.class_index], *reading.origin.labelled, *unique}

@@ -17,6 +17,7 @@ from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import arff, diagnostics, files
 from wekaecoc.reading.labels import in_order, label_of, whole_form
 from wekaecoc.reading.options import Choice, Options, Reading
+from wekaecoc.reading.raw import with_raw_columns
 
 
 def _several(given: Any) -> list[Any]:
@@ -285,10 +286,13 @@ def load(
         data = _for_training(data, order, drop_empty_classes, reading)
         origin.incomplete = None if data.is_sparse else editing.features_with_missing(data)
         if is_path or declared is not None or origin.is_table:
-            diagnostics.warn_of_columns(data, reading)
             diagnostics.check_class(data, reading)
+            if origin.is_table and declared is None:
+                data = with_raw_columns(data, reading)
+            diagnostics.warn_of_columns(data, reading)
     else:
         origin.ignored, origin.dropped = like.origin.ignored, like.origin.dropped
+        origin.raw = like.origin.raw
     diagnostics.note_not_available(reading)
     origin.arguments = vars(options) | {
         "skip_lines": reading.options.skip_lines,

@@ -189,6 +189,13 @@ def match_header(data: Dataset, like: Dataset, reading: Reading) -> Dataset:
     target = like.attributes[like.class_index]
     if target.name not in names and len(data.attributes) == len(like.attributes) - 1:
         data = editing.with_class_of(data, like)
+    # A table's many labels are read as strings, and the other rows may have fewer, or declare them.
+    raw = {*(like.origin.raw or ()), *(data.origin.raw or ())}
+    for index, (own, trained) in enumerate(zip(data.attributes, like.attributes, strict=False)):
+        if own.name in raw and (own.kind, trained.kind) == ("nominal", "string"):
+            data = editing.as_string(data, index)
+        elif own.name in raw and (own.kind, trained.kind) == ("string", "nominal"):
+            data = editing.as_nominal(data, index)
     for number, pair in enumerate(itertools.zip_longest(data.attributes, like.attributes), 1):
         if difference := _difference(*pair):
             raise InputError(

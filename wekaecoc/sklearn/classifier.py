@@ -46,9 +46,9 @@ _SET_WHOLE = {
 """The parameters whose text carries their options, with an example of each."""
 
 
-def _has_text(X: Any) -> bool:
+def _has_text_or_dates(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) and any(
-        kind.kind in "OUS" for kind in X.infer_objects().dtypes
+        kind.kind in "OUSM" for kind in X.infer_objects().dtypes
     )
 
 
@@ -110,9 +110,9 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     An estimator gets X as it came: a frame with its names, texts for a pipeline, or a precomputed
     kernel, which is cut on both axes. With no filter, it starts no Java.
 
-    With a WEKA learner, a frame's text and categories become nominal attributes, and NaN is a
-    missing value. If the mean of the weights above zero is below 1, WEKA gets them rescaled to
-    make it 1.
+    With a WEKA learner, a frame's dates, text and columns of over 20 labels are encoded as
+    numbers, its other labels become nominal attributes, and NaN is a missing value. If the mean of
+    the weights above zero is below 1, WEKA gets them rescaled to make it 1.
 
     Examples
     --------
@@ -228,7 +228,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         elif self._as_it_came:
             stays = reset or in_pipeline or self.model_._ensemble.form == "frame"
         elif reset:
-            stays = _has_text(X) or self._has_estimator()
+            stays = _has_text_or_dates(X) or self._has_estimator()
         else:
             stays = self.model_.header.header.kinds != {"numeric"}
         if stays:

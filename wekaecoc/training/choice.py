@@ -108,6 +108,9 @@ class ChoicePlan:
             key: value if all(other[key] == value for other in each) else "chosen"
             for key, value in each[0].items()
         }
+        shared.pop("encoded", None)
+        if encoded := dict(ChainMap(*(plan.encoded for plan in self.candidates))):
+            shared["encoded"] = encoded
         return shared | {"choose": each, "choose_by": str(self.metric), "choose_folds": self.folds}
 
     def versions(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs, TrainingSummary
 from wekaecoc.decoding.outputs import every_output
+from wekaecoc.encoding import Encoding
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.learners.learner import Dichotomizers, Jobs, Progress, silent
 from wekaecoc.prediction.deciding import decide, why_every_column
@@ -52,6 +53,8 @@ class FittedScheme:
     """How many cores may work on its `outputs`."""
     chosen: Chosen | None = None
     """How it won, if it comes of a choice."""
+    encoding: Encoding | None = None
+    """What turns a table's dates, text and many labels into numbers, after any filter."""
 
     @cached_property
     def codebook(self) -> Codebook:
@@ -67,7 +70,8 @@ class FittedScheme:
 
     def transformed(self, rows: Rows) -> Rows:
         """Rows that have the training header, as the dichotomizers get them."""
-        return self.filter.apply(rows) if self.filter else rows
+        rows = self.filter.apply(rows) if self.filter else rows
+        return self.encoding.apply(rows) if self.encoding else rows
 
     def outputs(self, rows: Rows) -> Outputs:
         """The dichotomizers' answers about rows that have the training header."""
@@ -90,7 +94,7 @@ class FittedScheme:
         )
 
     def _features(self, rows: Rows) -> Callable[[Ints], Floats | None]:
-        """For a decoder that reads them, the features at some places, after any filter."""
+        """For a decoder that reads them, the features at some places, as encoded."""
         if not self.policy.decoder.reads_features:
             return lambda places: None
         rows = self.transformed(rows)

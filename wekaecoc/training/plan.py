@@ -1,6 +1,6 @@
 """A scheme that is ready for a data set, and the one step that learns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wekaecoc.arrays import Floats, seeded
@@ -23,7 +23,7 @@ from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.probabilities import best_temperature
 from wekaecoc.reading.labels import in_class_order
 from wekaecoc.training.fitted import FittedScheme
-from wekaecoc.training.preparation import FoldTrainingSet, Preparation, hold_back
+from wekaecoc.training.preparation import FoldTrainingSet, Preparation, hold_back, to_encode
 from wekaecoc.training.scheme import Scheme, policy_of
 from wekaecoc.views.viewer import Viewer, named_viewer, seen_through
 
@@ -42,6 +42,8 @@ class Plan:
     calibrate: bool = False
     filters: Filters = ()
     viewer: Viewer | None = None
+    encoded: dict[str, str] = field(default_factory=dict, compare=False)
+    """The attributes to encode, as in `Origin.raw`."""
 
     @classmethod
     def of(cls, scheme: Scheme, data: Dataset, seed: int, costs: Floats | None = None) -> "Plan":
@@ -61,7 +63,8 @@ class Plan:
             code = in_class_order(seen_through(viewer, code), coder, data)
         filters = checked(filter_words(scheme.filters))
         plan = cls(coder, code, policy, learner, seed, limit, scheme.calibrate, filters, viewer)
-        if not filters:  # Or else the learner is checked against what they give, on each fold.
+        plan = replace(plan, encoded=to_encode(data, data.origin.raw, learner))
+        if not (filters or plan.encoded):  # Or else it is checked on what they give in each fold.
             plan.check_learner(data)
         return plan
 
@@ -76,7 +79,7 @@ class Plan:
         return self.calibrate or self.policy.rule_to_fit is not None
 
     def check_learner(self, data: Dataset) -> None:
-        """Refuses data, as it leaves any filter, that the learner cannot use or weigh."""
+        """Refuses data, once filtered and encoded, that the learner cannot use or weigh."""
         self.learner.check(data)
         is_twin = str(self.policy.decoder).startswith("weka-") and self.viewer is None
         self.learner.check_weights(data, as_weka=is_twin)
@@ -91,6 +94,7 @@ class Plan:
             "learner": self.learner.class_name,
             "learner_options": list(self.learner.options),
             "filters": [list(words) for words in self.filters],
+            **({"encoded": self.encoded} if self.encoded else {}),
             "seed": self.seed,
         }
 
@@ -107,7 +111,7 @@ class Plan:
     def fit(
         self, rows: Rows, trainer: FoldTrainer, *, accuracy: bool = False, trial: bool = False
     ) -> FittedScheme:
-        """Fits the filters, the code, the columns, the decoder, the temperature and the rule.
+        """Fits the filters, the encoding, the code and its columns, and then the policy.
 
         It sees training rows alone, and its inner folds call it again, so nothing can leak.
 
@@ -161,6 +165,7 @@ class Plan:
             self.seed,
             preparation.filter,
             trainer.jobs,
+            encoding=preparation.encoding,
         )
         if rule and held is not None:
             return replace(

@@ -1,21 +1,25 @@
-"""Training rows on their way to the dichotomizers: held back, filtered, and shown to a coder."""
+"""Training rows on their way to the dichotomizers: held back, filtered and encoded."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekaecoc.arrays import Floats, Ints, seeded
+from wekaecoc.arrays import Floats, Ints, dense, seeded
 from wekaecoc.codes import Code
 from wekaecoc.codes.training_set import Feature, SparseMatrix
+from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, Split, inner_folds
 from wekaecoc.decoding.outputs import every_output, positive_probability
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.execution.trainer import FoldTrainer
-from wekaecoc.jvm.filters import FittedFilter
-from wekaecoc.learners.learner import Dichotomizers
+from wekaecoc.jvm.filters import Filters, FittedFilter
+from wekaecoc.learners.learner import Dichotomizers, Learner
 from wekaecoc.prediction.reject.rule import HELD_BACK_FOLDS
 
 if TYPE_CHECKING:
@@ -26,44 +30,71 @@ _Fingerprint = tuple[int, bytes]
 """A row's class, and its values."""
 
 
-class Preparation:
-    """Some training rows, at each step from the fold to the learner.
+def to_encode(data: Dataset, raw: Mapping[str, str] | None, learner: Learner) -> dict[str, str]:
+    """Those raw columns that the data still has as they were read, and the learner cannot take."""
+    left = {one.name for one in data.header.features if one.kind in ("date", "string")}
+    kinds = (raw or {}).items()
+    return {name: kind for name, kind in kinds if name in left and not learner.reads_raw(kind)}
+
+
+class Preprocessing:
+    """Some training rows, filtered and then encoded.
 
     Attributes
     ----------
     unfiltered : Rows
         Those of the given rows that have a class. Inner folds part these, and filter anew.
+    filtered : Rows
+        Those of the filtered rows that have a class.
     rows : Rows
-        Those of the filtered rows that have a class. A code is designed on these.
-    prepared : Rows
-        The same as the learner gets them, which may be resampled.
+        The same rows, encoded. A code is designed on these.
     """
 
-    def __init__(self, given: Rows, plan: "Plan", trainer: FoldTrainer) -> None:
-        self.plan, self.trainer = plan, trainer
-        self.rows = self.unfiltered = given.labelled()
+    def __init__(
+        self, given: Rows, filters: Filters, learner: Learner, trainer: FoldTrainer
+    ) -> None:
+        self.filtered = self.unfiltered = given.labelled()
         self.filter: FittedFilter | None = None
-        if plan.filters:  # As in WEKA, the filter also sees the rows that have no class.
-            self.filter, filtered = trainer.filter(plan.filters, given)
-            plan.check_learner(filtered.data)
-            self.rows = filtered.labelled()
+        if filters:  # As in WEKA, the filter also sees the rows that have no class.
+            self.filter, filtered = trainer.filter(filters, given)
+            self.filtered = filtered.labelled()
             require(
-                self.rows.weights.any(),
-                f"{self.rows.data.name}: no row of {given.title} is left to train on",
+                self.filtered.weights.any(),
+                f"{self.filtered.data.name}: no row of {given.title} is left to train on",
             )
-        self.prepared = plan.learner.prepare(self.rows)
+        self.rows, self.encoding = self.filtered, None
+        if kinds := to_encode(self.filtered.data, given.data.origin.raw, learner):
+            rows = replace(self.filtered, groups=self._units(kinds))
+            self.encoding, self.rows = trainer.encode(rows, kinds)
 
     def transformed(self, test: Rows) -> Rows:
         """Test rows as the dichotomizers get them."""
-        return self.filter.apply(test) if self.filter else test
+        test = self.filter.apply(test) if self.filter else test
+        return self.encoding.apply(test) if self.encoding else test
 
-    def train(self, code: Code, *, accuracy: bool, trial: bool) -> Dichotomizers:
-        """Draws any views, and trains the columns. See `FoldTrainer.train`."""
-        plan, rows, views = self.plan, self.prepared, None
-        if plan.viewer:
-            plan.learner.check_features(rows.data, f"a view of kind '{plan.viewer}'")
-            views = plan.viewer.fit(self.rows, code.columns, plan.seed)
-        return self.trainer.train(plan.learner, code, rows, views, accuracy=accuracy, trial=trial)
+    def _units(self, kinds: Mapping[str, str]) -> Ints | None:
+        """The `units` of the filtered rows: groups, or the copies that a filter may have made."""
+        units = self.unfiltered.units
+        if self.filter is None:
+            return units
+        sources, results = ([row for _, row in rows] for rows in self._fingerprints)
+        places = defaultdict(list)
+        for place, row in enumerate(sources):
+            places[row].append(place)
+        if not places.keys() >= set(results):  # The filter changed values in training rows alone.
+            require(
+                units is None,
+                f"{self.unfiltered.data.name}: {self.filter.title} makes up rows, whose groups the "
+                f"encoding cannot know; give {argument('nominal', ','.join(kinds))}, "
+                "or choose another filter",
+            )
+            return None
+        # Equal rows cannot be told apart, so each of them is taken for the origin in turn.
+        turns = {row: cycle(equal) for row, equal in places.items()}
+        origins = np.array([next(turns[row]) for row in results])
+        if units is not None:
+            return units[origins]
+        return origins if len(np.unique(origins)) < len(origins) else None
 
     @cached_property
     def origins(self) -> Ints:
@@ -110,20 +141,50 @@ class Preparation:
 
     @cached_property
     def _fingerprints(self) -> tuple[list[_Fingerprint], list[_Fingerprint]]:
-        """Those of the unfiltered rows, filtered as test rows would be, and those of `rows`."""
+        """Those of the unfiltered rows, filtered as test rows would be, and of `filtered`."""
         assert self.filter
         as_test_rows = self.filter.apply(self.unfiltered)
         return (
             _fingerprints(as_test_rows, self.unfiltered.true_classes),
-            _fingerprints(self.rows, self.rows.true_classes),
+            _fingerprints(self.filtered, self.filtered.true_classes),
         )
 
 
 def _fingerprints(rows: Rows, classes: Ints) -> list[_Fingerprint]:
     X = rows.sparse_features()
+    texts: list[list[str]] = [[] for _ in classes]
+    features = rows.data.header.features
+    for index in (index for index, one in enumerate(features) if one.kind == "string"):
+        # A row holds an index into its own table's texts.
+        values = np.nan_to_num(dense(X[:, [index]])[:, 0], nan=-1).astype(np.intp)
+        for own, text in zip(
+            texts, np.array([*features[index].texts, "?"], object)[values], strict=True
+        ):
+            own.append(text)
+    X = X[:, np.flatnonzero([one.kind != "string" for one in features])]
     cells = np.column_stack([X.indices, np.nan_to_num(X.data, nan=np.inf)])  # One form of NaN.
     by_row = np.split(cells, X.indptr[1:-1])
-    return [(int(c), row.tobytes()) for c, row in zip(classes, by_row, strict=True)]
+    parts = zip(classes, by_row, texts, strict=True)
+    return [(int(c), row.tobytes() + ascii(own).encode()) for c, row, own in parts]
+
+
+class Preparation(Preprocessing):
+    """The same for a plan, with `prepared`: the rows as its learner gets them, maybe resampled."""
+
+    def __init__(self, given: Rows, plan: "Plan", trainer: FoldTrainer) -> None:
+        super().__init__(given, plan.filters, plan.learner, trainer)
+        self.plan, self.trainer = plan, trainer
+        if plan.filters or plan.encoded:
+            plan.check_learner(self.rows.data)
+        self.prepared = plan.learner.prepare(self.rows)
+
+    def train(self, code: Code, *, accuracy: bool, trial: bool) -> Dichotomizers:
+        """Draws any views, and trains the columns. See `FoldTrainer.train`."""
+        plan, rows, views = self.plan, self.prepared, None
+        if plan.viewer:
+            plan.learner.check_features(rows.data, f"a view of kind '{plan.viewer}'")
+            views = plan.viewer.fit(self.rows, code.columns, plan.seed)
+        return self.trainer.train(plan.learner, code, rows, views, accuracy=accuracy, trial=trial)
 
 
 class FoldTrainingSet:

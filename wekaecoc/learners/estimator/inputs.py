@@ -35,7 +35,7 @@ Cells = dict[str, list[Any]]
 """By attribute, a value for each label and then one for a gap: 5 and None, say, for "5" and NaN."""
 
 Types = dict[str, Any]
-"""By attribute, a dtype's name, or else the arguments of a `CategoricalDtype`."""
+"""By attribute, a dtype's name, the arguments of a `CategoricalDtype`, or its first labels."""
 
 
 def pipeline_in(estimator: Estimator) -> Pipeline | None:
@@ -92,8 +92,11 @@ def cells_behind_labels(data: Dataset) -> Cells:
 
 
 def column_types(data: Dataset) -> Types:
-    """The types of the columns of a caller's pandas frame. An estimator may go by them."""
+    """The types of a caller's pandas frame, or of a table's many labels. Estimators go by them."""
     found: Types = {}
+    for attribute in data.header.features:
+        if attribute.kind == "string" and (data.origin.raw or {}).get(attribute.name) == "labels":
+            found[attribute.name] = list(attribute.texts)
     if isinstance(data.given, pd.DataFrame):
         for attribute, kind in zip(data.header.features, data.given.dtypes, strict=True):
             if isinstance(kind, pd.CategoricalDtype):
@@ -107,6 +110,8 @@ def column_types(data: Dataset) -> Types:
 
 def _as_type(column: pd.Series, kind: Any) -> pd.Series:
     """The column in the type that training had, unless that cannot hold its values."""
+    if isinstance(kind, list):  # New labels come last, so that the others keep their codes.
+        return column.astype(pd.CategoricalDtype(list(dict.fromkeys([*kind, *column.dropna()]))))
     if isinstance(kind, dict):
         known = column.astype(object).where(column.isin(kind["categories"]))
         return known.astype(pd.CategoricalDtype(**kind))
@@ -135,7 +140,7 @@ def values_of(rows: Rows, form: str, cells: Cells | None = None, types: Types | 
     for name, own in (cells or {}).items():
         frame[name] = pd.Series(np.array(own, object)[frame[name].cat.codes], dtype=object)
         frame[name] = frame[name] if own[-1] is None else frame[name].infer_objects()
-    for name, kind in (types or {}).items():
+    for name, kind in (column_types(data) if types is None else types).items():
         frame[name] = _as_type(frame[name], kind)
     return frame if form == "frame" else frame.iloc[:, 0].fillna("").tolist()
 

@@ -29,6 +29,7 @@ from wekaecoc.learners.estimator.inputs import (
     column_types,
     form_for,
     input_tag,
+    pipeline_in,
     take,
     values_of,
 )
@@ -145,6 +146,9 @@ class EstimatorLearner(Learner):
         found = libraries_of(self.estimator)
         return {"scikit-learn": found.pop("sklearn"), **found}
 
+    def reads_raw(self, kind: str) -> bool:
+        return pipeline_in(self.estimator) is not None
+
     def check(self, data: Dataset) -> None:
         form = form_for(self.estimator, data)
         for one in data.header.features if data.given is None else ():
@@ -219,7 +223,8 @@ class EstimatorLearner(Learner):
             )
         form = form_for(self.estimator, rows.data)
         training = self._training_data(rows, form)
-        asked = None if test is None else (values_of(test, form), len(test))
+        types = column_types(rows.data)
+        asked = None if test is None else (values_of(test, form, types=types), len(test))
         if imported and jobs != 1:
             send_imported_code()
         results = Parallel(
@@ -256,6 +261,9 @@ class EstimatorLearner(Learner):
     def behind(self, filters: Filters) -> Self:
         return replace(self, filters=filters + self.filters)
 
+    def unwrapped(self) -> tuple[Filters, Self]:
+        return self.filters, replace(self, filters=())
+
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """Split after split: an estimator spreads its own work by its own `n_jobs`."""
         self._check_class_numbers(splits[0].train.data)
@@ -272,7 +280,10 @@ class EstimatorLearner(Learner):
 
     def _alone_on(self, train: Rows, test: Rows) -> Decision:
         form = form_for(self.estimator, train.data)
-        training, X = self._training_data(train, form), values_of(test, form)
+        training, X = (
+            self._training_data(train, form),
+            values_of(test, form, types=column_types(train.data)),
+        )
         with failing_as(f"{self.short_name} failed on {train.title}"):
             (model, trained_on), classes = self._fitted_alone(training, len(train.data.labels))
             assert not isinstance(model, float)

@@ -49,6 +49,7 @@ FILTERED = "weka.classifiers.meta.FilteredClassifier"
 MULTI_FILTER = "weka.filters.MultiFilter"
 _SOURCES = ("untrained", "stock", "tuned")
 """In the order of Java's ColumnRecord.Source."""
+_READ_TEXT = ("NaiveBayesMultinomialText", "SGDText", "StringToWordVector")
 _VALIDATE_UNWEIGHTED = {
     "CVParameterSelection",
     "Grading",
@@ -156,6 +157,9 @@ class WekaClassifier(Learner):
         """Whether its answers depend on the rows that it was asked before, beyond our control."""
         return self.prediction_state() == "OPAQUE"
 
+    def reads_raw(self, kind: str) -> bool:
+        return kind == "text" and any(name in str(self) for name in _READ_TEXT)
+
     def check(self, data: Dataset) -> None:
         """Refuses data that the learner says it cannot use, before any work starts."""
         can, instances = self.create().getCapabilities(), java_header(data.header)
@@ -254,6 +258,16 @@ class WekaClassifier(Learner):
         chain = [MULTI_FILTER, *(word for spec in specs for word in ("-F", spec))]
         spec = specs[0] if len(specs) == 1 else str(join(chain))
         return self.parse([FILTERED, "-F", spec, "-W", self.class_name, "--", *self.options])
+
+    def unwrapped(self) -> tuple[Filters, "WekaClassifier"]:
+        if self.class_name != FILTERED:
+            return (), self
+        outer = self.create()
+        first, (rest, inner) = (
+            described(outer.getFilter()),
+            described(outer.getClassifier()).unwrapped(),
+        )
+        return ((first.class_name, *first.options), *rest), inner
 
     def alone(self, splits: Sequence[Split], jobs: Jobs, progress: Progress) -> list[Decision]:
         """WEKA runs it, with the splits of one data set side by side."""
