@@ -20,7 +20,7 @@ CODES = (
 BASELINES = ("J48", "RandomForest")
 DECODERS = (
     *("likelihood", "hamming", "attenuated-hamming", "laplacian", "inverse-hamming"),
-    *("linear-loss", "exponential-loss", "loss-weighted", "weka-sum", "bradley-terry"),
+    *("linear-loss", "exponential-loss", "loss-weighted:0", "weka-sum", "bradley-terry"),
 )
 
 

@@ -40,6 +40,6 @@ else:
         if (ours[:, column] != [tree.distribution_for_instance(row) for row in binary]).any():
             verdict = "different"
 
-print(verdict, wekaecoc.evaluate(glass, wekaecoc.Scheme(learner=j48)).correct)
+print(verdict, wekaecoc.evaluate(glass, wekaecoc.Scheme.preset("quickecoc", learner=j48)).correct)
 boosted = wekaecoc.train(glass, wekaecoc.Scheme("ova", learner="ModestAdaBoost -I 5"))
 print("boosted" if boosted.predict(glass).accuracy > 0.6 else "poor")

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,7 +71,7 @@ def assert_twins(path, learner, seed, folds=3, methods=TWINS):
         scored = evaluate(data, scheme, folds=folds, seed=seed, scores=True)
         expected = np.array([list(p.distribution()) for p in predictions])
         assert np.abs(scored.decision.scores[order] - expected).max() <= 1e-12, method
-        early = evaluate(data, scheme, folds=folds, seed=seed)
+        early = evaluate(data, replace(scheme, strategy="quick"), folds=folds, seed=seed)
         for result in (scored, early):
             assert result.decision.classes[order].tolist() == [p.predicted() for p in predictions]
         assert early.correct == pytest.approx(weka.correct())

@@ -223,7 +223,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     spawn(*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
     program = "import wekaecoc as w; print(w.__file__, w.evaluate('glass').correct)"
     ran = spawn(sys.executable, "-c", program, cwd=tmp_path / "site")
-    assert ran.stdout == f"{tmp_path}/site/wekaecoc/__init__.py 154\n", ran.stderr
+    assert ran.stdout == f"{tmp_path}/site/wekaecoc/__init__.py 161\n", ran.stderr
     assert len(list((tmp_path / "site" / "wekaecoc" / "arff").glob("*.arff"))) == 11
 
 

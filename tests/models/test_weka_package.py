@@ -21,6 +21,11 @@ GLASS = ROOT / "arff" / "glass.arff"
 QUICKECOC = "weka.classifiers.meta.QuickECOC"
 
 
+def study(**changes):
+    """The scheme that QuickECOC runs by default."""
+    return Scheme.preset("quickecoc", **changes)
+
+
 def weka(home, *words, beside=()):
     """What one of WEKA's programs prints, with no jar of ours but those beside it."""
     jars = [jar for jar in weka_jars() if "wrapper" not in jar.name]
@@ -117,7 +122,7 @@ def test_the_experimenter_reads_the_mean_evaluations(tmp_path):
         float(fold["measureMeanEvaluations"]) * float(fold["Number_of_testing_instances"])
         for fold in folds
     )
-    ours = wekaecoc.evaluate(GLASS, Scheme("ovo"), folds=3)
+    ours = wekaecoc.evaluate(GLASS, study(code="ovo"), folds=3)
     assert round(total) == ours.decision.evaluations.sum()
     assert {float(fold["measureColumns"]) for fold in folds} == {21}
 
@@ -126,11 +131,12 @@ def test_the_experimenter_reads_the_mean_evaluations(tmp_path):
 @pytest.mark.parametrize("beside", [(), (JAR,)], ids=["alone", "beside our jar"])
 def test_weka_run_gives_our_counts(home, beside):
     run = ["weka.Run", ".QuickECOC", "-t", GLASS, "-x", "3", "-v", "-o"]
-    assert correct(weka(home, *run, beside=beside)) == wekaecoc.evaluate(GLASS, folds=3).correct
+    plain = weka(home, *run, beside=beside)
+    assert correct(plain) == wekaecoc.evaluate(GLASS, study(), folds=3).correct
     boosted = weka(
         home, *run, "-code", "ovo", "-W", ".ModestAdaBoost", "--", "-I", "5", beside=beside
     )
-    ours = wekaecoc.evaluate(GLASS, Scheme("ovo", learner="ModestAdaBoost -I 5"), folds=3)
+    ours = wekaecoc.evaluate(GLASS, study(code="ovo", learner="ModestAdaBoost -I 5"), folds=3)
     assert correct(boosted) == ours.correct
 
 
@@ -143,7 +149,7 @@ def test_only_the_verified_weka_loads_the_tuned_j48(home, tmp_path, release, tun
     run = ["-verbose:class", "weka.Run", ".QuickECOC", "-t", GLASS, "-no-cv", "-o", "-code", "ova"]
     printed = weka(home, *run, beside=[tmp_path])
     assert ("wekaecoc.j48.RankSelection " in printed) == tuned
-    assert correct(printed) == wekaecoc.train(GLASS, Scheme("ova")).predict(GLASS).correct
+    assert correct(printed) == wekaecoc.train(GLASS, study(code="ova")).predict(GLASS).correct
 
 
 @pytest.mark.slow
@@ -160,6 +166,7 @@ def test_weka_opens_an_exported_model_and_gives_our_predictions(home, tmp_path, 
 def test_a_users_learner_that_remembers_rows_gives_our_predictions(home, tmp_path):
     classes, learner = compiled(tmp_path), ["-W", "net.example.Counting"]
     evaluate = ["evaluate", GLASS, "-T", GLASS, "--code", "ovo", "--predictions", "ours.csv"]
+    evaluate += ["--preset", "quickecoc"]
     ran = spawn(*COMMAND, *evaluate, *learner, cwd=tmp_path, CLASSPATH=str(classes))
     assert ran.returncode == 0, ran.stderr
     run = ["-t", GLASS, "-T", GLASS, "-code", "ovo", *learner]
@@ -199,5 +206,5 @@ def test_our_commands_work_with_our_package_installed(home, tmp_path):
     (result,) = json.loads(ours("compare", GLASS, "-x", "3", *scheme, "--json"))["tables"][
         "results"
     ]
-    in_python = json.loads(wekaecoc.compare(GLASS, [Scheme("ovo")], folds=3).to_json())
+    in_python = json.loads(wekaecoc.compare(GLASS, [study(code="ovo")], folds=3).to_json())
     assert result["accuracy"] == in_python["tables"]["results"][0]["accuracy"]

@@ -114,8 +114,8 @@ def test_every_answer_is_counted():
     ],
 )
 def test_a_model_races_in_java_as_it_would_in_python(code, decoder, reject, monkeypatch):
-    model = train("glass", Scheme(code, decoder, reject=reject))  # Glass has an empty class.
-    assert model.code.left_out or reject
+    model = train("glass", Scheme(code, decoder, "quick", reject))
+    assert model.code.left_out or reject  # Glass has an empty class.
     with monkeypatch.context() as patch:
         patch.setattr(Quick, "run", None)
         in_java = model.predict("glass").decision

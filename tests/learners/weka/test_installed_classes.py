@@ -176,7 +176,7 @@ def test_a_users_learner_that_remembers_gets_wekas_answers_by_every_path(tmp_pat
 
         found = disagreements("net.example.Counting", CLEAN, CLEAN, Path())
         uncopyable = same(run("net.example.Counting$Uncopyable"), run("net.example.Counting"))
-        model = wekaecoc.train("glass", Scheme(learner="net.example.Tree"))
+        model = wekaecoc.train("glass", Scheme.preset("quickecoc", learner="net.example.Tree"))
         asked = model.predict("glass").mean_evaluations * 214
         say(found, uncopyable, round(asked) == model._ensemble.calls < 63 * 214)
     """
