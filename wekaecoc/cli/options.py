@@ -7,7 +7,10 @@ arguments, and hands them on, so the defaults are the library's.
 import inspect
 import os
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -48,6 +51,9 @@ SECTIONS: dict[str, dict[str, Flag]] = {
         "target": Flag("-c --class", "ATTRIBUTE", "A name, a number, first or last (the default)."),
         "labels": Flag("--labels", "A,B,C", "Every class, in order."),
         "ignore": Flag("--ignore", "ATTRIBUTES", "Leave out names or numbers: id,3,5-7.", _Words),
+        "id": Flag(
+            "--id", "COLUMNS", "Copy these to the predictions. They are no features.", _Words
+        ),
         "feature": Flag(
             "--feature", "COLUMNS", "Use these, though they seem to give the class away.", _Words
         ),
@@ -156,7 +162,9 @@ SECTIONS: dict[str, dict[str, Flag]] = {
     "Output": {
         "out": Flag("-o --out", "DIR", "The folder for the report.  [default: results]", Path),
         "as_json": switch("--json", "Print one JSON object."),
-        "predictions": Flag("--predictions", "FILE", "Write each row's class as CSV.", Path),
+        "predictions": Flag(
+            "--predictions", "FILE", "Write each row's class: CSV, .parquet, or - to print.", Path
+        ),
         "probabilities": switch("--probabilities", "Give and measure each class's probability."),
         "scores": switch("--scores", "Add each class's score to the predictions."),
         "outputs": Flag("--outputs", "FILE", "Write every column's probability as CSV.", Path),
@@ -239,7 +247,8 @@ def takes(*names: str, **own: Flag) -> Callable[[Command], Command]:
                 flags["options"] = context.obj
             if "heap" in flags:
                 os.environ["WEKAECOC_HEAP"] = flags.pop("heap")
-            function(**flags)
+            with _piping(flags):
+                function(**flags)
 
         declared = inspect.signature(function).parameters
         required = [name for name, one in declared.items() if one.default is one.empty]
@@ -257,6 +266,24 @@ def takes(*names: str, **own: Flag) -> Callable[[Command], Command]:
         return call
 
     return decorate
+
+
+@contextmanager
+def _piping(flags: Flags) -> Iterator[None]:
+    """Where a file is given as -, prints it in the end, and all else to standard error."""
+    piped = [name for name in ("predictions", "outputs") if flags.get(name) == Path("-")]
+    require(len(piped) < 2, "--predictions and --outputs cannot both go to standard output")
+    if not piped:
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = flags[piped[0]] = Path(folder, "printed.csv")
+        try:
+            with redirect_stdout(sys.stderr):
+                yield
+        finally:
+            if path.exists():
+                sys.stdout.write(path.read_bytes().decode())
 
 
 def _for_typer(flag: Flag) -> Any:

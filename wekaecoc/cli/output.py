@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ import wekaecoc
 from wekaecoc.cli.options import Flags, among
 from wekaecoc.errors import require, user_path
 from wekaecoc.inputs import check_not_input, note_input
-from wekaecoc.reporting.files import check_folder, check_writable, zip_entries
+from wekaecoc.reporting.files import check_folder, check_writable, is_parquet, zip_entries
 
 if TYPE_CHECKING:
     from wekaecoc import Evaluation, Report
@@ -42,14 +43,23 @@ def note_inputs(sources: Iterable[Flags], schemes: Iterable[object]) -> None:
 
 
 def _starts_with(path: Path, pattern: bytes) -> bool:
+    """Whether a file's first line fits. A Parquet file's names stand for that."""
+    if is_parquet(path):
+        from pyarrow import parquet
+
+        from wekaecoc.reporting.table import csv_text
+
+        with suppress(ValueError):
+            return bool(re.match(pattern, csv_text([parquet.read_schema(path).names]).encode()))
     with path.open("rb") as file:
         return bool(re.match(pattern, file.readline()))
 
 
 def is_predictions(path: Path) -> bool:
     """Whether a file has the header of our predictions, with no column that a user has added."""
-    of_evaluate = rb"row,fold,actual,predicted,evaluations,rejected_by"
-    of_compare = rb"(\w+,)*data,scheme,run,fold,row,actual,predicted,evaluations"
+    # Any IDs follow the row's number.
+    of_evaluate = rb"row,(.*,)?fold,actual,predicted,evaluations,rejected_by"
+    of_compare = rb"(\w+,)*data,scheme,run,fold,row,(.*,)?actual,predicted,evaluations"
     optional = rb'predicted_\d+|weight|(score|probability)_[^,]*|"(score|probability)_([^"]|"")*"'
     return _starts_with(path, rb"(%b|%b)(,(%b))*\r\n" % (of_evaluate, of_compare, optional))
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from wekaecoc.codes import MAX_COLUMNS
 from wekaecoc.comparison.progress import Progress
 from wekaecoc.comparison.records import prediction_rows
@@ -33,9 +35,9 @@ from wekaecoc.jvm.bridge import about
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.learner import filter_words
 from wekaecoc.metrics import Metric
-from wekaecoc.reporting.files import check_folder, check_writable, write_whole
+from wekaecoc.reporting.files import check_folder, check_writable
+from wekaecoc.reporting.predictions import write_columns
 from wekaecoc.reporting.report import Report, write_report
-from wekaecoc.reporting.table import csv_text
 
 
 class UnwrittenReport(EcocError):
@@ -117,7 +119,7 @@ def compare(
     least_cost : bool, default False
         Have every scheme, WEKA's too, predict the class of least expected cost.
     predictions : bool or path, default False
-        Keep each row's prediction: as the table "predictions", or in this CSV file.
+        Keep each row's prediction: as the table "predictions", or in this CSV or Parquet file.
     out : path, optional
         A folder for the report. Its tables are written there after each data set. An earlier
         report there is moved aside, as by `Report.write`.
@@ -200,12 +202,12 @@ def compare(
     has_costs = any(task.costs is not None for task in tasks)
     metrics = _metrics(named_metrics, probabilities, has_costs)
     folder = None if out is None else user_path(out)
-    csv_path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
-    in_report = bool(predictions) and not csv_path
+    table_path = user_path(predictions) if isinstance(predictions, str | os.PathLike) else None
+    in_report = bool(predictions) and not table_path
     if folder:
         check_folder(folder)
-    if csv_path:
-        check_writable(csv_path)
+    if table_path:
+        check_writable(table_path)
 
     versions = about()
     for entry in [*ours, *(one for one in entries.values() if not isinstance(one, Ours))]:
@@ -235,15 +237,15 @@ def compare(
                 for point, records in comparison.table.items()
             ]
             settings["crashed"] = sorted(comparison.crashed)
-            if done < len(tasks) and (folder or csv_path):
+            if done < len(tasks) and (folder or table_path):
                 so_far = f"{title} (unfinished: {done} of {len(tasks)} data sets)"
                 draft = make_report(results, metrics, so_far, settings, in_report)
                 # Figures take seconds to draw, so they wait for the end. So does any error.
                 with suppress(UnwrittenReport):
-                    _write(replace(draft, figures=[]), results, folder, csv_path, written)
+                    _write(replace(draft, figures=[]), results, folder, table_path, written)
 
     report = make_report(results, metrics, title, settings, in_report)
-    _write(report, results, folder, csv_path, written)
+    _write(report, results, folder, table_path, written)
     return report
 
 
@@ -251,20 +253,21 @@ def _write(
     report: Report,
     results: Sequence[Results],
     folder: Path | None,
-    csv_path: Path | None,
+    table_path: Path | None,
     written: list[Path],
 ) -> None:
     """Writes the report and the predictions. `written` tracks the files that it may replace."""
     try:
         if folder:
             written[:] = write_report(report, folder, written)
-        if csv_path:
+        if table_path:
             require(
-                csv_path.resolve() not in map(Path.resolve, written),
-                f"{csv_path} is a file of the report; give the predictions another name",
+                table_path.resolve() not in map(Path.resolve, written),
+                f"{table_path} is a file of the report; give the predictions another name",
             )
             rows = prediction_rows(results, bool(report.settings["probabilities"]))
-            write_whole(csv_path, csv_text(rows))
+            table = np.array(list(rows), object)
+            write_columns(table_path, dict(zip(table[0], table[1:].T, strict=True)))
     except EcocError as error:
         raise UnwrittenReport(str(error), report) from None
 

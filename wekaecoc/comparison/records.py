@@ -14,6 +14,7 @@ from wekaecoc.comparison.schemes import Ours, distinct_names, maker_of
 from wekaecoc.comparison.sweeps import spelt
 from wekaecoc.evaluation.unknown import has_label
 from wekaecoc.jvm.bridge import about
+from wekaecoc.reporting.predictions import id_names
 from wekaecoc.reporting.table import Cell, Column, Table
 
 Query = Callable[[Results], Iterable[Sequence[Cell]]]
@@ -104,8 +105,10 @@ def experimenter_file(folds: Table, swept: Sequence[str]) -> str:
     return str(arff.dumps(content))
 
 
-def _predicted_rows(fold: Record, labels: Sequence[str]) -> Iterator[tuple[Cell, ...]]:
-    """A fold's test rows in the input's order, with the probabilities of these labels."""
+def _predicted_rows(
+    fold: Record, ids: Iterable[str], labels: Sequence[str]
+) -> Iterator[tuple[Cell, ...]]:
+    """A fold's test rows in the input's order, with these IDs and these labels' probabilities."""
     rows, decision, empty = fold.test, fold.decision, np.full(len(fold.test), None)
     assert decision is not None
     named = np.array([*rows.data.labels, "?"], object)
@@ -116,7 +119,9 @@ def _predicted_rows(fold: Record, labels: Sequence[str]) -> Iterator[tuple[Cell,
     if decision.probabilities is not None:
         by_label = dict(zip(rows.data.labels, decision.probabilities.T, strict=True))
     evaluations = decision.evaluations if fold.columns else empty
-    columns = [rows.numbers + 1, actual, named[decision.classes], evaluations, rows.weights]
+    own_ids = {name: values[rows.numbers] for name, values in (rows.data.ids or {}).items()}
+    columns = [rows.numbers + 1, *(own_ids.get(name, empty) for name in ids), actual]
+    columns += [named[decision.classes], evaluations, rows.weights]
     columns += [by_label.get(label, empty) for label in labels]
     order = np.argsort(rows.numbers)
     return zip(*(column[order].tolist() for column in columns), strict=True)
@@ -124,19 +129,22 @@ def _predicted_rows(fold: Record, labels: Sequence[str]) -> Iterator[tuple[Cell,
 
 def prediction_rows(points: Sequence[Results], probabilities: bool) -> Iterator[list[Cell]]:
     """A header, and then each test row under each scheme, with the columns of `evaluate`'s file."""
-    tested = [points[0].folds(data)[0].test.data for data in points[0].sets if probabilities]
-    labels = list(dict.fromkeys(label for data in tested for label in data.labels))
+    tested = [points[0].folds(data)[0].test.data for data in points[0].sets]
+    labels = list(dict.fromkeys(label for data in tested for label in data.labels if probabilities))
+    ids = dict.fromkeys(name for data in tested for name in data.ids or ())
 
     def predictions(results: Results) -> Iterator[list[Cell]]:
         for data in results.sets:
             for scheme, folds in results.succeeded(data).items():
                 for fold in folds:
-                    for cells in _predicted_rows(fold, labels):
+                    for cells in _predicted_rows(fold, ids, labels):
                         yield [data, scheme, fold.run, fold.fold, *cells]
 
     names = ["data", "scheme", "run", "fold", "row", "actual", "predicted", "evaluations", "weight"]
     names += [f"probability_{label}" for label in labels]
-    yield [*distinct_names([*points[0].point.values, *names])]
+    header = [*distinct_names([*points[0].point.values, *names])]
+    after_row = len(points[0].point.values) + names.index("actual")
+    yield [*header[:after_row], *id_names(ids, header).values(), *header[after_row:]]
     yield from rows_of(predictions, points)
 
 

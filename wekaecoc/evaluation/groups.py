@@ -126,7 +126,7 @@ def _attribute(data: Dataset, groups: Groups) -> int | None:
     require(
         choice not in data.origin.ignored,
         f"{given} takes the attribute out of the features itself; "
-        f"do not give it to {argument('ignore')} too",
+        f"do not give it to {argument('id' if choice in data.origin.id else 'ignore')} too",
     )
     index = find(choice, names, data.name, "groups")
     require(

@@ -6,6 +6,7 @@ import stat
 import tempfile
 import threading
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from wekaecoc.errors import EcocError, InputError, require
@@ -33,9 +34,18 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
+def is_parquet(path: Path) -> bool:
+    """Whether a table is to be written as Parquet."""
+    return path.suffix.lower() in (".parquet", ".pq")
+
+
 def check_writable(path: Path) -> None:
     """Refuses, before any work, a file that cannot be written or that the run has read."""
     check_not_input(path)
+    require(
+        not is_parquet(path) or find_spec("pyarrow"),
+        f"{path} is Parquet, which needs wekaecoc's parquet extra: pip install -U pyarrow",
+    )
     require(not path.is_dir(), f"cannot write {path}: it is a folder")
     require(not path.exists() or os.access(path, os.W_OK), f"cannot write {path}: it is read-only")
     if not _is_stream(path):
