@@ -1,4 +1,4 @@
-"""wekaecoc train, predict, explain and show; export and package take models to WEKA."""
+"""wekaecoc train, predict, explain and show; export and package take models elsewhere."""
 
 import sys
 from collections.abc import Sequence
@@ -13,8 +13,10 @@ from wekaecoc.cli.reference import matrix_text
 from wekaecoc.reporting.files import is_model
 
 _SAVED = {
-    "model": Flag("", "MODEL", "A model that you trust.", Path),
-    "trust": Flag("--trust", "CLASS", "Let the model hold this class, or these: a.b.*", list[str]),
+    "model": Flag("", "MODEL", "A file that train wrote.", Path),
+    "trust": Flag(
+        "--trust", "CLASS", "Let the model hold this class, a.b.*, or none at all.", list[str]
+    ),
 }
 _FOR_TRAINING = "target", "labels", "feature", "nominal", "string", "drop_empty_classes"
 _READING = tuple(name for name in options.READING if name not in _FOR_TRAINING)
@@ -162,24 +164,30 @@ def package(out: Path = Path("wekaecoc.zip"), **flags: Any) -> None:
     "imports",
     "force",
     **_SAVED,
-    out=Flag("-o --out", "FILE", "The .model file to write.", Path),
-    decoder=Flag("--decoder", "NAME", "likelihood or hamming, in place of the model's own."),
+    out=Flag("-o --out", "FILE", "The file to write: NAME.onnx, or NAME.model for WEKA.", Path),
+    decoder=Flag("--decoder", "NAME", "Such as likelihood, in place of the model's own."),
     strategy=Flag("--strategy", "SPEC", "quick or full, in place of the model's own."),
-    reject=Flag("--reject", "SPEC", "none, in place of the model's own."),
-    probabilities=switch("--probabilities", "Have it decode in full, and give probabilities."),
+    reject=Flag("--reject", "SPEC", "Such as none, in place of the model's own."),
+    probabilities=switch("--probabilities", "Have WEKA decode in full, and give probabilities."),
 )
 def export(model: Path, out: Path, trust: Sequence[str] = (), **flags: Any) -> None:
-    """Turn a saved model into one that WEKA opens.
+    """Turn a saved model into an ONNX graph, or one that WEKA opens.
 
-    WEKA needs the package that `wekaecoc package` writes. Any code, learner and filter carry over,
-    under the decoder likelihood or hamming, with no reject rule.
+    ONNX takes a model of J48, with its views and any threshold on the top probability. WEKA takes
+    any of its own learners and filters, under the decoder likelihood or hamming, with no reject
+    rule, and needs the package that `wekaecoc package` writes.
 
     \b
     Example:
       wekaecoc export glass.ecoc --reject none -o glass.model
     """
+    is_onnx = out.suffix.lower() == ".onnx"
     output.note_inputs([{"model": model}], [])
-    output.check_file(out, output.is_exported, flags)
-    changes = among(flags, [*options.DECIDING, "probabilities"])
-    wekaecoc.load_model(model, trust=trust).export_to_weka(out, **changes)
-    print(f"Wrote {out}. With the package installed: java weka.Run .QuickECOC -l {out} -T DATA")
+    output.check_file(out, output.is_graph if is_onnx else output.is_exported, flags)
+    loaded, changes = wekaecoc.load_model(model, trust=trust), among(flags, options.DECIDING)
+    if is_onnx:
+        loaded.export_to_onnx(out, **changes)
+        print(f"Wrote {out}. Its outputs are label and probabilities.")
+    else:
+        loaded.export_to_weka(out, **changes, probabilities="probabilities" in flags)
+        print(f"Wrote {out}. With the package installed: java weka.Run .QuickECOC -l {out} -T DATA")

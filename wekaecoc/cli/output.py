@@ -74,6 +74,12 @@ def is_exported(path: Path) -> bool:
     return _starts_with(path, rb"\xac\xed\x00\x05sr..weka\.classifiers\.meta\.QuickECOC")
 
 
+def is_graph(path: Path) -> bool:
+    """Whether a file starts as an ONNX model that names us as its producer."""
+    with path.open("rb") as file:
+        return file.read(12)[2:] == b"\x12\x08wekaecoc"
+
+
 def is_package(path: Path) -> bool:
     """Whether a file is our WEKA package."""
     return zip_entries(path) == {"Description.props", "PluginManager.props", "wekaecoc.jar"}

@@ -49,7 +49,8 @@ def _not_carried(policy: Policy) -> dict[str, str]:
     return parts
 
 
-def _is_number(word: str) -> bool:
+def is_number(word: str) -> bool:
+    """Whether a word for a missing value is one that another program would read as a number."""
     try:
         return math.isfinite(float(word))
     except ValueError:
@@ -90,7 +91,7 @@ def export(
         f"WEKA's QuickECOC cannot carry {' or '.join(lost)}; "
         f"to export it with answers that may differ, {' and '.join(lost.values())}",
     )
-    numbers = [word for word in settings.get("missing") or () if _is_number(word)]
+    numbers = [word for word in settings.get("missing") or () if is_number(word)]
     require(
         not numbers,
         f"training read {listed(numbers)} as missing, and WEKA would read a number; "

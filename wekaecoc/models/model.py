@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from importlib.util import find_spec
 from typing import Any, cast
 
 from wekaecoc.codes import Code
@@ -201,7 +202,7 @@ class Model(Lasting):
             sources=Counter(),
         )
         settings = {**self._settings, **policy.settings()}
-        settings |= {"folds": None, "test": dataset.origin.settings.get("data", dataset.name)}
+        settings |= {"folds": None, "test": dataset.origin.source or dataset.name}
         settings |= {"calibrate": policy.temperature is not None}
         settings |= {"top": top, "unknown_classes": bool(unknown_classes)}
         notes = list(dataset.origin.notes)
@@ -326,6 +327,50 @@ class Model(Lasting):
             user_path(path),
             probabilities=probabilities,
         )
+
+    def export_to_onnx(
+        self,
+        path: "str | os.PathLike[str]",
+        *,
+        decoder: str | Decoder | None = None,
+        strategy: str | None = None,
+        reject: str | Rule | None = None,
+    ) -> None:
+        """Write a model of J48 as an ONNX graph: views, trees, decoder, temperature and threshold.
+
+        It needs the extra `onnx`. Where all attributes are numeric, the input is `X`, rows by
+        attributes in doubles. Otherwise each attribute is an input of its own name, a column of
+        doubles or of strings. The outputs are `label`, which is empty for a row with no class,
+        and `probabilities`.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        decoder, strategy, reject : str, optional
+            In place of the model's own, as in `predict`.
+
+        Raises
+        ------
+        InputError
+            If the graph could not decide as the model does. The message names the part.
+
+        Examples
+        --------
+        >>> import tempfile, onnxruntime
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     wekaecoc.train("glass").export_to_onnx(f"{folder}/glass.onnx")
+        ...     session = onnxruntime.InferenceSession(f"{folder}/glass.onnx")
+        >>> session.run(["label"], {"X": wekaecoc.load("glass").X[:1]})[0].tolist()
+        ['build wind float']
+        """
+        require(
+            find_spec("onnx"), "an export to ONNX needs wekaecoc's onnx extra: pip install onnx"
+        )
+        from wekaecoc.models import onnx_graph
+
+        policy = overridden(self._fitted, self._settings, decoder, strategy, reject)
+        onnx_graph.export(self.header, self._fitted.under(policy, None), user_path(path))
 
     def __getstate__(self) -> dict[str, Any]:
         fitted = self._fitted

@@ -56,7 +56,8 @@ class Codebook:
                 class_weights=training.class_weights[self.candidates],
                 accuracy=training.accuracy[self.candidates],
             )
-        self._of_candidates = code, training
+        self.of_candidates = code, training
+        """The code and the training summary, for the candidate classes alone."""
         self.cell_costs: CellCosts | None = None
         """The costs of the candidates' cells, if the decoder has costs."""
         if has_costs(decoder):
@@ -74,7 +75,7 @@ class Codebook:
             distribution = self._distribution(answers, X)
             return first_maximum(distribution), distribution
         if isinstance(self.decoder, ScoringDecoder):
-            scores = self.decoder.class_scores(*self._of_candidates, answers)
+            scores = self.decoder.class_scores(*self.of_candidates, answers)
             chosen = first_maximum(scores) if self.gives_distribution else scores.argmax(axis=1)
         else:
             assert self.cell_costs is not None

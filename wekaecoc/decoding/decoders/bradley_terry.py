@@ -27,7 +27,7 @@ from wekaecoc.decoding.decoder import ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.outputs import positive_probability
 from wekaecoc.errors import require
 
-_LEAST_PROBABILITY = 0.001
+LEAST_PROBABILITY = 0.001
 """Outputs are kept this far from 0 and 1, so that no one column can rule a class out."""
 _TOLERANCE = 1e-9
 """A row has converged when an update moves no probability by more than this, ..."""
@@ -36,12 +36,12 @@ _GROWTH_TOLERANCE = 1e-5
 _MOST_CYCLES = 1000
 """A row that has not converged by then keeps its last distribution."""
 _ALLOWED_RISE = 1.0
-_TIE = 1e-6
+TIE = 1e-6
 """Probabilities this close to the greatest are tied with it."""
 _LEAST_LOG = -200.0
 """No probability falls further below the greatest, so that none underflows to 0."""
 _OUTPUTS_AT_ONCE, _OUTPUTS_IN_CACHE = 1 << 17, 1 << 14
-_START_SHARPNESS = 6.0
+START_SHARPNESS = 6.0
 """A fixed number of steps starts from the softmax of this times each class's `agreements`."""
 _DENSE_FROM = 0.1
 """With this share of non-zero cells, dense products are the faster."""
@@ -239,19 +239,24 @@ def _minimise(likelihood: _Likelihood, targets: Floats, class_count: int) -> Flo
 
 def _after_steps(likelihood: _ByProducts, targets: Floats, steps: int) -> Floats:
     """The distributions, k by rows. An update keeps q's scale, so only the last is normalised."""
-    q = np.exp(_START_SHARPNESS * likelihood.agreements(targets))
+    q = np.exp(START_SHARPNESS * likelihood.agreements(targets))
     for _ in range(steps):
         q = likelihood.stepped(q, likelihood.sides(q), targets)
     return np.asarray(q / q.sum(axis=0))
+
+
+def informative(code: Code, training: TrainingSummary) -> tuple[Ints, Ints]:
+    """The columns that say anything, and the classes in those."""
+    columns = np.flatnonzero(training.trained & ~code.constant)
+    return columns, np.flatnonzero(code.matrix[:, columns].any(axis=1))
 
 
 @lru_cache(maxsize=4)  # To make these takes longer than to decode a row.
 def _fitter(
     code: Code, training: TrainingSummary, steps: int | None
 ) -> tuple[Ints, Ints, Callable[[Floats], Floats]]:
-    """The columns that say anything, the classes in those, and what turns targets into q."""
-    columns = np.flatnonzero(training.trained & ~code.constant)
-    classes = np.flatnonzero(code.matrix[:, columns].any(axis=1))
+    """The `informative` columns and classes, and what turns their targets into q."""
+    columns, classes = informative(code, training)
     matrix = code.matrix[classes][:, columns]
     if steps is not None:
         products = _ByProducts(matrix, dense=np.count_nonzero(matrix) > _DENSE_FROM * matrix.size)
@@ -313,10 +318,10 @@ class BradleyTerry(ScoringDecoder):
         for start in range(0, len(answers), step):
             rows = slice(start, start + step)
             probabilities = positive_probability(answers[rows]).T[columns]
-            probabilities = probabilities.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+            probabilities = probabilities.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
             q[rows, classes] = fitted(np.concatenate([probabilities, 1 - probabilities])).T
         # Classes that the outputs treat alike differ only by rounding. Make them equal, so that
         # the tie goes to the lowest.
         greatest = q.max(axis=1, keepdims=True)
-        q = np.where(q >= greatest - _TIE, greatest, q) ** self.power
+        q = np.where(q >= greatest - TIE, greatest, q) ** self.power
         return np.asarray(q / q.cumsum(axis=1)[:, -1:])

@@ -160,7 +160,7 @@ class TreeEnsemble(Ensemble):
         return list(json.loads(self._entries[_PRINTED_ENTRY]))
 
     def describe(self, column: int) -> str:
-        return self._printed[self.code.distinct[1][column]]
+        return str(self._printed[self.code.distinct[1][column]])
 
     def entries(self, *, pickled: bool) -> dict[str, Any]:
         return dict(self._entries)
