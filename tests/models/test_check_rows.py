@@ -146,3 +146,17 @@ def test_a_classifier_keeps_no_identifiers_that_its_pipeline_drops():
     fitted = ECOCClassifier("ova", learner=pipeline).fit(frame, Y)
     assert b"person" not in pickle.dumps(fitted)
     assert fitted.model_.predict(frame).predicted == list(map(str, fitted.predict(frame)))
+
+
+@pytest.mark.filterwarnings("error")
+def test_another_scikit_learn_is_named_first_or_else_not_at_all(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        for module in ("sklearn", "sklearn.base"):
+            earlier.setattr(f"{module}.__version__", "0.99")
+        parts = entries(train(load(X, Y), Scheme("ova", learner=SVC())), tmp_path)
+    assert len(load_model(tmp_path / "m.ecoc").predict(X).predicted) == len(X)
+    check = json.loads(parts["check.json"])
+    check["outputs"][0][0] += 0.1
+    for damage in ({"check.json": json.dumps(check).encode()}, {"estimators.skops": b"unread"}):
+        with pytest.raises(InputError, match=r"other.ecoc: it was saved with scikit-learn 0\.99"):
+            load_model(rewritten(tmp_path, parts | damage))

@@ -4,11 +4,13 @@ import hashlib
 import io
 import json
 import lzma
+import warnings
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from fnmatch import fnmatchcase
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -103,7 +105,9 @@ def entries(
         "code.csv": csv_text(code.matrix.tolist()).encode(),
         "header.json": header if pickled else json.dumps(_header_json(header)).encode(),
         "training.json": json.dumps(training).encode(),
-        **(TreeEnsemble.of(ensemble, can_export=True) or ensemble).entries(pickled=pickled),
+        **(TreeEnsemble.of(ensemble, can_export=not fitted.encoding) or ensemble).entries(
+            pickled=pickled
+        ),
         **own_entries(fitted),
         "check.json": json.dumps(check).encode(),
     }
@@ -122,7 +126,8 @@ def pack(parts: dict[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, part in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, compresslevel=1)
+            level = 1 if name.endswith((".ser", ".skops")) else 6  # Those may be very large.
+            archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED, level)
     return packed.getvalue()
 
 
@@ -233,7 +238,31 @@ def _check_reads_no_model(learner: str, options: Sequence[str], trust: Sequence[
 
 
 def opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Opened:
-    """The reverse of `entries`, for any format."""
+    """The reverse of `entries`, for any format.
+
+    Another scikit-learn is the likeliest cause of any failure, so that is said first. Where the
+    check rows pass, its warning about versions is needless.
+    """
+    saved_with = json.loads(parts["manifest.json"])["versions"].get("scikit-learn")
+    if not (saved_with and find_spec("sklearn")):
+        return _opened(parts, trust, own)
+    import sklearn.exceptions
+
+    if saved_with == sklearn.__version__:
+        return _opened(parts, trust, own)
+    with warnings.catch_warnings():
+        if json.loads(parts["check.json"])["rows"]:
+            warnings.simplefilter("ignore", sklearn.exceptions.InconsistentVersionWarning)
+        try:
+            return _opened(parts, trust, own)
+        except Exception as error:
+            raise InputError(
+                f"it was saved with scikit-learn {saved_with}, and this is {sklearn.__version__}; "
+                f"install that version, or train it again. Here, {error}"
+            ) from error
+
+
+def _opened(parts: Mapping[str, Any], trust: Sequence[str], own: UsersParts) -> Opened:
     version = json.loads(parts["manifest.json"])["format"]
     require(
         NOTHING not in trust or (version >= 4 and _holds_only_data(parts)),
