@@ -28,3 +28,8 @@ def awkward_frame(rng):
     }
     names = rng.permutation(list(columns))[: rng.integers(1, 8)]
     return pd.DataFrame({name: columns[name] for name in names}), pd.Categorical(y, range(5))
+
+
+def labels_in(frame):
+    """Its columns of labels, which J48 gets unencoded only if they are named."""
+    return list(frame.select_dtypes("category"))

@@ -64,7 +64,7 @@ def test_arrays_give_the_files_result():
         (np.ones((3, 2)) / 3, {}, "fractions"),
         (np.ones((3, 2)), {"weights": [1, -1, 1]}, "zero or more"),
         ("glass", {"y": [1]}, "go with an array"),
-        (FRAME.assign(size=pd.Timestamp(0)), {}, "turn them into numbers"),
+        (FRAME.assign(size=pd.Timedelta(0)), {}, "turn them into numbers"),
     ],
 )
 def test_bad_data(source, options, words):

@@ -86,7 +86,7 @@ def test_scores_evaluate_every_column_and_say_so(cli):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["evaluate", "glas"], ["glass, machine"]),
+        (["evaluate", "glas"], ["glass, iris"]),
         (["evaluate"], ["give one data set"]),
         (["evaluate", "glass", "--code", "ovoo"], ["ova, ovo"]),
         (["evaluate", "glass", "--decoder", "haming"], ["hamming", "weka-coupling"]),

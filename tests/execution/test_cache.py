@@ -17,7 +17,12 @@ from wekaecoc.learners.weka.classifier import WekaClassifier
 
 def run(folder, data=CLEAN, scheme=None, **options):
     """The result, and how many dichotomizers were trained for it."""
-    result = evaluate(data, scheme, **{"folds": 3, **options}, runner=Runner(cache=folder))
+    result = evaluate(
+        data,
+        scheme,
+        **(options if "test" in options else {"folds": 3} | options),
+        runner=Runner(cache=folder),
+    )
     counts = result.to_dict()["dichotomizers"]
     return result.to_frame(), counts["tuned"] + counts["stock"]
 

@@ -68,7 +68,8 @@ def test_the_counts_are_the_same_live_cached_and_saved(tmp_path, code, learner, 
         assert result.decision.classes.tolist() == expected.classes.tolist()
         assert result.decision.evaluations.tolist() == expected.evaluations.tolist()
         assert result.settings["strategy"] == "fastest"
-        assert ("all is the fastest" in " ".join(str(result).split())) == (same_as == "full")
+        why = result.to_dict()["every_column_because"]
+        assert why == ("asking them all is the fastest" if same_as == "full" else None)
 
 
 def test_stored_outputs_are_raced_in_java(monkeypatch):

@@ -7,7 +7,7 @@ import jpype
 import numpy as np
 import pandas as pd
 import pytest
-from j48_cases import OPTIONS, awkward_frame
+from j48_cases import OPTIONS, awkward_frame, labels_in
 from support import COMMAND, INPUTS, saved, spawn, sweep
 
 import wekaecoc
@@ -44,7 +44,7 @@ def test_awkward_data(block):
     rng, code, trees = np.random.default_rng(block), make_code("sampled:20", 5, seed=block), 0
     for round_ in range(72):
         frame, y = awkward_frame(rng)
-        data = load(frame, y)
+        data = load(frame, y, nominal=labels_in(frame))
         with_gaps = load(frame.mask(rng.random(frame.shape) < 0.2), like=data)
         trees += assert_same_trees(data, code, OPTIONS[round_ % len(OPTIONS)], with_gaps)
     assert trees > 1000
@@ -69,7 +69,8 @@ def test_missing_values_and_weights(block):
     for round_ in range(60):
         frame, y = awkward_frame(rng)
         gaps = rng.random(frame.shape) < rng.choice([0, 0.005, 0.05, 0.3])
-        data = load(frame.mask(gaps), y, weights=awkward_weights(rng, len(y)))
+        weights = awkward_weights(rng, len(y))
+        data = load(frame.mask(gaps), y, weights=weights, nominal=labels_in(frame))
         with_gaps = load(frame.mask(rng.random(frame.shape) < 0.2), like=data)
         trees += assert_same_trees(data, code, OPTIONS[round_ % len(OPTIONS)], with_gaps)
     assert trees > 1000
@@ -86,7 +87,8 @@ def test_mostly_zero_data(dirty):
         rare = rng.integers(-1, 3, (len(y), 40)) * (rng.random((len(y), 40)) < 0.02)
         frame = frame.join(pd.DataFrame(rare).add_prefix("word"))
         frame = frame.mask(rng.random(frame.shape) < 0.003 * dirty)
-        data = load(frame, y, weights=awkward_weights(rng, len(y)) if dirty else None)
+        weights = awkward_weights(rng, len(y)) if dirty else None
+        data = load(frame, y, weights=weights, nominal=labels_in(frame))
         is_sparse = java("wekaecoc.data.Ranks").compact(java_instances(data))[0].rows is not None
         trees += assert_same_trees(data, code, options) * is_sparse
     assert trees > 200
