@@ -6,10 +6,9 @@ import re
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,9 +38,9 @@ from wekaecoc.prediction.decision import Decision, certainty_of
 from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.figure import Confusion, Figure
-from wekaecoc.reporting.files import write_whole
+from wekaecoc.reporting.predictions import id_names, write_columns
 from wekaecoc.reporting.report import json_text
-from wekaecoc.reporting.table import Cell, Column, Table, csv_text, in_notebook
+from wekaecoc.reporting.table import Column, Table, in_notebook
 from wekaecoc.training.fitted import Chosen, FittedScheme
 
 if TYPE_CHECKING:
@@ -169,6 +168,9 @@ class Evaluation(Lasting):
     """Where they are counted, each row's class if training never saw it. `_actual` is then -1."""
     _has_copy: Flags | None = None
     """For each row, whether one of its training rows has the same features."""
+    _ids: Mapping[str, NDArray[Any]] | None = None
+    _index: "pd.Index | None" = None
+    """Each row's entry in the index of the frame that it came from."""
 
     @property
     def codes(self) -> tuple[Code, ...]:
@@ -230,7 +232,7 @@ class Evaluation(Lasting):
     @property
     def mean_evaluations(self) -> float:
         """How many columns a row used, on average."""
-        return float(self.decision.evaluations.mean())
+        return float(self.decision.evaluations.sum() / max(1, len(self._actual)))
 
     @property
     def predicted(self) -> list[str | None]:
@@ -275,7 +277,9 @@ class Evaluation(Lasting):
         if self.probabilities is not None:
             names = [f"probability_{label}" for label in self.labels]
             columns |= dict(zip(names, self.probabilities.T, strict=True))
-        return columns
+        ids = self._ids or {}
+        renamed = {new: ids[old] for old, new in id_names(ids, columns).items()}
+        return {"row": columns["row"], **renamed, **columns}
 
     def to_frame(self, table: str = "predictions") -> "pd.DataFrame":
         """The predictions, a row each, or the confusion matrix.
@@ -283,6 +287,7 @@ class Evaluation(Lasting):
         Parameters
         ----------
         table : {"predictions", "confusion"}
+            The predictions have the index of the frame that the rows came from, and any IDs.
             The matrix has the true classes down and the predicted ones across. Its cells are
             summed weights, and as in WEKA a rejected row is in none of them.
 
@@ -298,7 +303,7 @@ class Evaluation(Lasting):
         import pandas as pd
 
         if table == "predictions":
-            return pd.DataFrame(self._columns(None))
+            return pd.DataFrame(self._columns(None), self._index)
         require(
             table == "confusion", f"unknown table '{table}'; choose from predictions, confusion"
         )
@@ -334,8 +339,8 @@ class Evaluation(Lasting):
         return Figure("confusion", "", "predicted class", "true class", [matrix]).plot()
 
     def write_predictions(self, path: "str | os.PathLike[str]") -> None:
-        """The same as CSV, with ? for a missing or rejected class."""
-        _write_columns(user_path(path), self._columns("?"))
+        """Writes the predictions as CSV, with ? for no class, or as Parquet if so named."""
+        write_columns(user_path(path), self._columns("?"))
 
     def write_outputs(self, path: "str | os.PathLike[str]") -> None:
         """Writes `outputs` as CSV: `row`, `fold`, `actual`, and then `column_1` and so on."""
@@ -344,7 +349,7 @@ class Evaluation(Lasting):
         known = self._columns("?")
         columns = {name: known[name] for name in ("row", "fold", "actual")}
         columns |= {f"column_{n}": values for n, values in enumerate(self.outputs.T, 1)}
-        _write_columns(user_path(path), columns)
+        write_columns(user_path(path), columns)
 
     @cached_property
     def _probability_measures(self) -> tuple[dict[str, float], dict[str, Floats]]:
@@ -399,7 +404,7 @@ class Evaluation(Lasting):
         if (certainty := certainty_of(self.decision)) is None:
             return {}
         rows = self._answered(self.decision.classes)
-        chosen = np.array((self._learned or {}).get("chosen", [""] * self._folds.max()))
+        chosen = np.array((self._learned or {}).get("chosen", [""] * len(self.codes)))
         return unknown_measures(rows, self._is_unknown, certainty, chosen[self._folds - 1])
 
     def _mean_over_codes(self, measure: Callable[[Code], int]) -> float:
@@ -553,8 +558,9 @@ def pooled(
         }
     copies = [fold.has_copy for fold in folds if fold.has_copy is not None]
     priors = np.array([fold.class_weights + 1 for fold in folds])
+    data = first.rows.data
     return Evaluation(
-        first.rows.data.labels,
+        data.labels,
         codes[0],
         decision,
         {part: sum(fold.seconds[part] for fold in folds) for part in ("train", "predict")},
@@ -575,6 +581,8 @@ def pooled(
         _notes=list(notes),
         _unknown=unknown,
         _has_copy=np.concatenate(copies)[order] if copies else None,
+        _ids={name: values[numbers[order]] for name, values in (data.ids or {}).items()},
+        _index=None if data.index is None else data.index[numbers[order]],
     )
 
 
@@ -602,16 +610,6 @@ def _learned(asked: Rule | None, fitted: Sequence[Policy]) -> dict[str, Any]:
         if learned["shortfall"]:
             warnings.warn(learned["shortfall"], DataWarning, stacklevel=4)
     return learned
-
-
-def _write_columns(path: Path, columns: Mapping[str, NDArray[Any]]) -> None:
-    def rows() -> Iterator[Sequence[Cell]]:
-        yield list(columns)
-        for start in range(0, len(columns["row"]), 1000):
-            parts = [values[start : start + 1000].tolist() for values in columns.values()]
-            yield from zip(*parts, strict=True)
-
-    write_whole(path, csv_text(rows()))
 
 
 def _thresholds(rule: Rule | None) -> dict[str, Any]:

@@ -349,7 +349,7 @@ def first_predictions(columns: Mapping[str, NDArray[Any]], count: int | None) ->
     """The first rows' numbers and classes, or all for None, from the predictions' columns."""
     shown = [columns[name][:count] for name in columns if name.startswith("predicted")]
     numbers, total = columns["row"][:count], len(columns["row"])
-    width = len(str(numbers[-1]))
+    width = len(str(numbers.max(initial=0)))
     lines = [
         f"{number:>{width}}  {printable(', '.join(classes))}"
         for number, *classes in zip(numbers, *shown, strict=True)

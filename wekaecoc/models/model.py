@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
@@ -32,8 +32,8 @@ from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import RequestedOutputs, checked_top
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
-from wekaecoc.reading.load import as_dataset
-from wekaecoc.reading.options import counted
+from wekaecoc.reading.load import as_dataset, load
+from wekaecoc.reading.options import Choice, counted
 from wekaecoc.reporting.files import is_model, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import fields
@@ -145,13 +145,15 @@ class Model(Lasting):
         runner: Runner | None = None,
         top: int | None = None,
         unknown_classes: bool = False,
+        id: Choice | Sequence[Choice] = (),
     ) -> Evaluation:
         """Decides rows, with or without a class, as `evaluate` would with `test`.
 
         Parameters
         ----------
         data : Dataset, or anything that `load` takes
-            It is matched to the training header. A model of one text takes a list of texts too.
+            It is matched to the training header. A dict or a Series is one row, and a list of
+            dicts a batch. A model of one text takes a list of texts too.
         decoder, strategy, reject, costs, least_cost : optional
             In place of the model's own. `reject="none"` turns its rule off.
         scores, probabilities, outputs : bool, default False
@@ -160,6 +162,8 @@ class Model(Lasting):
             Only its threads and its callback count here.
         top, unknown_classes
             As in `evaluate`.
+        id : str, int or a list of them
+            Columns to copy to the predictions, in place of those that training had as IDs.
 
         Returns
         -------
@@ -185,6 +189,8 @@ class Model(Lasting):
         probabilities = probabilities or policy.temperature is not None
         top = checked_top(top, len(self.header.labels))
         requested = RequestedOutputs(scores, probabilities, outputs, top, unknown_classes)
+        if id:
+            data = load(data, like=self.header, id=id, unknown_classes=unknown_classes)
         data, own_labels = under_header(data, self.header) if unknown_classes else (data, None)
         dataset = as_dataset(data, like=self.header)
         result = FoldResult.of(

@@ -75,6 +75,8 @@ def decide(
 ) -> Decision:
     """Decides the rows from 0 up to `rows`, asking `outputs` and `features` for what it needs."""
     code, rng = codebook.code, seeded(seed)
+    if not rows:
+        return _of_no_rows(code, requested)
     costs = codebook.cell_costs
     nothing_to_race = costs is None or len(codebook.candidates) < 2 or not costs.cost_range.any()
     in_full = nothing_to_race or why_every_column(policy, requested, codebook, in_order)
@@ -89,6 +91,20 @@ def decide(
             parts.append(_stopping_early(policy, codebook, outputs, chunk, rng))
         progress((start + len(chunk)) / rows)
     return Decision.joined(parts)
+
+
+def _of_no_rows(code: Code, requested: RequestedOutputs) -> Decision:
+    none, by_class = np.empty(0, np.intp), np.empty((0, code.class_count))
+    return Decision.of(
+        none,
+        0,
+        "",
+        by_class if requested.scores else None,
+        unrejected=none,
+        probabilities=by_class if requested.probabilities else None,
+        outputs=np.empty((0, code.columns)) if requested.outputs else None,
+        top=np.empty((0, requested.top), np.intp) if requested.top else None,
+    )
 
 
 def _stopping_early(
