@@ -216,7 +216,10 @@ def test_a_bad_experiment_file(cli, tmp_path, old, new, words):
 def test_each_row_gets_what_evaluate_and_weka_give_it(cli, tmp_path, flags):
     unlabelled = 0 if "--filter" in flags else 2  # WEKA's own Discretize refuses such rows.
     data = saved(tmp_path, random_arff(1, weights=True).replace(",c0,", ",?,", unlabelled))
-    saved(tmp_path, random_arff(2, rows=30), "test.arff")
+    test = random_arff(2, rows=30)
+    if "--groups" in flags:  # A test file may share no group with training.
+        test = re.sub(r"\b[pqr]\b", r"new_\g<0>", test)
+    saved(tmp_path, test, "test.arff")
     saved(tmp_path, "4 4\n0 1 1 1\n5 0 1 1\n1 9 0 1\n1 1 1 0\n", "costs.cost")
     ours, weka = "--code weka-random --decoder weka-sum", "MultiClassClassifier -M 1 -W " + J48
     schemes = ["--scheme", ours, "--scheme", weka]

@@ -29,9 +29,9 @@ def run(folder, data=CLEAN, scheme=None, **options):
 
 @pytest.mark.parametrize("learner", sweep(["J48", "NaiveBayes"]))
 def test_other_decoders_and_rules_train_nothing_and_count_the_same(tmp_path, learner):
-    assert run(tmp_path, "glass", Scheme(learner=learner))[1] == 3 * 63
+    assert run(tmp_path, "glass", Scheme("default", learner=learner))[1] == 3 * 63
     for change in ({"decoder": "loss-weighted"}, {"strategy": "batch"}, {"reject": "external:9"}):
-        scheme = Scheme(learner=learner, **change)
+        scheme = Scheme("default", learner=learner, **change)
         frame, trained = run(tmp_path, "glass", scheme)
         assert trained == 0
         assert frame.equals(run(None, "glass", scheme)[0])

@@ -224,7 +224,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     program = "import wekaecoc as w; print(w.__file__, w.evaluate('glass').correct)"
     ran = spawn(sys.executable, "-c", program, cwd=tmp_path / "site")
     assert ran.stdout == f"{tmp_path}/site/wekaecoc/__init__.py 161\n", ran.stderr
-    assert len(list((tmp_path / "site" / "wekaecoc" / "arff").glob("*.arff"))) == 11
+    assert len(list((tmp_path / "site" / "wekaecoc" / "arff").glob("*.arff"))) == 12
 
 
 def test_an_estimator_from_a_users_file_gives_the_local_predictions_on_a_worker(

@@ -29,12 +29,12 @@ class Spy(Coder):
 @pytest.mark.slow
 def test_it_learns_and_starts_no_java():
     program = (
-        "import sys; from numpy_learner import *; from wekaecoc import Scheme\n"
+        "import jpype; from numpy_learner import *; from wekaecoc import Scheme\n"
         "from wekaecoc.prediction.policy import RequestedOutputs\n"
         "rows, test = blobs(1), blobs(2)\n"
         "fitted = fitted_on(rows, Scheme('weka-random', reject='cost:0.4'))\n"
         "got = fitted.decide(fitted.outputs(test), test, RequestedOutputs()).classes\n"
-        "print(np.mean(got == test.true_classes) > 0.6, 'jpype' in sys.modules)"
+        "print(np.mean(got == test.true_classes) > 0.6, jpype.isJVMStarted())"
     )
     ran = spawn(sys.executable, "-c", program, cwd=ROOT / "tests")
     assert ran.stdout == "True False\n", ran.stderr

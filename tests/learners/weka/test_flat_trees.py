@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from j48_cases import OPTIONS, awkward_frame
+from j48_cases import OPTIONS, awkward_frame, labels_in
 from scipy import sparse
 from support import random_training, sweep
 
@@ -63,7 +63,7 @@ def test_awkward_data(options):
     rng, code = np.random.default_rng(list(options.encode())), make_code("ovo", 5)
     for gaps in (0, 0.1, 0.1):
         frame, y = awkward_frame(rng)
-        data = load(frame.mask(rng.random(frame.shape) < gaps), y)
+        data = load(frame.mask(rng.random(frame.shape) < gaps), y, nominal=labels_in(frame))
         shuffled = frame.apply(lambda column: column.sample(frac=1, random_state=rng).array)
         test = load(shuffled.mask(rng.random(frame.shape) < 0.15), like=data)
         assert_same_answers(data, code, options, test)

@@ -27,7 +27,7 @@ warnings.simplefilter("ignore", wekaecoc.DataWarning)
 CLEAN = {str(CLEAN)!r}
 
 def run(learner, **runner):
-    scheme = Scheme("ovo", "linear-loss", learner=learner)
+    scheme = Scheme("ovo", "linear-loss", "quick", learner=learner)
     return wekaecoc.evaluate(CLEAN, scheme, folds=2, runner=Runner(**runner))
 
 def same(one, other):

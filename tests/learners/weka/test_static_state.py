@@ -74,7 +74,8 @@ def test_a_static_generator_is_undisturbed_wherever_it_is_nested(tmp_path, class
 
         def scores(name):
             learners = [name, f"Bagging -I 3 -num-slots 3 -W {name}", f"LWL -K 40 -W {name}"]
-            learners.append(f"QuickECOC -code ternary:2 -num-slots 2 -W {name}")
+            nested = f"weka.classifiers.meta.QuickECOC -- -code ternary:2 -num-slots 2 -W {name}"
+            learners.append(f"Bagging -I 1 -W {nested}")
             adding = [f"AddClassification -classification -W {name}"]
             work = [(one, ()) for one in learners] + [(BAYES, adding), ("LibSVM", ())]
             with ThreadPoolExecutor(len(work)) as pool:
