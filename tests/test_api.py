@@ -151,3 +151,13 @@ def test_the_result_of_weka_random_holds_the_codes_that_were_trained():
     assert result.code is result.codes[0]
     tested = evaluate("zoo", scheme, test="zoo")
     assert (tested.code.matrix == train("zoo", scheme).code.matrix).all()
+
+
+@pytest.mark.parametrize("work", ["evaluate", "train", "curve", "diagnose"])
+def test_a_learner_in_place_of_a_scheme_is_told_what_to_write(work):
+    from sklearn.ensemble import RandomForestClassifier
+
+    with pytest.raises(InputError, match=r"Scheme\(learner='NaiveBayes'\)"):
+        getattr(wekaecoc, work)("glass", "NaiveBayes")
+    with pytest.raises(InputError, match=r"not a RandomForestClassifier.*Scheme\(learner="):
+        getattr(wekaecoc, work)("glass", RandomForestClassifier())

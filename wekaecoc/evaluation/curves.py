@@ -21,7 +21,7 @@ from wekaecoc.prediction.reject.hamming import Cascade, External, Internal, is_h
 from wekaecoc.reporting.figure import Curves, Figure, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
-from wekaecoc.training.choice import Choice, candidates_of, plan_for
+from wekaecoc.training.choice import Choice, as_scheme, candidates_of, plan_for
 from wekaecoc.training.plan import Plan
 from wekaecoc.training.scheme import Scheme
 
@@ -262,7 +262,7 @@ def curve(
     >>> curve("glass").to_frame()["rule"].tolist()
     ['external', 'internal', 'cascade hull', 'margin']
     """
-    scheme = scheme or Scheme()
+    scheme = as_scheme(scheme)
     require(
         not any(one.reject or one.least_cost for one in candidates_of(scheme)),
         "a curve sweeps the reject rules on the decoder's own classes; give it no rule",

@@ -15,7 +15,7 @@ from wekaecoc.jvm.bridge import about
 from wekaecoc.prediction.policy import RequestedOutputs, checked_top
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import Choice, plan_for
+from wekaecoc.training.choice import Choice, as_scheme, plan_for
 from wekaecoc.training.scheme import Scheme
 
 
@@ -71,7 +71,7 @@ def evaluate_all(
     splits, notes = checked_splits(data, test, folds, split, preserve_order, groups, seed)
     notes += test.origin.notes if isinstance(test, Dataset) else ()
     matrix = read_costs(costs, splits.data)
-    plans = [plan_for(scheme, splits.data, seed, matrix) for scheme in schemes]
+    plans = [plan_for(as_scheme(scheme), splits.data, seed, matrix) for scheme in schemes]
 
     def decided(fold: FittedFold) -> FoldResult:
         is_calibrated = any(one.calibrate for one in fold.plan.candidates)
@@ -166,10 +166,9 @@ def evaluate(
     >>> wekaecoc.evaluate("glass", wekaecoc.Scheme("ternary:3")).correct
     158
     """
-    schemes = [scheme or Scheme()]
     return evaluate_all(
         data,
-        schemes,
+        [as_scheme(scheme)],
         test=test,
         folds=folds,
         split=split,

@@ -18,7 +18,7 @@ from wekaecoc.jvm.bridge import about
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
-from wekaecoc.training.choice import AnyPlan, Choice, ChoicePlan, plan_for
+from wekaecoc.training.choice import AnyPlan, Choice, ChoicePlan, as_scheme, plan_for
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.training.scheme import Scheme
 
@@ -67,7 +67,7 @@ def train(
     check_classes(dataset)
     rows, grouped_by = grouped_rows(dataset, groups), groups_setting(dataset, groups)
     matrix = read_costs(costs, dataset)
-    plan = plan_for(scheme or Scheme(), rows.data, seed, matrix)
+    plan = plan_for(as_scheme(scheme), rows.data, seed, matrix)
     warn_of_classes(rows.data, 0)
     refuse_leaks(
         rows, partial(inner_folds, rows, seed, "holding rows out") if plan.holds_rows_out else None

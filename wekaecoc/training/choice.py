@@ -10,7 +10,7 @@ import numpy as np
 from wekaecoc.arrays import Floats
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows, inner_folds
-from wekaecoc.errors import argument, require, whole_number
+from wekaecoc.errors import InputError, argument, require, whole_number
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.metrics import Metric, Predictions
 from wekaecoc.pickles import Lasting
@@ -76,6 +76,18 @@ class Choice(Lasting):
         metric = Metric.parse(self.metric)
         by = "" if str(metric) == "accuracy" else f" by {metric}"
         return f"choice of {len(self.schemes)}{by}"
+
+
+def as_scheme(given: object) -> Scheme | Choice:
+    """The argument `scheme`, which may be None for the default one."""
+    if given is None or isinstance(given, Scheme | Choice):
+        return given or Scheme()
+    shown = repr(given) if isinstance(given, str) else "..."
+    raise InputError(
+        f"the scheme must be a Scheme, and not a {type(given).__name__}; for a learner write "
+        f"Scheme(learner={shown}), for a code Scheme(code={shown}), and for a preset "
+        f"Scheme.preset({shown})"
+    )
 
 
 def candidates_of(scheme: Scheme | Choice) -> Sequence[Scheme]:

@@ -14,7 +14,7 @@ from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.bridge import about
 from wekaecoc.reporting.report import Report
-from wekaecoc.training.choice import Choice
+from wekaecoc.training.choice import Choice, as_scheme
 from wekaecoc.training.plan import Plan
 from wekaecoc.training.scheme import Scheme, policy_of
 
@@ -68,7 +68,7 @@ def diagnose(
     >>> report.to_frame("hardest")[["positive", "negative"]].values[0].tolist()
     ['saab', 'opel']
     """
-    scheme = scheme or Scheme()
+    scheme = as_scheme(scheme)
     if isinstance(scheme, Choice):
         raise InputError(
             "a diagnosis looks at one scheme's columns; give one of the choice's schemes"
