@@ -392,6 +392,19 @@ def check_classes(classes: pd.Series, name: str, reading: Reading) -> None:
     )
 
 
+def _for_training(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A column that can be learned from, as labels if it was named so. Any dates are recorded."""
+    kind, is_labelled = column.dtype, name in reading.origin.labelled
+    is_nested = kind.kind in "OV" and any(map(is_list_like, column.dropna().head(1)))
+    if is_nested or (kind.kind in "mc" and not is_labelled):
+        raise InputError(
+            f"{reading.source}: {name} holds {'nested' if is_nested else kind} values; "
+            f"turn them into numbers, or {matching.leave_out(name, reading)}"
+        )
+    find_dates(name, column, reading)
+    return column.astype("category") if is_labelled else column
+
+
 def read(
     source: object, y: ArrayLike | None, weights: ArrayLike | None, reading: Reading
 ) -> Dataset:
@@ -413,17 +426,8 @@ def read(
         for name, at in matching.columns_to_read(names, reading).items()
     }
     if like is None:
-        for name, column in chosen.items():
-            kind, is_labelled = column.dtype, name in reading.origin.labelled
-            is_nested = kind.kind in "OV" and any(map(is_list_like, column.dropna().head(1)))
-            if is_nested or (kind.kind in "mc" and not is_labelled):
-                raise InputError(
-                    f"{reading.source}: {name} holds {'nested' if is_nested else kind} values; "
-                    f"turn them into numbers, or {matching.leave_out(name, reading)}"
-                )
-            find_dates(name, column, reading)
-            chosen[name] = column.astype("category") if is_labelled else column
-        classes = chosen[reading.class_name]
+        chosen = {name: _for_training(name, column, reading) for name, column in chosen.items()}
+        classes = pd.Series(chosen[reading.class_name])
         is_unchosen = y is None and reading.options.target is None and reading.origin.is_table
         # `load` refuses so many fractions itself, and can list the columns that might be the class.
         is_measured = classes.dtype.kind == "f" and classes[classes % 1 > 0].nunique() > 10

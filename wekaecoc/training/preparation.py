@@ -93,7 +93,7 @@ class Preprocessing:
         turns = {row: cycle(equal) for row, equal in places.items()}
         origins = np.array([next(turns[row]) for row in results])
         if units is not None:
-            return units[origins]
+            return np.asarray(units[origins])
         return origins if len(np.unique(origins)) < len(origins) else None
 
     @cached_property

@@ -259,7 +259,7 @@ def _fitter(
     columns, classes = informative(code, training)
     matrix = code.matrix[classes][:, columns]
     if steps is not None:
-        products = _ByProducts(matrix, dense=np.count_nonzero(matrix) > _DENSE_FROM * matrix.size)
+        products = _ByProducts(matrix, dense=bool(np.mean(matrix != 0) > _DENSE_FROM))
         return columns, classes, partial(_after_steps, products, steps=steps)
     if _is_tree(matrix):
         return columns, classes, _ByProducts(matrix).path_products
