@@ -6,7 +6,7 @@ import pytest
 from matplotlib.image import imread
 
 import wekaecoc
-from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads, Trends, matrix_picture
+from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads, Trends, matrix_figure, rendered
 
 NAMES = [f"WWW MMM {'WEKA.WIDE.NAME ' * 5}end{n}" for n in range(15)]
 PANELS = {
@@ -32,8 +32,8 @@ def test_long_names_are_neither_clipped_nor_cut_short(kind):
 
 def test_a_matrix_keeps_the_ends_of_long_labels_and_its_title_inside():
     picture = wekaecoc.make_code("ova", 15).matrix, NAMES[0]
-    assert is_inside(matrix_picture(*picture, "png", NAMES))
-    assert b"end14" in matrix_picture(*picture, "svg", NAMES)
+    assert is_inside(rendered(matrix_figure(*picture, NAMES), "png"))
+    assert b"end14" in rendered(matrix_figure(*picture, NAMES), "svg")
 
 
 def test_no_curve_doubles_back_and_the_reliability_diagram_counts_its_rows():

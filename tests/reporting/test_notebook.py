@@ -2,10 +2,14 @@
 
 import io
 import pickle
+import re
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
+from scipy import sparse
 from sklearn.metrics import confusion_matrix
 from support import sweep
 
@@ -48,7 +52,7 @@ def test_an_evaluation_shows_tables_in_which_labels_stay_text(result):
     assert f">{round(result.accuracy, 4)}<" in shown
 
 
-@pytest.mark.parametrize("what", sweep(["confusion", "importance", "contributions"]))
+@pytest.mark.parametrize("what", sweep(["confusion", "code", "importance", "contributions"], 2))
 def test_a_figure_can_be_edited_and_saved_with_its_users_text(what, data, result):
     if what in ("confusion", "code"):
         figure = result.plot() if what == "confusion" else result.code.plot(result.labels)
@@ -70,3 +74,45 @@ def test_rows_with_no_class_show_their_predictions_and_have_no_matrix(data):
 
 def test_iris_is_bundled_as_weka_has_it():
     assert wekaecoc.compare("iris", ["J48"]).findings[0].count("96.00") == 1
+
+
+def cells_of(shown):
+    return [re.findall(r">([^<]*)</td>", line) for line in shown.splitlines() if "</td>" in line]
+
+
+def test_a_data_set_shows_its_size_kinds_missing_values_and_classes(data):
+    shown = data._repr_html_()
+    assert "60 rows, 2 attributes" in shown and "<i>" not in shown
+    assert cells_of(shown)[:3] == [
+        ["&lt;i&gt;x", "numeric", "4"],
+        ["$\\y$", "numeric", "0"],
+        ["&lt;b&gt;a&lt;/b&gt;", "20"],
+    ]
+    wide = wekaecoc.load(sparse.csr_array(np.eye(2, 500) * [[np.nan], [1]]), ["a", None])
+    assert cells_of(wide._repr_html_())[0] == ["x1", "numeric", "1"]
+    assert "and 460 more" in wide._repr_html_() and "no class: 1." in wide._repr_html_()
+
+
+def test_a_code_prints_in_a_line_and_wants_a_label_for_each_class():
+    code = wekaecoc.make_code("ovo", 4)
+    assert repr(code) == "<Code ovo: 4 classes, 6 columns>"
+    with pytest.raises(InputError, match="each of the code's 4 classes"):
+        code.plot(["a"])
+
+
+@pytest.mark.slow
+def test_a_real_notebook_shows_tables_and_pictures(tmp_path):
+    cells = {
+        "import wekaecoc\n(iris := wekaecoc.load('iris'))": "text/html",
+        "(result := wekaecoc.evaluate(iris))": "text/html",
+        "result.to_frame('confusion')": "text/html",
+        "result.plot()": "image/png",
+        "result.code": "image/png",
+        "(report := wekaecoc.train(iris).explain(iris, row=71))": "text/html",
+        "report.figures[0]": "image/png",
+    }
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    for cell, kind in zip(notebook.cells, cells.values(), strict=True):
+        (output,) = cell.outputs
+        assert kind in output.data, cell.source

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 600
 _MOST_LISTED = 20
 _KINDS = (".csv", ".png", ".pdf", ".svg")
+_CREATOR = "wekaecoc code matrix"
+"""The picture of a code says this of itself, in every format."""
 
 
 def matrix_text(matrix: "Code", labels: Sequence[str]) -> str:
@@ -58,7 +60,7 @@ def _shown(value: object) -> str:
 
 
 def _save(made: "Code", labels: Sequence[str] | None, paths: Sequence[Path], flags: Flags) -> None:
-    from wekaecoc.reporting.figure import MATRIX_CREATOR, matrix_picture
+    from wekaecoc.reporting.figure import rendered
     from wekaecoc.reporting.table import csv_text
 
     rows = made.matrix.tolist()
@@ -69,13 +71,13 @@ def _save(made: "Code", labels: Sequence[str] | None, paths: Sequence[Path], fla
     def is_ours(path: Path) -> bool:
         """Any other matrix in CSV could be one that the user wrote by hand."""
         content = path.read_bytes()
-        return content == matrix or MATRIX_CREATOR.encode() in content
+        return content == matrix or _CREATOR.encode() in content
 
     for path in paths:
         output.check_file(path, is_ours, flags)
     for path in paths:
         kind = path.suffix.lower()[1:]
-        content = matrix if kind == "csv" else matrix_picture(made.matrix, made.spec, kind, labels)
+        content = matrix if kind == "csv" else rendered(made.plot(labels), kind, Creator=_CREATOR)
         write_whole(path, content)
 
 

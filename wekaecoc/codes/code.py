@@ -1,15 +1,18 @@
 """A code matrix, and what can be said about it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
-from wekaecoc.errors import InputError
+from wekaecoc.errors import InputError, require
 from wekaecoc.pickles import Lasting
+
+if TYPE_CHECKING:
+    import matplotlib.figure
 
 
 class Dichotomy(NamedTuple):
@@ -31,9 +34,9 @@ class Dichotomy(NamedTuple):
         return (b"p" if self.own_labels else b"i") + self.cells
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Code(Lasting):
-    """A code matrix: a codeword per class, and a dichotomy per column.
+    """A code matrix: a codeword per class, and a dichotomy per column. A notebook draws it.
 
     Parameters
     ----------
@@ -137,6 +140,45 @@ class Code(Lasting):
             np.fill_diagonal(products, 0)
             overlap = max(overlap, float(products.max()))
         return (self.class_count - overlap) / 2
+
+    def plot(self, labels: Sequence[str] | None = None) -> "matplotlib.figure.Figure":
+        """Draws the matrix, with a row for each class.
+
+        Parameters
+        ----------
+        labels : list of str, optional
+            The classes' names. By default they go by number, from 1.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Raises
+        ------
+        InputError
+            If there is not one label for each class.
+
+        Examples
+        --------
+        >>> wekaecoc.make_code("ovo", 4).plot().axes[0].get_title()
+        'ovo'
+        """
+        from wekaecoc.reporting.figure import matrix_figure
+
+        names = None if labels is None else list(map(str, labels))
+        require(
+            names is None or len(names) == self.class_count,
+            f"give one label for each of the code's {self.class_count} classes",
+        )
+        return matrix_figure(self.matrix, self.spec, names)
+
+    def _repr_png_(self) -> bytes:
+        from wekaecoc.reporting.figure import rendered
+
+        return rendered(self.plot(), "png")
+
+    def __repr__(self) -> str:
+        return f"<Code {self.spec}: {self.class_count} classes, {self.columns} columns>"
 
 
 def flaw(matrix: Ints, left_out: Collection[int] = ()) -> str | None:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 KINDS = ("numeric", "nominal", "string", "date", "relational")
 """In the order of WEKA's numbers for them."""
+_RAW_KINDS = {"text": "text", "labels": "many labels", "none": "names that never repeat"}
+"""What a notebook calls the string attributes that training encodes."""
+_MOST_SHOWN = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -298,6 +301,30 @@ class Dataset(Lasting):
         classes = as_frame(self.class_values[:, None], [self.attributes[self.class_index]])
         frame.insert(self.class_index, classes.columns[0], classes.iloc[:, 0])
         return frame
+
+    def _repr_html_(self) -> str:
+        """Its size, each attribute's kind and missing values, and each class's rows."""
+        from wekaecoc.reporting.table import Cell, Column, Table, in_notebook
+
+        X, features, encoded = self.X, self.header.features, self.origin.raw or {}
+        missing_in = X.indices[np.isnan(X.data)] if self.is_sparse else np.nonzero(np.isnan(X))[1]
+        missing = np.bincount(missing_in, minlength=len(features)).tolist()
+        attributes: list[list[Cell]] = [
+            [one.name, _RAW_KINDS.get(encoded.get(one.name, ""), one.kind), count]
+            for one, count in zip(features, missing, strict=True)
+        ]
+        title = f"{self.name}: {len(self):,} rows, {len(features):,} attributes"
+        columns = [Column("attribute"), Column("kind"), Column("missing values", ",d")]
+        note = f"Missing values in all: {len(missing_in):,}."
+        first = Table("attributes", title, columns, attributes, note, most_shown=_MOST_SHOWN)
+
+        without, *counts = np.bincount(self.true_classes + 1, minlength=len(self.labels) + 1)
+        classes = list(zip(self.labels, map(int, counts), strict=True))
+        title = f"{self.attributes[self.class_index].name}: {len(classes):,} classes"
+        columns = [Column("class"), Column("rows", ",d")]
+        note = f"Rows with no class: {without:,}." if without else ""
+        second = Table("classes", title, columns, classes, note, most_shown=_MOST_SHOWN)
+        return in_notebook(first.html() + second.html())
 
     @cached_property
     def digest(self) -> bytes:

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42}
 _UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-MATRIX_CREATOR = "wekaecoc code matrix"
-"""The picture of a code says this of itself, in every format."""
 
 # In inches: the width of a journal's column and of its page, and the height above a caption.
 _COLUMN, _PAGE, _TALLEST = 3.3, 6.4, 8.0
@@ -523,13 +521,6 @@ class Figure:
         else:
             for axes in grid[::across]:
                 axes.set_ylabel(wrap_text(self.y_label, height - 0.5, lines=3))
-
-
-def matrix_picture(
-    matrix: Ints, title: str, kind: str, labels: Sequence[str] | None = None
-) -> bytes:
-    """A code's matrix as a picture: the content of a "png", "pdf" or "svg" file."""
-    return rendered(matrix_figure(matrix, title, labels), kind, Creator=MATRIX_CREATOR)
 
 
 def matrix_figure(
