@@ -503,6 +503,8 @@ class Evaluation(Lasting):
         if not self.instances:
             return text
         facts = self._facts()
+        if self._every_column:
+            del facts["mean_evaluations"]
         rows = [
             (_SUMMARY[key], round(facts[key], 4)) for key in _SUMMARY if facts.get(key) is not None
         ]

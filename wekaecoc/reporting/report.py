@@ -135,7 +135,8 @@ class Report:
             parts.append(f"<figure>{image}<figcaption>{caption}</figcaption></figure>")
         parts += [*(table.html() for table in self.tables), *findings[ahead:]]
         settings = html.escape(json.dumps(self.settings, indent=2, ensure_ascii=False))
-        return "\n".join([*parts, f"{_SETTINGS}\n<pre>{settings}</pre>"])
+        folded = f"<details><summary>Show them</summary><pre>{settings}</pre></details>"
+        return "\n".join([*parts, _SETTINGS, folded])
 
     def _repr_html_(self) -> str:
         return in_notebook(self._html([figure.render("png") for figure in self.figures]))
