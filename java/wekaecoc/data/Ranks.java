@@ -35,19 +35,17 @@ public final class Ranks {
     for (int i = 0; i < column.length; i++) {
       column[i] += 0.0; // Makes -0.0 and 0.0 one value.
     }
+    ofRow = new int[column.length];
     if (nominal) {
       values = new double[data.attribute(attribute).numValues()];
       Arrays.setAll(values, label -> label);
+      Arrays.setAll(ofRow, i -> Double.isNaN(column[i]) ? values.length : (int) column[i]);
     } else {
       // A longer copy ends in a zero.
-      values = distinct(Arrays.copyOf(column, column.length + (rows == null ? 0 : 1)));
+      values = rank(rows == null ? column : Arrays.copyOf(column, column.length + 1), ofRow);
     }
     missing = values.length;
     zero = atMost(0);
-    ofRow = new int[column.length];
-    for (int i = 0; i < column.length; i++) {
-      ofRow[i] = Double.isNaN(column[i]) ? missing : atMost(column[i]);
-    }
     anyMissing = Arrays.stream(ofRow).anyMatch(rank -> rank == missing);
     mayBeListed = rows == null ? null : new long[Integer.highestOneBit(rows.length / 2 + 1)];
     for (int i = 0; rows != null && i < rows.length; i++) {
@@ -122,14 +120,19 @@ public final class Ranks {
     return found >= 0 ? found : -found - 2;
   }
 
-  private static double[] distinct(double[] column) {
-    Arrays.sort(column);
+  /** Fills in the ranks of the column's first values, and returns its distinct ones. */
+  private static double[] rank(double[] column, int[] ranks) {
+    double[] distinct = new double[column.length];
     int count = 0;
-    for (double value : column) {
-      if (!Double.isNaN(value) && (count == 0 || value != column[count - 1])) {
-        column[count++] = value;
+    for (int i : RadixSort.order(column)) {
+      boolean known = !Double.isNaN(column[i]);
+      if (known && (count == 0 || column[i] != distinct[count - 1])) {
+        distinct[count++] = column[i];
+      }
+      if (i < ranks.length) {
+        ranks[i] = known ? count - 1 : count;
       }
     }
-    return Arrays.copyOf(column, count);
+    return Arrays.copyOf(distinct, count);
   }
 }
