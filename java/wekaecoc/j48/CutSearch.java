@@ -43,15 +43,27 @@ class CutSearch {
   List<Candidate> candidates(Ranks[] attributes, NodeRows rows) {
     List<Candidate> candidates = new ArrayList<>(attributes.length);
     for (Ranks ranks : attributes) {
-      int found = ranks.values.length <= 2 * rows.entries.length ? countMany(ranks, rows.entries)
-                                                                 : countFew(ranks, rows.entries);
-      Candidate candidate = best(ranks, rows, found);
+      Candidate candidate = candidate(ranks, rows);
       if (candidate != null) {
         candidates.add(candidate);
       }
     }
     return candidates;
   }
+
+  /** Null where J48 would not split on this attribute. */
+  Candidate candidate(Ranks ranks, NodeRows rows) {
+    boolean many = ranks.values.length <= 2 * rows.entries.length;
+    return best(ranks, rows, many ? countMany(ranks, rows.entries) : countFew(ranks, rows.entries));
+  }
+
+  /** A candidate with the number of cuts that J48 would have tried, which its tree keeps. */
+  Candidate withCutsCounted(Candidate chosen, NodeRows rows) {
+    return chosen;
+  }
+
+  /** Hears how a node is split, before its sons are searched. */
+  void follow(RankSplit split, NodeRows rows) {}
 
   /** From counts and the first ranks in used. Null where J48 would not split on this attribute. */
   Candidate best(Ranks ranks, NodeRows rows, int found) {
@@ -101,17 +113,37 @@ class CutSearch {
   }
 
   /** The fewest rows on either side of a cut: a twentieth of the node, within -M and 25. */
-  private int leastSide(int n) {
+  final int leastSide(int n) {
     return n <= 20L * minRows ? minRows : Math.min(25, (n + 19) / 20);
   }
 
-  /** Sums run in the order that InfoGainSplitCrit uses, so that gains agree to the last bit. */
+  /**
+   * Minus the entropy that a cut leaves, in nats, summed over the rows. Here and in gain, sums run
+   * in the order that InfoGainSplitCrit uses, so that they agree to the last bit.
+   */
+  final double purity(int left0, int left1, NodeRows rows) {
+    int right1 = rows.positives - left1;
+    int right0 = rows.entries.length - rows.positives - left0;
+    return nLogN[left0] + nLogN[left1] - nLogN[left0 + left1] + nLogN[right0] + nLogN[right1]
+        - nLogN[right0 + right1];
+  }
+
+  /** The information gain of a cut of this purity. */
+  final double gain(double purity, NodeRows rows) {
+    int n = rows.entries.length;
+    double before = nLogN[n] - (nLogN[n - rows.positives] + nLogN[rows.positives]);
+    double bits = before / ContingencyTables.log2 + purity / ContingencyTables.log2;
+    return Utils.eq(bits, 0) ? 0 : bits / n;
+  }
+
+  static Distribution sides(int left0, int left1, NodeRows rows) {
+    int right0 = rows.entries.length - rows.positives - left0;
+    return new Distribution(new double[][] {{left0, left1}, {right0, rows.positives - left1}});
+  }
+
   private Candidate cut(Ranks ranks, NodeRows rows, int found) {
     int n = rows.entries.length;
-    int positives = rows.positives;
-    int negatives = n - positives;
     int least = leastSide(n);
-    double before = (nLogN[n] - (nLogN[negatives] + nLogN[positives])) / ContingencyTables.log2;
     double bestGain = 0;
     double bestPurity = Double.NEGATIVE_INFINITY;
     int best = -1;
@@ -131,12 +163,11 @@ class CutSearch {
         continue;
       }
       tried++;
-      double purity = nLogN[left0] + nLogN[left1] - nLogN[left] + nLogN[negatives - left0]
-          + nLogN[positives - left1] - nLogN[n - left];
+      double purity = purity(left0, left1, rows);
       if (purity > bestPurity) {
-        double bits = before + purity / ContingencyTables.log2;
-        if (!Utils.eq(bits, 0) && Utils.gr(bits / n, bestGain)) {
-          bestGain = bits / n;
+        double gain = gain(purity, rows);
+        if (Utils.gr(gain, bestGain)) {
+          bestGain = gain;
           bestPurity = purity;
           best = i;
           bestLeft0 = left0;
@@ -148,7 +179,7 @@ class CutSearch {
     if (Utils.smOrEq(gain, 0)) {
       return null;
     }
-    double[][] table = {{bestLeft0, bestLeft1}, {negatives - bestLeft0, positives - bestLeft1}};
-    return new Candidate(ranks, new Distribution(table), gain, tried, used[best], used[best + 1]);
+    return new Candidate(
+        ranks, sides(bestLeft0, bestLeft1, rows), gain, tried, used[best], used[best + 1]);
   }
 }

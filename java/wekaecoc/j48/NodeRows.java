@@ -15,6 +15,7 @@ import weka.core.Instances;
  */
 final class NodeRows extends Instances {
   private static final long serialVersionUID = 1L;
+  static final int UNLISTED = -1;
 
   /** Twice the row's number, plus its label. */
   final int[] entries;
@@ -22,6 +23,8 @@ final class NodeRows extends Instances {
   final double[] weights;
   /** How many entries have label 1. */
   final int positives;
+  /** Where their stretch of a SortedSearch's lists begins. */
+  int start = UNLISTED;
 
   /** Clean rows. */
   NodeRows(Instances header, int[] entries, int positives) {

@@ -67,8 +67,12 @@ final class RankSelection extends C45ModelSelection {
     if (chosen == null) {
       return new NoSplit(unsplit);
     }
+    chosen = cleanSearch.withCutsCounted(chosen, rows);
     double threshold = chosen.ranks.nominal ? Double.MAX_VALUE : threshold(chosen);
-    return new RankSplit(chosen, threshold, rows, weight, complete, m_minNoObj, m_useMDLcorrection);
+    RankSplit split =
+        new RankSplit(chosen, threshold, rows, weight, complete, m_minNoObj, m_useMDLcorrection);
+    cleanSearch.follow(split, rows);
+    return split;
   }
 
   /** The best gain ratio among the attributes of about average gain or better. */

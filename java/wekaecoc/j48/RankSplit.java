@@ -60,6 +60,10 @@ final class RankSplit extends C45Split {
     m_distribution = rows.clean() ? count(rows) : weigh(rows);
   }
 
+  int branchOfRow(int row) {
+    return branchOf(ranks.of(row));
+  }
+
   private int branchOf(int rank) {
     return ranks.nominal ? rank : (lastLeftRank - rank) >>> 31;
   }
@@ -78,7 +82,7 @@ final class RankSplit extends C45Split {
   private NodeRows[] partition(NodeRows rows) {
     int[] counts = new int[2 * m_numSubsets];
     for (int entry : rows.entries) {
-      counts[2 * branchOf(ranks.of(entry >> 1)) + (entry & 1)]++;
+      counts[2 * branchOfRow(entry >> 1) + (entry & 1)]++;
     }
     NodeRows[] parts = new NodeRows[m_numSubsets];
     int[][] entries = new int[m_numSubsets][];
@@ -86,9 +90,13 @@ final class RankSplit extends C45Split {
       entries[branch] = new int[counts[2 * branch] + counts[2 * branch + 1]];
       parts[branch] = new NodeRows(rows, entries[branch], counts[2 * branch + 1]);
     }
+    if (rows.start != NodeRows.UNLISTED && m_numSubsets == 2) {
+      parts[0].start = rows.start;
+      parts[1].start = rows.start + entries[0].length;
+    }
     int[] filled = new int[m_numSubsets];
     for (int entry : rows.entries) {
-      int branch = branchOf(ranks.of(entry >> 1));
+      int branch = branchOfRow(entry >> 1);
       entries[branch][filled[branch]++] = entry;
     }
     return parts;

@@ -110,11 +110,8 @@ public final class TunedJ48 {
       throws Exception {
     J48 j48 = (J48) untrained;
     NodeRows rows = rowsOf(header, sides);
-    int minRows = j48.getMinNumObj();
-    boolean mdl = j48.getUseMDLcorrection();
-    CutSearch search = slots == null ? new CutSearch(nLogN, mostRanks, minRows, mdl)
-                                     : new SparseSearch(slots, nLogN, mostRanks, minRows, mdl);
-    RankSelection selection = new RankSelection(j48, fold, attributes, complete, search, rows);
+    RankSelection selection =
+        new RankSelection(j48, fold, attributes, complete, search(j48, rows), rows);
     // With its own clean-up off, the tree keeps each node's rows, which countAtLeaves reads.
     C45PruneableClassifierTree tree = new C45PruneableClassifierTree(selection, !j48.getUnpruned(),
         j48.getConfidenceFactor(), j48.getSubtreeRaising(), false, j48.getCollapseTree());
@@ -132,6 +129,16 @@ public final class TunedJ48 {
     }
     tree.cleanup(new Instances(header, 0));
     return rows.clean();
+  }
+
+  private CutSearch search(J48 j48, NodeRows root) {
+    int minRows = j48.getMinNumObj();
+    boolean mdl = j48.getUseMDLcorrection();
+    if (slots != null) {
+      return new SparseSearch(slots, nLogN, mostRanks, minRows, mdl);
+    }
+    return root.clean() && !mdl ? new SortedSearch(attributes, root, nLogN, mostRanks, minRows)
+                                : new CutSearch(nLogN, mostRanks, minRows, mdl);
   }
 
   private NodeRows rowsOf(Instances header, byte[] sides) {

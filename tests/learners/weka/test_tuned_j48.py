@@ -50,6 +50,27 @@ def test_awkward_data(block):
     assert trees > 1000
 
 
+@pytest.mark.parametrize("seed", sweep(range(6)))
+def test_many_values_without_the_mdl_correction(seed):
+    """These are searched in sorted lists, where most cuts are passed over."""
+    rng, code = np.random.default_rng(seed), make_code("sampled:6", 5, seed=seed)
+    for options in ("-J -U -O -M 1 -doNotMakeSplitPointActualValue", "-J", "-J -M 9"):
+        n = int(rng.choice([300, 1100]))
+        y = rng.integers(5, size=n)
+        smooth = rng.normal(y, 1.5)
+        columns = {
+            "smooth": smooth,
+            "mirrored": -smooth,
+            "noise": rng.normal(size=n),
+            "tied": rng.normal(y % 2, 1).round(2),
+            "close": rng.normal(y % 3, 1) * 1e-3,
+            "alternating": (np.argsort(np.argsort(y, kind="stable")) % (n // 5)) + y / 10,
+            "two": pd.Categorical((y + rng.integers(2, size=n)) // 3),
+            "few": pd.Categorical((y + rng.integers(3, size=n)) % 4),
+        }
+        assert assert_same_trees(load(pd.DataFrame(columns), y), code, options) == 6
+
+
 def awkward_weights(rng, n):
     """Some are zero or tiny, and some put sums within rounding of J48's tolerance of 1e-6."""
     kinds = [
