@@ -44,9 +44,9 @@ dist: $(READY)
 
 # DATA=DIR makes the benchmarks read DIR/NAME.arff in place of the bundled and generated sets.
 bench: $(READY)
-	$(BENCH) weka gaps sparse sklearn estimator scaling classes
+	$(BENCH) weka sklearn.runs sklearn.classifier scaling.tenfold scaling.sparse classes.small
 
-# bench-NAME runs benchmarks/bench_NAME.py. Those named large have ten times the size.
+# bench-NAME runs benchmarks/bench_NAME.py, and bench-NAME.PART one part of it.
 bench-%: $(READY)
 	$(BENCH) $*
 

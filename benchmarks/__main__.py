@@ -1,4 +1,4 @@
-"""Runs benchmarks by name, and prints their tables."""
+"""Prints the tables of benchmarks. NAME runs bench_NAME.py, and NAME.PART one of its PARTS."""
 
 import argparse
 import importlib
@@ -17,15 +17,21 @@ def main() -> None:
     from benchmarks.data import Files
 
     parser = argparse.ArgumentParser("benchmarks")
-    parser.add_argument("names", nargs="+", choices=NAMES)
+    parser.add_argument("names", nargs="+", metavar="NAME[.PART]", help=", ".join(NAMES))
     parser.add_argument("--data", type=Path, help="a folder of NAME.arff files to prefer")
     given = parser.parse_args()
     warnings.simplefilter("ignore", wekaecoc.DataWarning)
-    for name in given.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            files = Files(given.data, Path(scratch))
-            for table in importlib.import_module(f"benchmarks.bench_{name}").run(files):
-                print(table.text(), end="\n\n", flush=True)
+    for name, _, wanted in (word.partition(".") for word in given.names):
+        if name not in NAMES:
+            parser.error(f"no benchmark {name}; choose from {', '.join(NAMES)}")
+        module = importlib.import_module(f"benchmarks.bench_{name}")
+        parts = {part.__name__: part for part in module.PARTS}
+        if wanted and wanted not in parts:
+            parser.error(f"{name} has no part {wanted}; choose from {', '.join(parts)}")
+        for part in [parts[wanted]] if wanted else parts.values():
+            with tempfile.TemporaryDirectory() as scratch:
+                for table in part(Files(given.data, Path(scratch))):
+                    print(table.text(), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def sets(files: Files) -> list[Path]:
     return sorted(path for path in known if path.stem not in ("iris", "letter", "machine"))
 
 
-def run(files: Files) -> Iterator[Table]:
+def accuracy(files: Files) -> Iterator[Table]:
     report = wekaecoc.compare(sets(files), SCHEMES, runs=3, folds=5, probabilities=True)
     folds = report.to_frame("folds")
     for measure, digits in {"accuracy": ".1f", "log-loss": ".3f"}.items():
@@ -41,3 +41,6 @@ def run(files: Files) -> Iterator[Table]:
         means.loc["mean"] = means.mean()
         columns = [Column("data"), *(Column(name, digits) for name in SCHEMES)]
         yield Table(measure, measure, columns, means.reset_index().to_numpy().tolist())
+
+
+PARTS = [accuracy]

@@ -34,6 +34,17 @@ def memory(rows: int, classes: int) -> Table:
     return Table("memory", title, [Column("by"), *COST], lines)
 
 
-def run(files: Files) -> Iterator[Table]:
+def small(files: Files) -> Iterator[Table]:
+    """Many classes: the time of each strategy beside `full`, and the memory of decoding."""
     yield strategies(files, 3000, 300)
     yield memory(10, 300)
+
+
+def large(files: Files) -> Iterator[Table]:
+    """The same cases at ten times the size."""
+    yield strategies(files, 30_000, 300)
+    yield memory(100, 300)
+    yield memory(10, 646)  # Ten times the cells of the code.
+
+
+PARTS = [small, large]

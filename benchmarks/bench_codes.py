@@ -1,14 +1,18 @@
-"""Every kind of code on the bundled sets, beside J48 and RandomForest; then the decoders."""
+"""The accuracy and the cost of codes and decoders."""
 
 import time
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
 
 import wekaecoc
 from benchmarks.data import Files
+from benchmarks.measure import COST, WEKAECOC, once
 from wekaecoc import Dataset, Scheme
 from wekaecoc.reporting.table import Cell, Column, Table
 
@@ -80,7 +84,52 @@ def _decoders(sets: Sequence[Dataset]) -> Table:
     return Table("decoders", "Percent correct by decoder, as a mean over the sets", header, rows)
 
 
-def run(files: Files) -> Iterator[Table]:
+def kinds(files: Files) -> Iterator[Table]:
+    """Every kind of code on the bundled sets, beside J48 and RandomForest; then the decoders."""
     sets = [wekaecoc.load(files.named(name)) for name in wekaecoc.datasets() if name != "iris"]
     yield from _codes(sets)
     yield _decoders(sets)
+
+
+_SETS = ("autos", "dermatology", "ecoli", "glass", "vehicle", "vowel", "yeast", "zoo")
+_CODES_BY_LEARNER = ("default", "ova", "ovo", "sparse", "decoc", "nested:5")
+_SOFT_AND_HARD = ("likelihood", "hamming", "linear-loss", "exponential-loss", "bradley-terry")
+_SCALED = ("ReplaceMissingValues", "Standardize")
+_LEARNERS = {
+    "J48": ("J48", ()),
+    "NaiveBayes": ("NaiveBayes", ()),
+    "LinearSVC": (LinearSVC(), _SCALED),
+    "LogisticRegression": (LogisticRegression(C=1e-3), _SCALED),
+}
+
+
+def decoders(files: Files) -> Iterator[Table]:
+    """How far each decoder is behind the best, over several learners and codes."""
+    sets = [wekaecoc.load(files.named(name)) for name in _SETS]
+    runner = wekaecoc.Runner(jobs=1)
+    rows: list[list[Cell]] = []
+    accuracies = []
+    for (name, (learner, filters)), code in product(_LEARNERS.items(), _CODES_BY_LEARNER):
+        schemes = [Scheme(code, d, "full", learner=learner, filters=filters) for d in _DECODERS]
+        by_set = [wekaecoc.evaluate_all(data, schemes, folds=3, runner=runner) for data in sets]
+        accuracies.append(np.mean([[100 * r.accuracy for r in results] for results in by_set], 0))
+        rows.append([f"{name}, {code}", *accuracies[-1].tolist()])
+    behind = np.max(accuracies, axis=1, keepdims=True) - accuracies
+    rows.append(["behind the best, mean", *behind.mean(axis=0).tolist()])
+    rows.append(["behind the best, worst", *behind.max(axis=0).tolist()])
+    columns = [Column("learner and code"), *(Column(name, ".2f") for name in _SOFT_AND_HARD)]
+    yield Table("decoders", f"Percent correct, as means over {', '.join(_SETS)}", columns, rows)
+
+
+def designed(files: Files) -> Iterator[Table]:
+    """What the designed codes cost on 20,000 rows of 26 classes."""
+    job = [*WEKAECOC, "evaluate", files.named("letter"), "--decoder", "bradley-terry", "--json"]
+    rows: list[list[Cell]] = []
+    for code in ("decoc", "forest:3", "ecoc-one", "nested:10"):
+        ran = once(*job, "--code", code)
+        rows.append([code, ran.json["accuracy"], ran.json["columns"], *ran.cost])
+    header = [Column("code"), Column("accuracy", ".3f"), Column("columns", ".1f"), *COST]
+    yield Table("designed", "letter, 10 folds, under bradley-terry", header, rows)
+
+
+PARTS = [kinds, decoders, designed]

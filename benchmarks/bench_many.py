@@ -1,8 +1,4 @@
-"""150 classes of short texts with a linear learner: what each length of code gives and costs.
-
-It reads CLINC150's clinc150-train.csv.gz, -test and -unknown from DATA, each with the columns text
-and intent. It draws build/many-classes.png, which the manual shows.
-"""
+"""Short codes for hundreds of classes."""
 
 import pickle
 import time
@@ -18,7 +14,9 @@ from sklearn.metrics import roc_auc_score, top_k_accuracy_score
 from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
 from sklearn.svm import LinearSVC
 
+import wekaecoc
 from benchmarks.data import Files
+from benchmarks.measure import COST, WEKAECOC, once
 from wekaecoc.reporting.figure import line_style
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.sklearn import ECOCClassifier
@@ -71,7 +69,12 @@ def _draw(table: Table) -> None:
     figure.savefig(PICTURE, dpi=130)
 
 
-def run(files: Files) -> Iterator[Table]:
+def texts(files: Files) -> Iterator[Table]:
+    """150 classes of short texts with a linear learner, at each length of code.
+
+    It reads CLINC150's clinc150-train.csv.gz, -test and -unknown from DATA, each with the columns text
+    and intent. It draws build/many-classes.png, which the manual shows.
+    """
     if files.folder is None:
         raise SystemExit("this benchmark needs CLINC150's files; give their folder as DATA")
     parts = ("train", "test", "unknown")
@@ -101,3 +104,38 @@ def run(files: Files) -> Iterator[Table]:
     yield table
     measures = [Column("top 5, %", ".1f"), Column("ROC area of unknown texts", ".3f")]
     yield Table("rankings", "The same models' scores", keys + measures, rankings)
+
+
+CODES = ("ova", "default", "random:50", "hyperplane:50", "confusion")
+
+
+def with_trees(files: Files) -> Table:
+    schemes = [wekaecoc.Scheme(code, "linear-loss") for code in CODES]
+    results = wekaecoc.evaluate_all(files.generated(6000, 100), schemes, split=66)
+    rows: list[list[Cell]] = [
+        [code, result.code.columns, 100 * result.accuracy]
+        for code, result in zip(CODES, results, strict=True)
+    ]
+    header = [Column("code"), Column("columns", "d"), Column("accuracy, %", ".1f")]
+    return Table("trees", "100 classes of four clouds each, with J48 and linear-loss", header, rows)
+
+
+def growth(files: Files) -> Table:
+    rows: list[list[Cell]] = []
+    for classes in (500, 2000):
+        job = [*WEKAECOC, "evaluate", files.generated(10 * classes, classes), "--split", 66]
+        job += ["--preset", "many-classes", "-W", "python:sklearn.linear_model.RidgeClassifier"]
+        for code, columns in (("hyperplane:63", 63), ("confusion", classes // 2)):
+            ran = once(*job, "--code", code)
+            rows.append([code, classes, columns, *ran.cost])
+    header = [Column("code"), Column("classes", "d"), Column("columns", "d"), *COST]
+    return Table("growth", "Ten rows a class, with RidgeClassifier", header, rows)
+
+
+def generated(files: Files) -> Iterator[Table]:
+    """Short codes on generated classes: their accuracy with trees, and their cost up to 2,000."""
+    yield with_trees(files)
+    yield growth(files)
+
+
+PARTS = [texts, generated]

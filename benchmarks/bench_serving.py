@@ -41,7 +41,7 @@ def _first_answer(path: Path, width: int) -> float:
     return thrice(sys.executable, "-c", start + _OPEN[path.suffix]).seconds
 
 
-def run(files: Files) -> Iterator[Table]:
+def serving(files: Files) -> Iterator[Table]:
     data, one_thread = wekaecoc.load(files.named("satimage")), wekaecoc.Runner(jobs=1)
     X, y, test = data.X[::2], data.true_classes[::2], np.array(data.X[1::2])
     trained = wekaecoc.train(wekaecoc.load(X, y), wekaecoc.Scheme.preset("accurate"))
@@ -81,3 +81,6 @@ def run(files: Files) -> Iterator[Table]:
         Column("file (MB)", ".2f"),
     ]
     yield Table("serving", "Serving satimage", columns, rows)
+
+
+PARTS = [serving]

@@ -27,7 +27,7 @@ def _measurements(folder: Path, count: int, kind: str) -> Path:
     return path
 
 
-def run(files: Files) -> Iterator[Table]:
+def files_of_rows(files: Files) -> Iterator[Table]:
     rows: list[list[Cell]] = []
     for cells, count in [("integers", 20_000), ("integers", 200_000), ("fractions", 200_000)]:
         for kind in ("arff", "csv"):
@@ -53,3 +53,6 @@ def run(files: Files) -> Iterator[Table]:
     columns = [Column("rows", ",d"), Column("strategy"), Column("rows per second", ",.0f")]
     columns += [Column("MB", ".0f"), Column("MB to read alone", ".0f")]
     yield Table("predicting", "Predicting with 63 J48 trees", columns, rows)
+
+
+PARTS = [files_of_rows]

@@ -12,7 +12,7 @@ from wekaecoc.reporting.table import Cell, Column, Table
 _COLUMNS = [Column("study"), *COST]
 
 
-def run(files: Files) -> Iterator[Table]:
+def studies(files: Files) -> Iterator[Table]:
     replicate = [*WEKAECOC, "replicate", *(["--data", files.folder] if files.folder else [])]
     first = once(*replicate, "quickecoc", "--table", "ternary", "--out", files.scratch)
     rows: list[list[Cell]] = [["quickecoc, first table", *first.cost]]
@@ -27,3 +27,6 @@ def run(files: Files) -> Iterator[Table]:
         rows = [["up to the first report", time.time() - start, None]]
         rows.append(["with soybean's four long codes", *whole.result().cost])
     yield Table("long", "The whole QuickECOC study", _COLUMNS, rows)
+
+
+PARTS = [studies]

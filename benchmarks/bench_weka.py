@@ -51,7 +51,8 @@ def against_weka(path: Path, method: int, variants: list[str]) -> Iterator[list[
         yield [path.stem, label, correct, *ours.cost, ours.seconds / weka.seconds]
 
 
-def run(files: Files) -> Iterator[Table]:
+def clean(files: Files) -> Iterator[Table]:
+    """Against WEKA's own command line."""
     rows = [
         row
         for name, method, variants in _JOBS
@@ -59,3 +60,13 @@ def run(files: Files) -> Iterator[Table]:
     ]
     note = f"wekaecoc --help takes {thrice(*WEKAECOC, '--help').seconds:.2f} s."
     yield Table("weka", "Against MultiClassClassifier over J48", COLUMNS, rows, note)
+
+
+def missing(files: Files) -> Iterator[Table]:
+    """Missing values and row weights, against WEKA's own command line."""
+    paths = files.varied("satimage", missing=0.02), files.varied("satimage", weighted=True)
+    rows = [row for path in paths for row in against_weka(path, 2, ["--strategy full"])]
+    yield Table("gaps", "Missing values and weights", COLUMNS, rows, "WEKA runs once.")
+
+
+PARTS = [clean, missing]
