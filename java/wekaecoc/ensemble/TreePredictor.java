@@ -20,8 +20,8 @@ public final class TreePredictor {
   /** Below this many questions, waking other threads costs more than it saves. */
   private static final int QUESTIONS_PER_TASK = 8192;
 
-  /** Enough for their steps down a tree to overlap. */
-  private static final int LEAST_ROWS_PER_TASK = 16;
+  /** The more rows go down a tree together the better, while their values fit in the cache. */
+  private static final int MOST_ROWS_PER_TASK = 2048;
 
   private final Ensemble ensemble;
   /** The member that answers each column of the code, and its tree. */
@@ -61,7 +61,7 @@ public final class TreePredictor {
   public double[] askAll(int[] rows, int columns) throws Throwable {
     double[] answers = new double[Math.multiplyExact(2 * columns, rows.length)];
     FlatTree[] asked = Arrays.copyOf(trees, columns);
-    int rowsPerTask = Math.max(LEAST_ROWS_PER_TASK, QUESTIONS_PER_TASK / columns);
+    int rowsPerTask = Math.max(1, Math.min(MOST_ROWS_PER_TASK, parts(rows.length, threads)));
     run(answers.length / 2, parts(rows.length, rowsPerTask), task -> {
       int first = task * rowsPerTask;
       Instance[] some = new Instance[Math.min(rowsPerTask, rows.length - first)];

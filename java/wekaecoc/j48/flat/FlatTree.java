@@ -136,8 +136,8 @@ public final class FlatTree {
     double[] numbers = new double[7 * size()];
     for (int i = 0; i < size(); i++) {
       int feature = attribute[i] > classIndex ? attribute[i] - 1 : attribute[i];
-      double[] node = {kind[i], feature, sonCount[i], splitPoint[i], share[i],
-          probabilities[2 * i], probabilities[2 * i + 1]};
+      double[] node = {kind[i], feature, sonCount[i], splitPoint[i], share[i], probabilities[2 * i],
+          probabilities[2 * i + 1]};
       System.arraycopy(node, 0, numbers, 7 * i, 7);
     }
     return numbers;
@@ -201,18 +201,9 @@ public final class FlatTree {
     return firstSon[node] + Objects.checkIndex((int) value, sonCount[node]);
   }
 
-  /** Whether every test is on a numeric attribute, as {@link #step} requires. */
+  /** Whether every test is on a numeric attribute. */
   boolean thresholdsOnly() {
     return thresholdsOnly;
-  }
-
-  /**
-   * The next node for a row of finite values. The sign bit of the split point less the value picks
-   * the son, because a comparison would be a branch that the processor cannot foresee.
-   */
-  int step(int node, double[] values) {
-    double gap = splitPoint[node] - values[attribute[node]];
-    return firstSon[node] + (int) (Double.doubleToRawLongBits(gap) >>> 63);
   }
 
   /** Writes a leaf's two probabilities to answers[at] and answers[at + 1]. */

@@ -79,7 +79,7 @@ public final class Forest {
     places[3] = d;
   }
 
-  /** The sign bit of the split point less the value picks the son, as in FlatTree. */
+  /** The sign bit of the split point less the value picks the son, as in RowBlock. */
   private int step(int place, double[] values) {
     long link = nodes[place + 1];
     double gap = Double.longBitsToDouble(nodes[place]) - values[(int) (link >> 32)];
