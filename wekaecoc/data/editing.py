@@ -61,7 +61,7 @@ def with_attributes(data: Dataset, changed: Mapping[int, Attribute]) -> Dataset:
 
 def _inserted(X: Matrix, index: int, column: Floats) -> Matrix:
     if isinstance(X, np.ndarray):
-        return np.insert(X, index, column, axis=1)
+        return np.hstack([X[:, :index], column[:, None], X[:, index:]])
     from scipy.sparse import csr_array, hstack
 
     return hstack([X[:, :index], csr_array(column[:, None]), X[:, index:]], format="csr")

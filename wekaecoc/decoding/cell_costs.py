@@ -192,11 +192,6 @@ class CellCosts:
         """k: the most that the outputs can add to each class's floor."""
         return self.cells.summed(self.cells.ranges)
 
-    def _costs_by_kind(self, answers: Floats) -> Floats:
-        costs = np.zeros((4, *answers.shape[:-1]))
-        costs[0], costs[1], costs[2] = self.decoder.cell_costs(answers)
-        return costs
-
     def excess_by_kind(self, answers: Floats) -> Floats:
         """What a cell of weight 1 costs above its least, clipped to the measured range.
 
@@ -211,12 +206,11 @@ class CellCosts:
         """
         if self._hard_excess is not None:
             return self._hard_excess.take(answers[..., 1] > 0.5, axis=1)
-        costs = self._costs_by_kind(answers)
-        flat = costs.reshape(4, -1)
-        np.minimum(flat, self._most[:, None], out=flat)
-        flat -= self._least[:, None]
-        np.maximum(flat, 0, out=flat)
-        return costs
+        costs, excess = self.decoder.cell_costs(answers), np.zeros((4, *answers.shape[:-1]))
+        for kind in self.cells.live_kinds:
+            np.clip(costs[kind], self._least[kind], self._most[kind], out=excess[kind])
+            excess[kind] -= self._least[kind]
+        return excess
 
     def excess(self, answers: Floats, columns: Ints) -> Floats:
         """m by k: what m answers, one for each of the columns, add to each class's floor."""

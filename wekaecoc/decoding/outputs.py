@@ -57,8 +57,9 @@ def both_sides(probability: Floats) -> Floats:
 
 def positive_probability(answers: Floats) -> Floats:
     """P, the probability of +1. A learner that gives neither side any has said a half."""
-    negative, positive = answers[..., 0], answers[..., 1]
-    return np.where(negative + positive == 0, 0.5, np.minimum(positive, 1))
+    positive = np.array(answers[..., 1], float)  # A copy is quicker to pass over.
+    positive[answers[..., 0] + positive == 0] = 0.5
+    return np.minimum(positive, 1, out=positive)
 
 
 def hard(probability: Floats) -> Floats:
