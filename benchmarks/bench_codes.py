@@ -93,7 +93,7 @@ def kinds(files: Files) -> Iterator[Table]:
 
 _SETS = ("autos", "dermatology", "ecoli", "glass", "vehicle", "vowel", "yeast", "zoo")
 _CODES_BY_LEARNER = ("default", "ova", "ovo", "sparse", "decoc", "nested:5")
-_SOFT_AND_HARD = ("likelihood", "hamming", "linear-loss", "exponential-loss", "bradley-terry")
+_COMPARED = ("likelihood", "hamming", "linear-loss", "exponential-loss", "bradley-terry")
 _SCALED = ("ReplaceMissingValues", "Standardize")
 _LEARNERS = {
     "J48": ("J48", ()),
@@ -110,14 +110,14 @@ def decoders(files: Files) -> Iterator[Table]:
     rows: list[list[Cell]] = []
     accuracies = []
     for (name, (learner, filters)), code in product(_LEARNERS.items(), _CODES_BY_LEARNER):
-        schemes = [Scheme(code, d, "full", learner=learner, filters=filters) for d in _DECODERS]
+        schemes = [Scheme(code, d, "full", learner=learner, filters=filters) for d in _COMPARED]
         by_set = [wekaecoc.evaluate_all(data, schemes, folds=3, runner=runner) for data in sets]
         accuracies.append(np.mean([[100 * r.accuracy for r in results] for results in by_set], 0))
         rows.append([f"{name}, {code}", *accuracies[-1].tolist()])
     behind = np.max(accuracies, axis=1, keepdims=True) - accuracies
     rows.append(["behind the best, mean", *behind.mean(axis=0).tolist()])
     rows.append(["behind the best, worst", *behind.max(axis=0).tolist()])
-    columns = [Column("learner and code"), *(Column(name, ".2f") for name in _SOFT_AND_HARD)]
+    columns = [Column("learner and code"), *(Column(name, ".2f") for name in _COMPARED)]
     yield Table("decoders", f"Percent correct, as means over {', '.join(_SETS)}", columns, rows)
 
 

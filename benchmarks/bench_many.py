@@ -72,8 +72,8 @@ def _draw(table: Table) -> None:
 def texts(files: Files) -> Iterator[Table]:
     """150 classes of short texts with a linear learner, at each length of code.
 
-    It reads CLINC150's clinc150-train.csv.gz, -test and -unknown from DATA, each with the columns text
-    and intent. It draws build/many-classes.png, which the manual shows.
+    It reads CLINC150's clinc150-train.csv.gz, -test and -unknown from DATA, each with the columns
+    text and intent. It draws build/many-classes.png, which the manual shows.
     """
     if files.folder is None:
         raise SystemExit("this benchmark needs CLINC150's files; give their folder as DATA")

@@ -1,8 +1,7 @@
 """Against scikit-learn's OutputCodeClassifier."""
 
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -11,8 +10,10 @@ from sklearn.multiclass import OutputCodeClassifier
 from sklearn.preprocessing import scale
 from sklearn.tree import DecisionTreeClassifier
 
+import wekaecoc
 from benchmarks.data import Files, blobs
-from benchmarks.measure import COST, evaluate, thrice
+from benchmarks.measure import COST, evaluate, in_turns, thrice
+from wekaecoc.arrays import Ints
 from wekaecoc.reporting.table import Cell, Column, Table
 from wekaecoc.sklearn import ECOCClassifier
 
@@ -35,39 +36,27 @@ def runs(files: Files) -> Iterator[Table]:
     yield Table("sklearn", title, [*columns, Column("ratio", ".2f")], rows, note)
 
 
-def _seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
-
-
-def _peer(estimator: object) -> OutputCodeClassifier:
-    size = (_LENGTH + 0.5) / _CLASSES  # It rounds the length down.
+def _peer(estimator: object, y: Ints) -> OutputCodeClassifier:
+    size = (_LENGTH + 0.5) / len(set(y))  # It rounds the length down.
     return OutputCodeClassifier(estimator, code_size=size, random_state=1)
 
 
-def predicting(rows: int) -> Table:
-    X, y = blobs(5000, _CLASSES)
-    new = blobs(rows, _CLASSES, seed=1)[0].astype(float)
+def predicting(files: Files, rows: int) -> Table:
+    satimage = wekaecoc.load(files.named("satimage"))
+    X, y = satimage.X[::2], satimage.true_classes[::2]
+    new = satimage.X[np.random.default_rng(0).integers(len(satimage), size=rows)]
     models = {
-        "OutputCodeClassifier": _peer(DecisionTreeClassifier(random_state=1)).fit(X, y),
-        "ECOCClassifier, J48": ECOCClassifier(_CODE, "hamming").fit(X, y),
+        "OutputCodeClassifier": _peer(DecisionTreeClassifier(random_state=1), y).fit(X, y),
+        "ECOCClassifier, J48": ECOCClassifier(_CODE).fit(X, y),
     }
-    speeds = {name: rows / _seconds(partial(m.predict, new)) for name, m in models.items()}
+    many = in_turns(*(partial(model.predict, new) for model in models.values()))
+    one = in_turns(*(partial(model.predict, new[:1]) for model in models.values()), repeats=301)
     lines: list[list[Cell]] = [
-        [
-            name,
-            speeds[name],
-            speeds[name] / speeds["OutputCodeClassifier"],
-            1000 * _seconds(partial(model.predict, new[:1]), 301),
-        ]
-        for name, model in models.items()
+        [name, rows / seconds, many[0] / seconds, 1000 * alone]
+        for name, seconds, alone in zip(models, many, one, strict=True)
     ]
     numbers = [Column("rows a second", ",.0f"), Column("ratio", ".1f"), Column("ms, 1 row", ".2f")]
-    title = f"Predicting {rows:,} rows with {_LENGTH} trees"
+    title = f"Predicting {rows:,} rows of satimage with {_LENGTH} trees"
     return Table("predicting", title, [Column("classifier"), *numbers], lines)
 
 
@@ -75,8 +64,8 @@ def _fitting() -> Table:
     X, y = blobs(5000, _CLASSES)
     lines: list[list[Cell]] = []
     for estimator in (LogisticRegression(), DecisionTreeClassifier(random_state=1)):
-        models = _peer(estimator), ECOCClassifier(_CODE, "hamming", learner=estimator)
-        theirs, ours = (_seconds(partial(model.fit, scale(X), y)) for model in models)
+        models = _peer(estimator, y), ECOCClassifier(_CODE, learner=estimator)
+        theirs, ours = in_turns(*(partial(model.fit, scale(X), y) for model in models))
         lines.append([type(estimator).__name__, theirs, ours, ours / theirs])
     numbers = [Column(name, ".2f") for name in ("OutputCodeClassifier", "ours", "ratio")]
     title = f"Seconds to fit {_LENGTH} columns on 5,000 rows"
@@ -85,13 +74,13 @@ def _fitting() -> Table:
 
 def classifier(files: Files) -> Iterator[Table]:
     """`ECOCClassifier` beside scikit-learn's `OutputCodeClassifier`, in one process."""
-    yield predicting(200_000)
+    yield predicting(files, 200_000)
     yield _fitting()
 
 
 def large(files: Files) -> Iterator[Table]:
     """`ECOCClassifier.predict` on ten times the rows."""
-    yield predicting(2_000_000)
+    yield predicting(files, 2_000_000)
 
 
 PARTS = [runs, classifier, large]

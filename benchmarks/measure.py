@@ -1,8 +1,11 @@
-"""The wall time and peak memory of a whole process."""
+"""The wall time and peak memory of a whole process, and the time of calls within this one."""
 
 import json
+import statistics
 import subprocess
 import sys
+import timeit
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +47,13 @@ def median(runs: list[Measured]) -> Measured:
 
 def thrice(*command: object) -> Measured:
     return median([once(*command) for _ in range(3)])
+
+
+def in_turns(*calls: Callable[[], object], repeats: int = 5) -> list[float]:
+    """Each call's median seconds. They take turns, since the machine's speed drifts."""
+    timers = [timeit.Timer(call, "gc.enable()") for call in calls]
+    turns = [[timer.timeit(1) for timer in timers] for _ in range(repeats)]
+    return [statistics.median(seconds) for seconds in zip(*turns, strict=True)]
 
 
 def evaluate(*arguments: object) -> Measured:
