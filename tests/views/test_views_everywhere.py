@@ -187,7 +187,7 @@ def test_flags_override_a_preset_and_results_spell_it_out(cli):
     own = PRESETS["accurate"]
     assert settings("--code", "ova") == ["ova", own["views"], "J48", own["learner"].split()[1:]]
     assert settings("--views", "none", "--", "-C", "0.1") == [
-        own["code"],
+        "random:240,zeros=0.3",
         None,
         "J48",
         ["-C", "0.1"],

@@ -7,13 +7,14 @@ follows the classes. `hill` improves a binary code by hill climbing.
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
 from wekaecoc.arrays import Ints
-from wekaecoc.codes.code import flaw
+from wekaecoc.codes.code import Code, flaw
 from wekaecoc.codes.coder import Coder, draw_until_valid
 from wekaecoc.errors import require
 
@@ -94,6 +95,37 @@ class Random(_Drawn):
         return draw_until_valid(
             self, classes, lambda: valid_columns(classes, self.columns, self.zeros, rng).T
         )
+
+
+_COLUMNS_OF_CLASS, _FEW_CLASSES, _CLASSES_IN_COLUMN = 168, 30, 10
+
+
+class Long(Coder):
+    """A long random code, with more zeros for more classes.
+
+    Each class is in about 168 columns. Up to 30 classes, a column has 70% of them. Of more
+    it has about 10, since a tree cannot learn a random split of very many. The code goes by the
+    spec of the `random` code that it is.
+
+    Examples
+    --------
+    >>> [wekaecoc.make_code("long", k).spec for k in (6, 100)]
+    ['random:240,zeros=0.3', 'random:1680,zeros=0.9']
+    """
+
+    name = "long"
+
+    def _random(self, classes: int) -> Random:
+        share = 0.7 if classes <= _FEW_CLASSES else _CLASSES_IN_COLUMN / classes
+        return Random(round(_COLUMNS_OF_CLASS / share), zeros=round(1 - share, 4))
+
+    def length(self, classes: int) -> int:
+        """240 columns up to 30 classes, and then 16.8 for each class."""
+        return self._random(classes).columns
+
+    def code_for_labels(self, labels: Sequence[str], rng: np.random.Generator) -> Code:
+        """The `random` code for this many classes."""
+        return self._random(len(labels)).code_for_labels(labels, rng)
 
 
 @dataclass(frozen=True)

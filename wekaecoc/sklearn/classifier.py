@@ -174,7 +174,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         Examples
         --------
         >>> ECOCClassifier.preset("accurate", n_jobs=2).views
-        'oblique:8,share=0.4'
+        'oblique:8,share=0.6,sums=0.3,most=30'
         """
         return cls(**preset_arguments(name, changes))
 

@@ -17,8 +17,8 @@ from wekaecoc.views.viewer import named_viewer
 
 PRESETS: Mapping[str, Mapping[str, Any]] = {
     "accurate": {
-        "code": "random:240,zeros=0.2",
-        "views": "oblique:8,share=0.4",
+        "code": "long",
+        "views": "oblique:8,share=0.6,sums=0.3,most=30",
         "decoder": "bradley-terry:1.5,steps=5",
         # Fully grown trees that cut midway between two values. The code evens out their noise,
         # and Laplace's correction keeps a leaf of one noisy row from ruling a class out.
@@ -125,7 +125,7 @@ class Scheme(Lasting):
         Examples
         --------
         >>> print(wekaecoc.Scheme.preset("accurate", code="ovo", decoder="hamming", learner="SMO"))
-        ovo oblique:8,share=0.4 hamming SMO
+        ovo oblique:8,share=0.6,sums=0.3,most=30 hamming SMO
         """
         return cls(**preset_arguments(name, changes))
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
+from wekaecoc.errors import require
 from wekaecoc.views.survey import FeatureStatistics, share_of
 from wekaecoc.views.view import View
 from wekaecoc.views.viewer import Viewer
@@ -44,7 +45,7 @@ class Points(NamedTuple):
         limits = np.cumsum(self.weights[rows])
         draws = rng.random(min(len(rows), _LARGEST_BOOTSTRAP)) * limits[-1]
         rows = rows[np.searchsorted(limits, np.sort(draws))]
-        return self.values[rows[:, None], coordinates], self.y[rows]
+        return self.values.T[coordinates].take(rows, axis=1).T, self.y[rows]
 
 
 def principal_axes(points: Points, count: int, rng: np.random.Generator) -> Floats:
@@ -110,12 +111,22 @@ class Rotation(Viewer):
         How many columns share a view.
     share : float, default 1
         A view takes only this share of the attributes, and of each kind of sum.
+    sums : float, optional
+        The share of each kind of sum, if it is not `share`.
+    most : int, optional
+        The most views. In a code that would have more, more columns share each.
     """
 
     name = "rotation"
     example = "3"
     columns: int = 10
     share: float = field(default=1.0, kw_only=True)
+    sums: float | None = field(default=None, kw_only=True)
+    most: int | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.sums is None or 0 < self.sums <= 1, "sums must be above 0, and at most 1")
 
     def draw(self, statistics: FeatureStatistics, rng: np.random.Generator) -> View:
         """A view with a bounded number of sums, however wide the data."""
@@ -132,7 +143,9 @@ class Rotation(Viewer):
 
     def directions(self, points: Points, rng: np.random.Generator) -> Floats:
         """Sums by coordinates."""
-        return principal_axes(points, share_of(points.values.shape[1], self.share), rng)
+        return principal_axes(
+            points, share_of(points.values.shape[1], self.sums or self.share), rng
+        )
 
 
 @dataclass(frozen=True)
@@ -148,7 +161,8 @@ class Oblique(Rotation):
         """The principal axes, and then the discriminants."""
         count = min(max(points.values.shape[1], FEWEST_DISCRIMINANTS), MOST_DISCRIMINANTS)
         axes = super().directions(points, rng)
-        return np.vstack([axes, discriminants(points, share_of(count, self.share), rng)])
+        count = share_of(count, self.sums or self.share)
+        return np.vstack([axes, discriminants(points, count, rng)])
 
 
 def _some_coordinates(variances: Floats, rng: np.random.Generator) -> Ints:

@@ -40,12 +40,14 @@ class Coordinates(NamedTuple):
 
     def of_rows(self, X: Matrix) -> Floats:
         """Rows by coordinates, from rows by attributes. An infinite value counts as missing."""
-        values = dense(X[:, self.attributes])
-        values = np.where(np.isfinite(values), values, self.fills)
+        values = np.asarray(dense(X[:, self.attributes]), float)  # A copy, so it may change.
+        np.copyto(values, self.fills, where=~np.isfinite(values))
+        is_label = self.labels != NO_LABEL
+        values[:, is_label] = values[:, is_label] == self.labels[is_label]  # Its scale is 1.
         with np.errstate(over="ignore"):
-            scaled = values * self.scales - self.origins * self.scales
-        numbers = np.minimum(np.maximum(scaled, self.lows), self.highs)
-        return np.where(self.labels == NO_LABEL, numbers, values == self.labels)
+            values *= self.scales
+        values -= self.origins * self.scales
+        return np.minimum(np.maximum(values, self.lows, out=values), self.highs, out=values)
 
     def names(self, attributes: Sequence[Attribute]) -> list[str]:
         """The attribute's name for a number, and `[name = label]` for a label."""

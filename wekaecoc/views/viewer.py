@@ -53,10 +53,17 @@ class Viewer(Named):
     """How many columns share a view."""
     share: float
     """The share of the features that a view takes."""
+    most: int | None = None
+    """The most views for any code."""
 
     def __post_init__(self) -> None:
         require(self.columns >= 1, "a view needs at least one column")
         require(0 < self.share <= 1, "the share must be above 0, and at most 1")
+        require(self.most is None or self.most >= 1, "most must be 1 or more")
+
+    def columns_for(self, length: int) -> int:
+        """How many columns share a view in a code of this length."""
+        return max(self.columns, math.ceil(length / (self.most or length)))
 
     def draw(self, statistics: FeatureStatistics, rng: np.random.Generator) -> View:
         """One view of the training rows."""
@@ -67,16 +74,14 @@ class Viewer(Named):
 
         A longer code begins with the same views.
         """
-        statistics, generators = (
-            FeatureStatistics.of(rows),
-            seeded(seed).spawn(math.ceil(length / self.columns)),
-        )
-        return Views([self.draw(statistics, rng) for rng in generators], self.columns)
+        statistics, columns = FeatureStatistics.of(rows), self.columns_for(length)
+        generators = seeded(seed).spawn(math.ceil(length / columns))
+        return Views([self.draw(statistics, rng) for rng in generators], columns)
 
 
 def seen_through(viewer: Viewer | None, code: Code) -> Code:
     """The code, marked with how many of its columns share a view."""
-    columns = viewer.columns if viewer else 0
+    columns = viewer.columns_for(code.columns) if viewer else 0
     return code if code.view_columns == columns else replace(code, view_columns=columns)
 
 

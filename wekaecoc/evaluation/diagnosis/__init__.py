@@ -109,6 +109,7 @@ def diagnose(
     report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
     if plan.viewer:
         without = facts_of(replace(plan, viewer=None), orders=0)
-        table = views_table({"none": without, str(plan.viewer): facts}, plan.viewer.columns, seed)
+        shared = facts[0].code.view_columns
+        table = views_table({"none": without, str(plan.viewer): facts}, shared, seed)
         report = replace(report, tables=[table, *report.tables])
     return replace(report, findings=[*report.findings, *notes])
