@@ -257,6 +257,16 @@ class CellCosts:
             totals[start : start + step] = sums
         return totals
 
+    def totals_by_leaves(self, answers: Floats, leaves: Ints, tree_of_column: Ints) -> Floats:
+        """The same from `LeafOutputs.leaves`, for cells that are summed `by_products`."""
+        excess = self.cells.rounded(self.excess_by_kind(answers))
+        totals = np.tile(self.floor, (leaves.shape[1], 1))
+        for kind, indicator in self.cells.indicators.items():
+            cells_of_tree = np.zeros((len(leaves), self.code.class_count))
+            np.add.at(cells_of_tree, tree_of_column, indicator)
+            totals += excess[kind].take(leaves).T @ cells_of_tree
+        return totals
+
     @cached_property
     def _linear_form(self) -> tuple[Floats, Floats]:
         """The k totals if all hard outputs are -1, and n by k changes for each that is +1."""
@@ -291,13 +301,15 @@ class CellCosts:
         tied = (self.least_distances(totals) <= least) | (distances == least)
         return np.asarray(tied.argmax(axis=1))
 
-    def decide(self, answers: Floats) -> tuple[Ints, Floats]:
+    def decide(self, answers: Floats, totals: Floats | None = None) -> tuple[Ints, Floats]:
         """Decodes rows in full.
 
         Parameters
         ----------
         answers : array of shape (rows, n, 2)
             Each column's probabilities of -1 and of +1.
+        totals : array of shape (rows, k), optional
+            Their `totals`, if those are known.
 
         Returns
         -------
@@ -309,7 +321,7 @@ class CellCosts:
         if isinstance(self.decoder, ScoringDecoder):
             distribution = self.decoder.class_scores(self.code, self.training, answers)
             return first_maximum(distribution), distribution
-        totals = self.totals(answers)
+        totals = self.totals(answers) if totals is None else totals
         return self.nearest(totals), 0.0 - self.distances(totals)
 
     def comparable(self, favourites: Ints, upper_distances: Floats) -> Flags:

@@ -26,6 +26,17 @@ class BlockOutputs(ABC):
         """Answer this many first columns for each row, in a rows by columns by 2 array."""
 
 
+class LeafOutputs(BlockOutputs):
+    """The outputs of trees. A decoder can price each leaf once, in place of each answer."""
+
+    @abstractmethod
+    def leaves(self, rows: Ints) -> tuple[Floats, Ints] | None:
+        """The leaves' answers, m by 2; and distinct columns by rows, the leaf that each reaches.
+
+        It is None where the rows should be asked in a `block`, as one with a missing value must.
+        """
+
+
 class StoredProbabilities(BlockOutputs):
     """Outputs from a rows by columns array of probabilities of +1."""
 

@@ -85,8 +85,7 @@ def decide(
     for start in range(0, rows, step):
         chunk = np.arange(start, min(rows, start + step))
         if in_full:
-            answers = every_output(outputs, chunk, code.columns)
-            parts.append(_in_full(policy, codebook, answers, features(chunk), requested))
+            parts.append(_in_full(policy, codebook, outputs, chunk, features(chunk), requested))
         else:
             parts.append(_stopping_early(policy, codebook, outputs, chunk, rng))
         progress((start + len(chunk)) / rows)
@@ -121,11 +120,18 @@ def _stopping_early(
 def _in_full(
     policy: Policy,
     codebook: Codebook,
-    answers: Floats,
+    outputs: Outputs,
+    rows: Ints,
     X: Floats | None,
     requested: RequestedOutputs,
 ) -> Decision:
-    scored = policy.scored(codebook, answers, X)
+    reads_answers = policy.rule or requested.outputs
+    totals = None if reads_answers else codebook.totals_by_leaves(outputs, rows)
+    if totals is None:
+        answers = every_output(outputs, rows, codebook.code.columns)
+    else:
+        answers = np.empty((len(rows), 0, 2))
+    scored = policy.scored(codebook, answers, X, totals)
     unrejected = scored.predicted_classes
     classes, why = policy.rule.apply(scored) if policy.rule else (unrejected, _NO_ANSWER)
     why = np.where(unrejected == NO_CLASS, _NO_ANSWER, why)

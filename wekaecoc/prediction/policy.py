@@ -68,10 +68,13 @@ class Policy:
         """The rule, if training has yet to pick its thresholds."""
         return self.rule if self.rule and self.rule.needs_fit else None
 
-    def scored(self, codebook: Codebook, answers: Floats, X: Floats | None = None) -> ScoredRows:
+    def scored(
+        self, codebook: Codebook, answers: Floats, X: Floats | None, totals: Floats | None = None
+    ) -> ScoredRows:
         """Full decoding of rows by columns by 2, before any reject. See `reads_features` for X."""
+        winners, scores = codebook.score(answers, X, totals)
         costs = self.costs if self.least_cost else None
-        return ScoredRows(codebook, answers, *codebook.score(answers, X), self.temperature, costs)
+        return ScoredRows(codebook, answers, winners, scores, self.temperature, costs)
 
 
 @dataclass(frozen=True)

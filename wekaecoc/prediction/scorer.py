@@ -10,7 +10,7 @@ from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.decoding.decoder import defines_class_shares, has_costs
-from wekaecoc.decoding.outputs import both_sides, positive_probability
+from wekaecoc.decoding.outputs import LeafOutputs, Outputs, both_sides, positive_probability
 from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
     LEAST_PROBABILITY,
@@ -69,7 +69,18 @@ class Codebook:
         """The classes at these indices among the candidates."""
         return np.asarray(np.append(self.candidates, NO_CLASS)[chosen])
 
-    def score(self, answers: Floats, X: Floats | None = None) -> tuple[Ints, Floats]:
+    def totals_by_leaves(self, outputs: Outputs, rows: Ints) -> Floats | None:
+        """Rows by candidates of summed costs, where those can be had without every answer."""
+        costs = self.cell_costs
+        reads_answers = self._by_shares or isinstance(self.decoder, ScoringDecoder)
+        if reads_answers or not (costs and costs.cells.by_products):
+            return None
+        found = outputs.leaves(rows) if isinstance(outputs, LeafOutputs) else None
+        return costs.totals_by_leaves(*found, self.code.distinct[1]) if found else None
+
+    def score(
+        self, answers: Floats, X: Floats | None = None, totals: Floats | None = None
+    ) -> tuple[Ints, Floats]:
         """Each row's class, and rows by classes of scores, from rows by columns by 2."""
         if self._by_shares:
             distribution = self._distribution(answers, X)
@@ -79,7 +90,7 @@ class Codebook:
             chosen = first_maximum(scores) if self.gives_distribution else scores.argmax(axis=1)
         else:
             assert self.cell_costs is not None
-            chosen, scores = self.cell_costs.decide(answers)
+            chosen, scores = self.cell_costs.decide(answers, totals)
         if self.code.left_out:
             hopeless = 0.0 if self.gives_distribution else -np.inf
             of_candidates, scores = scores, np.full((len(scores), self.code.class_count), hopeless)

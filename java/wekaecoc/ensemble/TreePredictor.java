@@ -1,6 +1,7 @@
 package wekaecoc.ensemble;
 
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -61,15 +62,36 @@ public final class TreePredictor {
   public double[] askAll(int[] rows, int columns) throws Throwable {
     double[] answers = new double[Math.multiplyExact(2 * columns, rows.length)];
     FlatTree[] asked = Arrays.copyOf(trees, columns);
+    inBlocks(rows, columns, (block, first) -> block.answer(asked, answers, 2 * first * columns));
+    return answers;
+  }
+
+  /**
+   * Members by rows: the leaf that each of these test rows reaches, among all the members' nodes
+   * end to end. No row may lack a value.
+   */
+  public int[] leaves(int[] rows) throws Throwable {
+    int[] leaves = new int[Math.multiplyExact(ensemble.size(), rows.length)];
+    inBlocks(rows, members.length, (block, first) -> {
+      for (int member = 0, nodes = 0; member < ensemble.size(); member++) {
+        FlatTree tree = ensemble.members[member].tree;
+        block.leaves(tree, nodes, leaves, member * rows.length + first);
+        nodes += tree.size();
+      }
+    });
+    return leaves;
+  }
+
+  /** Shares the rows out among the threads. The work gets each block and its first row's index. */
+  private void inBlocks(int[] rows, int columns, ObjIntConsumer<RowBlock> work) throws Throwable {
     int rowsPerTask = Math.max(1, Math.min(MOST_ROWS_PER_TASK, parts(rows.length, threads)));
-    run(answers.length / 2, parts(rows.length, rowsPerTask), task -> {
+    run(rows.length * columns, parts(rows.length, rowsPerTask), task -> {
       int first = task * rowsPerTask;
       Instance[] some = new Instance[Math.min(rowsPerTask, rows.length - first)];
       Arrays.setAll(some, r -> row(rows[first + r]));
-      new RowBlock(some).answer(asked, answers, 2 * first * columns);
+      work.accept(new RowBlock(some), first);
       return null;
     });
-    return answers;
   }
 
   /**

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from j48_cases import OPTIONS, awkward_frame, labels_in
 from scipy import sparse
-from support import random_training, sweep
+from support import random_arff, random_training, saved, sweep
 
 from wekaecoc import Decoder, Runner, Scheme, load, make_code, train
 from wekaecoc.decoding import CellCosts
@@ -135,3 +135,15 @@ def test_only_soft_outputs_of_rows_with_gaps_are_left_to_python():
     complete = ~np.isnan(WekaRows.whole(data).features()).any(axis=1)
     assert outputs.can_race(hard, rows, np.inf).all() and not complete.all()
     assert outputs.can_race(soft, rows, np.inf).tolist() == complete.tolist()
+
+
+@pytest.mark.parametrize("decoder", sweep(["likelihood", "hamming", "euclidean", "laplacian"], 2))
+def test_many_rows_get_by_leaves_the_scores_of_their_outputs(tmp_path, decoder):
+    """Asking for the outputs takes the other path. Some columns repeat, and a class is empty."""
+    data = load(saved(tmp_path, random_arff(1, empty=1)))
+    model = train(data, Scheme("random:40,zeros=0.2", decoder, "full"))
+    for missing in (0, 0.001):
+        rows = load(saved(tmp_path, random_arff(2, 2500, 5, missing=missing)), like=data)
+        by_leaves, plain = (model.predict(rows, scores=True, outputs=o) for o in (False, True))
+        assert np.array_equal(by_leaves.decision.scores, plain.decision.scores)
+        assert by_leaves.predicted == plain.predicted

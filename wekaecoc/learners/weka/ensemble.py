@@ -10,7 +10,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import CellCosts, Outputs
-from wekaecoc.decoding.outputs import BlockOutputs
+from wekaecoc.decoding.outputs import LeafOutputs
 from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.errors import EcocError, InputError, require
@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 
 _QUESTIONS_PER_CALL = 1 << 19
 """Bounds the Java heap that answers take, and the time for which Ctrl-C must wait."""
+_MANY_ROWS = 2000
 
 
-class TreeOutputs(BlockOutputs, RacingOutputs):
+class TreeOutputs(LeafOutputs, RacingOutputs):
     """The outputs of J48 trees on one list of test rows.
 
     They equal WEKA's to the last bit. An answer costs tens of nanoseconds, and least in a block.
@@ -37,20 +38,18 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
 
     Parameters
     ----------
-    ensemble : Java object
-        A trained ``wekaecoc.ensemble.Ensemble`` whose members are all trees.
-    members : ndarray of shape (columns,)
-        The member that answers for each column of the code.
+    ensemble : WekaEnsemble
+        One whose members are all trees.
     test : WekaRows
         The rows that may be asked about.
     threads : int
         How many threads share a large batch.
     """
 
-    def __init__(self, ensemble: Java, members: Ints, test: WekaRows, threads: int) -> None:
-        self._threads = threads
+    def __init__(self, ensemble: "WekaEnsemble", test: WekaRows, threads: int) -> None:
+        self._ensemble, self._threads = ensemble, threads
         self._predictor = java("wekaecoc.ensemble.TreePredictor")(
-            ensemble, ints(members), *test.in_java(), threads
+            ensemble.in_java(), ints(ensemble.code.distinct[1]), *test.in_java(), threads
         )
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
@@ -96,6 +95,14 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
                 sent = self._predictor.askAll(ints(rows[part]), columns)
                 answers[part] = np.reshape(memoryview(sent), (-1, columns, 2))
         return answers
+
+    def leaves(self, rows: Ints) -> tuple[Floats, Ints] | None:
+        """See `LeafOutputs.leaves`. For a few rows, listing every leaf would cost too much."""
+        with java_errors():
+            if len(rows) < _MANY_ROWS or ints_from(self._predictor.haveGaps(ints(rows))).any():
+                return None
+            reached = np.array(memoryview(self._predictor.leaves(ints(rows))))
+        return self._ensemble.node_answers, reached.reshape(-1, len(rows))
 
     def can_race(self, costs: CellCosts, rows: Ints, ceiling: float) -> Flags:
         """Which rows the kernel can race. See `RacingOutputs.can_race`."""
@@ -171,6 +178,11 @@ class WekaEnsemble(Ensemble):
             flat = [self._members.nodes(member) for member in range(len(self._first))]
         return [floats_from(numbers).reshape(-1, 7) for numbers in flat]
 
+    @cached_property
+    def node_answers(self) -> Floats:
+        """The two probabilities of each node of those members, end to end."""
+        return np.concatenate([tree[:, 5:] for tree in self.nodes()])
+
     def versions(self) -> dict[str, str]:
         return bridge.about()
 
@@ -178,7 +190,7 @@ class WekaEnsemble(Ensemble):
         bridge.check_usable()
         test, threads = weka_rows(rows), threads_for(jobs)
         if self._members.allTrees():
-            return TreeOutputs(self._members, self._member, test, threads)
+            return TreeOutputs(self, test, threads)
         predictor = java("wekaecoc.ensemble.Predictor")(
             self._members, self.classifier.factory(), *test.in_java(), threads
         )

@@ -143,7 +143,7 @@ public final class FlatTree {
     return numbers;
   }
 
-  int size() {
+  public int size() {
     return kind.length;
   }
 
@@ -163,16 +163,25 @@ public final class FlatTree {
 
   /** The same for a part of a row, of this weight, that has reached this node. */
   private void answer(int node, Instance row, double weight, double[] answers, int at) {
-    while (kind[node] >= THRESHOLD) {
-      double value = row.value(attribute[node]);
-      if (Double.isNaN(value)) {
-        answerByAllSons(node, row, weight, answers, at);
-        return;
-      }
-      node = son(node, value);
+    node = stop(node, row);
+    if (kind[node] >= THRESHOLD) {
+      answerByAllSons(node, row, weight, answers, at);
+      return;
     }
     answers[at] = weight * probabilities[2 * node];
     answers[at + 1] = weight * probabilities[2 * node + 1];
+  }
+
+  /** Where a row stops below a node: at a leaf, or at a test whose value it lacks. */
+  int stop(int node, Instance row) {
+    while (kind[node] >= THRESHOLD) {
+      double value = row.value(attribute[node]);
+      if (Double.isNaN(value)) {
+        break;
+      }
+      node = son(node, value);
+    }
+    return node;
   }
 
   /** A row without the tested value is shared out among the sons that had training rows. */

@@ -80,6 +80,17 @@ public final class RowBlock {
     }
   }
 
+  /** Writes each row's leaf to found[at] on, counted from first. No row may lack a value. */
+  public void leaves(FlatTree tree, int first, int[] found, int at) {
+    if (tree.thresholdsOnly()) {
+      descend(tree, 0, 0, together.length);
+    }
+    for (int r = 0; r < rows.length; r++) {
+      boolean descended = tree.thresholdsOnly() && !goesAlone[r];
+      found[at + r] = first + (descended ? leaves[r] : tree.stop(0, rows[r]));
+    }
+  }
+
   /** Takes a stretch of the rows that go together from a node to their leaves. */
   private void descend(FlatTree tree, int node, int start, int end) {
     while (start < end && tree.kind[node] == FlatTree.THRESHOLD) {
