@@ -10,7 +10,6 @@ from .errors import EcocError as EcocError
 from .errors import InputError as InputError
 from .errors import LearnerError as LearnerError
 from .evaluation.curves import curve as curve
-from .evaluation.design import design_code as design_code
 from .evaluation.diagnosis import diagnose as diagnose
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.evaluate import evaluate_all as evaluate_all
@@ -21,6 +20,7 @@ from .metrics import Metric as Metric
 from .models.export import write_weka_package as write_weka_package
 from .models.model import Model as Model
 from .models.model import load_model as load_model
+from .models.training import design_code as design_code
 from .models.training import train as train
 from .prediction.deciding import decode as decode
 from .prediction.decision import Decision as Decision

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from wekaecoc.errors import InputError, require
-from wekaecoc.inputs import note_input
+from wekaecoc.files import note_input
 
 imported: dict[str, ModuleType] = {}
 """The files that have been imported, by their modules' names."""

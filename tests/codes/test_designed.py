@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist, pdist
 import wekaecoc
 from wekaecoc import Coder, DataWarning, InputError, Scheme
 from wekaecoc.codes.designed.points import as_points
-from wekaecoc.codes.designed.splits import Potentials, ranked_splits
+from wekaecoc.codes.designed.tree import Potentials, ranked_splits
 from wekaecoc.data.dataset import Attribute
 
 

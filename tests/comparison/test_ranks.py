@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from support import DATA
 
-from wekaecoc.comparison import ranks
+from wekaecoc.comparison import significance as ranks
 from wekaecoc.comparison.significance import corrected_p, holm, paired_differences, wilcoxon_p
 
 CASES = json.loads((DATA / "rank_tests.json").read_text())["cases"]

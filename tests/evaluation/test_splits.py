@@ -20,7 +20,7 @@ from wekaecoc import (
     load,
     train,
 )
-from wekaecoc.data.grouping import assign_groups
+from wekaecoc.data.rows import assign_groups
 from wekaecoc.evaluation.splits import make_splits
 from wekaecoc.jvm.bridge import java
 

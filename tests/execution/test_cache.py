@@ -10,7 +10,7 @@ import pytest
 from support import CLEAN, COMMAND, DATA, INPUTS, ROOT, random_arff, saved, spawn, sweep
 
 from wekaecoc import DataWarning, InputError, Runner, Scheme, curve, evaluate
-from wekaecoc.execution.keys import _was_changed_by_measuring
+from wekaecoc.execution.cache import _was_changed_by_measuring
 from wekaecoc.jvm.launch import JAR
 from wekaecoc.learners.weka.classifier import WekaClassifier
 

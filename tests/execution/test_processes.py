@@ -170,7 +170,7 @@ def test_a_run_that_is_stopped_leaves_no_data_on_the_workers(start, cluster):
     from distributed import Client
 
     def held():
-        return len(getattr(sys.modules.get("wekaecoc.execution.worker"), "held", ()))
+        return len(getattr(sys.modules.get("wekaecoc.execution.cluster"), "held", ()))
 
     address, add_worker = cluster
     add_worker()

@@ -12,7 +12,7 @@ from support import CLEAN
 from wekaecoc import InputError, Metric, Scheme, compare, evaluate, load
 from wekaecoc.evaluation.summary import confused_pairs
 from wekaecoc.metrics import Predictions
-from wekaecoc.metrics.weka import weka_by_class
+from wekaecoc.metrics.built_in import weka_by_class
 
 
 def random_fold(seed):

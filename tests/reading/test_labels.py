@@ -10,7 +10,7 @@ from support import CLEAN, saved
 
 from wekaecoc import InputError, load
 from wekaecoc.data.editing import with_origin
-from wekaecoc.past import origins
+from wekaecoc.past.models import kept_by_model
 
 
 def table(folder, classes, name="d.csv", separator=","):
@@ -73,7 +73,7 @@ def test_a_float32_label_is_as_short_as_it_was_typed(kind):
 
 def test_labels_that_a_release_spelt_through_a_float_still_match(tmp_path):
     def as_released(labels):
-        return with_origin(load([[0], [1]], labels), **origins.kept_by_model({}))
+        return with_origin(load([[0], [1]], labels), **kept_by_model({}))
 
     like = as_released(["0.699999988079071", "0.10000000149011612"])
     assert load([[0]], np.float32([0.1]), like=like).true_classes.tolist() == [1]

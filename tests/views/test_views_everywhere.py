@@ -75,7 +75,7 @@ def test_dask_gives_the_same_answers(rows):
 
 
 def test_views_see_only_the_training_rows_of_each_inner_fold(rows, monkeypatch):
-    from wekaecoc.views.survey import FeatureStatistics
+    from wekaecoc.views.viewer import FeatureStatistics
 
     (data, test), sizes, survey = rows(), [], FeatureStatistics.of
     monkeypatch.setattr(

@@ -10,7 +10,7 @@ from wekaecoc.cli import options, output
 from wekaecoc.cli.options import Flag, among, scheme_of, source_of, switch, takes
 from wekaecoc.cli.progress import runner_for
 from wekaecoc.cli.reference import matrix_text
-from wekaecoc.reporting.files import is_model
+from wekaecoc.files import is_model
 
 _SAVED = {
     "model": Flag("", "MODEL", "A file that train wrote.", Path),

@@ -10,8 +10,14 @@ from typing import TYPE_CHECKING
 import wekaecoc
 from wekaecoc.cli.options import Flags, among
 from wekaecoc.errors import require, user_path
-from wekaecoc.inputs import check_not_input, note_input
-from wekaecoc.reporting.files import check_folder, check_writable, is_parquet, zip_entries
+from wekaecoc.files import (
+    check_folder,
+    check_not_input,
+    check_writable,
+    is_parquet,
+    note_input,
+    zip_entries,
+)
 
 if TYPE_CHECKING:
     from wekaecoc import Evaluation, Report

@@ -17,9 +17,8 @@ import typer
 from wekaecoc.cli.app import commands
 from wekaecoc.cli.options import apart, as_flag
 from wekaecoc.errors import DataWarning, EcocError, InputError, arguments_spelt
+from wekaecoc.files import abandon, forget_inputs
 from wekaecoc.imports import line_at_fault
-from wekaecoc.inputs import forget_inputs
-from wekaecoc.reporting.files import abandon
 
 INTERRUPTED = 130
 

@@ -9,7 +9,7 @@ from wekaecoc.cli import options, output
 from wekaecoc.cli.options import Flag, Flags, among, scheme_of, switch, takes
 from wekaecoc.cli.progress import runner_for
 from wekaecoc.errors import require
-from wekaecoc.reporting.files import check_writable, write_whole
+from wekaecoc.files import check_writable, write_whole
 
 if TYPE_CHECKING:
     from wekaecoc import Code

@@ -11,7 +11,7 @@ from wekaecoc.arrays import Ints
 from wekaecoc.codes.code import Code, checked
 from wekaecoc.codes.coder import Coder
 from wekaecoc.errors import InputError, require, user_path
-from wekaecoc.inputs import note_input
+from wekaecoc.files import note_input
 
 _FLAGS = ("binary", "constant", "labelled", "unlabelled", "own-column")
 

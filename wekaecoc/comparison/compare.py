@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from wekaecoc.codes import MAX_COLUMNS
-from wekaecoc.comparison.progress import Progress
 from wekaecoc.comparison.records import prediction_rows
 from wekaecoc.comparison.report import make_report
 from wekaecoc.comparison.results import Results
-from wekaecoc.comparison.running import Comparison
+from wekaecoc.comparison.running import Comparison, Progress
 from wekaecoc.comparison.schemes import (
     Entry,
     Ours,
@@ -31,13 +30,13 @@ from wekaecoc.errors import EcocError, argument, require, user_path, whole_numbe
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
 from wekaecoc.execution.runner import Runner
+from wekaecoc.files import check_folder, check_writable
 from wekaecoc.jvm.bridge import about
 from wekaecoc.learners import learner_for
 from wekaecoc.learners.learner import filter_words
 from wekaecoc.metrics import Metric
-from wekaecoc.reporting.files import check_folder, check_writable
-from wekaecoc.reporting.predictions import write_columns
 from wekaecoc.reporting.report import Report, write_report
+from wekaecoc.reporting.table import write_columns
 
 
 class UnwrittenReport(EcocError):

@@ -15,8 +15,8 @@ from wekaecoc.comparison.compare import compare
 from wekaecoc.comparison.schemes import Given, baseline_for, distinct_names, name_of
 from wekaecoc.errors import InputError, require, user_path
 from wekaecoc.execution.runner import Runner
+from wekaecoc.files import note_input
 from wekaecoc.imports import import_file
-from wekaecoc.inputs import note_input
 from wekaecoc.keywords import read_data, scheme_from
 from wekaecoc.learners.learner import filter_words
 from wekaecoc.reading.files import bundled

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from wekaecoc.comparison.ranks import sets_for_nemenyi, sets_for_wilcoxon
 from wekaecoc.comparison.results import Results
+from wekaecoc.comparison.significance import sets_for_nemenyi, sets_for_wilcoxon
 from wekaecoc.errors import argument
 from wekaecoc.learners.learner import Learner
 from wekaecoc.reporting.paper import LOSS, WIN

@@ -12,10 +12,9 @@ from wekaecoc.comparison.results import Record, Results
 from wekaecoc.comparison.running import WEKA_MEASURES
 from wekaecoc.comparison.schemes import Ours, distinct_names, maker_of
 from wekaecoc.comparison.sweeps import spelt
-from wekaecoc.evaluation.unknown import has_label
+from wekaecoc.evaluation.classes import has_label
 from wekaecoc.jvm.bridge import about
-from wekaecoc.reporting.predictions import id_names
-from wekaecoc.reporting.table import Cell, Column, Table
+from wekaecoc.reporting.table import Cell, Column, Table, id_names
 
 Query = Callable[[Results], Iterable[Sequence[Cell]]]
 """Gives a table's rows at one point of a sweep."""

@@ -13,7 +13,7 @@ from wekaecoc.comparison.results import UNTESTED, Results
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.comparison.sweeps import spelt
 from wekaecoc.metrics import Metric
-from wekaecoc.metrics.accuracy import Accuracy
+from wekaecoc.metrics.built_in import Accuracy
 from wekaecoc.reporting.figure import Figure, RankDiagram, Spreads, Trends
 from wekaecoc.reporting.latex import latex_text
 from wekaecoc.reporting.paper import LOSS, MARKS_EXPLAINED, WIN, Estimate, PaperTable

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
-from wekaecoc.comparison.ranks import Ranking, Wilcoxon
 from wekaecoc.comparison.schemes import Ours, maker_of
-from wekaecoc.comparison.significance import corrected_p, paired_differences
+from wekaecoc.comparison.significance import Ranking, Wilcoxon, corrected_p, paired_differences
 from wekaecoc.comparison.sweeps import Point
 from wekaecoc.data.rows import Rows
-from wekaecoc.evaluation.unknown import Labels
+from wekaecoc.evaluation.classes import Labels
 from wekaecoc.metrics import Metric
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.reporting.paper import LOSS, WIN

@@ -1,24 +1,85 @@
-"""Which schemes a comparison runs, and what it calls them."""
+"""Which schemes a comparison runs, what it calls them, and placeholders such as `{n}` in them."""
 
 import itertools
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any
 
 from wekaecoc.codes import MAX_COLUMNS, Code
-from wekaecoc.comparison.placeholders import Template, Values, filled, placeholders_in
 from wekaecoc.errors import InputError
 from wekaecoc.jvm.filters import Filters, checked
 from wekaecoc.learners import learner_for
-from wekaecoc.learners.learner import PYTHON, Learner, filter_words, learner_words
+from wekaecoc.learners.learner import PYTHON, Learner, filter_words, is_estimator, learner_words
 from wekaecoc.learners.twins import multiclass_around, twin_of
 from wekaecoc.metrics import Metric
 from wekaecoc.prediction.policy import default_decoder
+from wekaecoc.specs import BLANK
 from wekaecoc.training.choice import Choice, candidates_of, with_each
 from wekaecoc.training.scheme import Scheme, scheme_name
+
+Values = Mapping[str, str | float]
+"""A value for each name."""
+
+
+@dataclass(frozen=True)
+class Template:
+    """A scheme or a baseline that cannot be read until its placeholders are filled."""
+
+    name: str
+    placeholders: frozenset[str]
+    make: Callable[[Values], Any]
+
+
+def _rewritten(thing: Any, rewrite: Callable[[str], object]) -> Any:
+    """A scheme, a learner or a filter with each text rewritten. If none changes, it is itself."""
+    if isinstance(thing, str):
+        return thing if (text := str(rewrite(thing))) == thing else text
+    if isinstance(thing, list | tuple):
+        parts = [_rewritten(part, rewrite) for part in thing]
+        is_same = all(new is old for new, old in zip(parts, thing, strict=True))
+        return thing if is_same else type(thing)(parts)
+    if isinstance(thing, Scheme | Choice):
+        own = {field.name: getattr(thing, field.name) for field in fields(thing)}
+        changes = {k: new for k, old in own.items() if (new := _rewritten(old, rewrite)) is not old}
+        return replace(thing, **changes) if changes else thing
+    if hasattr(thing, "get_params") and is_estimator(thing):
+        from sklearn import clone
+
+        own = {key: old for key, old in thing.get_params().items() if isinstance(old, str)}
+        changes = {key: new for key, old in own.items() if (new := rewrite(old)) != old}
+        return clone(thing).set_params(**changes) if changes else thing
+    return thing
+
+
+def placeholders_in(thing: object) -> frozenset[str]:
+    """The names of the placeholders."""
+    if isinstance(thing, Template):
+        return thing.placeholders
+    found: set[str] = set()
+
+    def note(text: str) -> str:
+        found.update(BLANK.findall(text))
+        return text
+
+    _rewritten(thing, note)
+    return frozenset(found)
+
+
+def filled(thing: Any, values: Values) -> Any:
+    """Fills the placeholders that have a value. An estimator's `C="{c}"` becomes a number."""
+    if isinstance(thing, Template):
+        return thing.make(values)
+
+    def fill(text: str) -> object:
+        if whole := BLANK.fullmatch(text):
+            return values.get(whole[1], text)
+        return BLANK.sub(lambda found: str(values.get(found[1], found[0])), text)
+
+    return _rewritten(thing, fill)
+
 
 Ours = Scheme | Choice
 Entry = Ours | Learner

@@ -9,8 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from wekaecoc.comparison.placeholders import Values, filled, placeholders_in
-from wekaecoc.comparison.schemes import Entry, Given, with_shared_settings
+from wekaecoc.comparison.schemes import (
+    Entry,
+    Given,
+    Values,
+    filled,
+    placeholders_in,
+    with_shared_settings,
+)
 from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.evaluation.splits import Splits

@@ -11,10 +11,10 @@ from wekaecoc.arrays import Floats
 from wekaecoc.comparison.schemes import distinct_names
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.errors import argument, require
+from wekaecoc.evaluation.classes import Labels, under_header
 from wekaecoc.evaluation.crossvalidation import checked_splits
 from wekaecoc.evaluation.groups import grouped_rows, refuse_shared_groups
 from wekaecoc.evaluation.splits import GIVEN_PAIRS, Splits, Splitter, make_splits
-from wekaecoc.evaluation.unknown import Labels, under_header
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
 from wekaecoc.specs import show_number

@@ -4,8 +4,7 @@ from wekaecoc.decoding import decoders, learning, strategies
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.decoder import Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.outputs import Outputs
-from wekaecoc.decoding.race import Race
-from wekaecoc.decoding.strategy import Strategy
+from wekaecoc.decoding.strategy import Race, Strategy
 
 __all__ = [
     "CellCosts",

@@ -70,7 +70,7 @@ def positive_probability(answers: Floats) -> Floats:
     """P, the probability of +1. A learner that gives neither side any has said a half."""
     positive = np.array(answers[..., 1], float)  # A copy is quicker to pass over.
     positive[answers[..., 0] + positive == 0] = 0.5
-    return np.minimum(positive, 1, out=positive)
+    return positive.clip(max=1, out=positive)
 
 
 def hard(probability: Floats) -> Floats:

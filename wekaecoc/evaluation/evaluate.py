@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wekaecoc.data.dataset import Dataset
-from wekaecoc.evaluation.copies import has_copy
+from wekaecoc.evaluation.classes import under_header
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, cross_validate
 from wekaecoc.evaluation.groups import Groups, grouped_rows, refuse_shared_groups
+from wekaecoc.evaluation.leaks import has_copy
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.splits import Folds
-from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.bridge import about
 from wekaecoc.prediction.policy import RequestedOutputs, checked_top

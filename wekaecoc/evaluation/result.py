@@ -18,29 +18,35 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, InputError, argument, require, user_path
-from wekaecoc.evaluation.summary import areas_count_every_row, summary
-from wekaecoc.evaluation.unknown import (
+from wekaecoc.evaluation.classes import (
     Labels,
     as_one_more_class,
     has_label,
     unknown_labels,
     unknown_measures,
 )
+from wekaecoc.evaluation.summary import areas_count_every_row, summary
 from wekaecoc.jvm.classes import J48
 from wekaecoc.learners.learner import Progress, silent
-from wekaecoc.metrics.accuracy import Kappa
-from wekaecoc.metrics.cost import AverageCost, total_cost
+from wekaecoc.metrics.built_in import (
+    AverageCost,
+    Brier,
+    Kappa,
+    LogLoss,
+    areas,
+    total_cost,
+    weka_by_class,
+    weka_errors,
+    weka_kappa,
+)
 from wekaecoc.metrics.predictions import Predictions, finite, plain
-from wekaecoc.metrics.probabilities import Brier, LogLoss, areas
-from wekaecoc.metrics.weka import weka_by_class, weka_errors, weka_kappa
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.decision import Decision, certainty_of
 from wekaecoc.prediction.policy import Policy, RequestedOutputs
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.figure import Confusion, Figure
-from wekaecoc.reporting.predictions import id_names, write_columns
 from wekaecoc.reporting.report import json_text
-from wekaecoc.reporting.table import Column, Table, in_notebook
+from wekaecoc.reporting.table import Column, Table, id_names, in_notebook, write_columns
 from wekaecoc.training.fitted import Chosen, FittedScheme
 
 if TYPE_CHECKING:

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 from wekaecoc.arrays import Ints, seeded
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import with_origin
-from wekaecoc.data.grouping import assign_groups
-from wekaecoc.data.rows import Rows, Split
+from wekaecoc.data.rows import Rows, Split, assign_groups
 from wekaecoc.errors import DataWarning, InputError, argument, require, whole_number
 from wekaecoc.evaluation.groups import Groups, grouped_rows, groups_setting, refuse_shared_groups
 from wekaecoc.jvm.rows import WekaRows

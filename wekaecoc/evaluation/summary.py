@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekaecoc.arrays import Floats
-from wekaecoc.evaluation.unknown import UNKNOWN
+from wekaecoc.evaluation.classes import UNKNOWN
+from wekaecoc.metrics.built_in import weka_by_class
 from wekaecoc.metrics.predictions import Predictions, plain, ratio
-from wekaecoc.metrics.weka import weka_by_class
 from wekaecoc.reading.options import counted
 from wekaecoc.reporting.table import WIDTH, Cell, Column, Table, fields, printable, wrapped
 

@@ -1,23 +1,120 @@
-"""Training on a Dask cluster."""
+"""Training on a Dask cluster: what runs on a worker, and the client that sends it there."""
 
 import asyncio
 import threading
 import uuid
 import warnings
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from wekaecoc.arrays import Floats, Ints
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.rows import Rows
 from wekaecoc.errors import DataWarning, EcocError, InputError
-from wekaecoc.execution import worker
-from wekaecoc.execution.keys import shared_with_workers
-from wekaecoc.execution.worker import held
-from wekaecoc.learners.learner import ColumnBatch, Finished, Learner
+from wekaecoc.jvm.classes import installed_packages, is_file
+from wekaecoc.jvm.launch import JAR
+from wekaecoc.jvm.rows import WekaRows
+from wekaecoc.learners.hashes import file_hash, package_hash
+from wekaecoc.learners.learner import ColumnBatch, ColumnRecord, Finished, Learner
+from wekaecoc.learners.weka.classifier import WekaClassifier
+
+held: dict[str, Dataset] = {}
+"""The data sets that clients have sent."""
+
+
+@cache
+def build() -> str:
+    """What must be the same on every machine. The JDK that compiled the jar may differ."""
+    with zipfile.ZipFile(JAR) as jar:
+        sources = jar.comment.decode()
+    bridge = version("python-weka-wrapper3")
+    return f"wekaecoc {version('wekaecoc')} ({sources}) with python-weka-wrapper3 {bridge}"
+
+
+def check_build(theirs: str, ours: str, worker: str) -> None:
+    """Refuse a worker whose `build` is not ours."""
+    if theirs != ours:
+        raise EcocError(
+            f"{worker} has {theirs}, but this run has {ours}; install the same version on both"
+        )
+
+
+def shared_with_workers(learner: Learner) -> dict[str, str]:
+    """What must be the same on every machine: a version or a hash, by its description."""
+    if not isinstance(learner, WekaClassifier):
+        return {f"the library {name}": version for name, version in learner.versions().items()}
+    packages = {
+        f"the WEKA package {folder.name}": package_hash(folder)
+        for folder in learner.code().packages
+    }
+    named = [word for word in learner.paths() if is_file(word) and not word.isalnum()]
+    named = [word for word in named if Path(word).resolve() not in learner.written()]
+    return packages | {f"the file {word}": file_hash(Path(word)) for word in named}
+
+
+def check_worker(learner: Learner, shared: dict[str, str]) -> None:
+    """Refuses to train on this worker, unless it has what the client has `shared`."""
+    for what in shared:  # A missing package is named ahead of the error that its classes give.
+        name = what.removeprefix("the WEKA package ")
+        if name != what and name not in installed_packages():
+            raise EcocError(f"a Dask worker lacks {what}; install it on every worker")
+    try:
+        here = shared_with_workers(learner)
+    except InputError as error:
+        raise EcocError(f"on a Dask worker, {error}") from None
+    for what, expected in shared.items():
+        if here.get(what) != expected:
+            fault = "has another version of" if what in here else "lacks"
+            raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
+
+
+@dataclass(frozen=True, eq=False)
+class SentRows:
+    """Rows of a data set that the workers hold, under this key."""
+
+    title: str
+    key: str
+    numbers: Ints
+    weights: Floats
+
+    def opened(self) -> WekaRows:
+        """The rows, on this worker."""
+        return WekaRows(self.title, held[self.key], self.numbers, self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A block of columns on one split."""
+
+    build: str
+    shared: dict[str, str]
+    """What the learner uses on the client, which must be the same here."""
+    learner: Learner
+    batch: ColumnBatch
+    train: SentRows
+    test: SentRows
+
+
+def run(task: Task) -> list[ColumnRecord]:
+    """The records of a block, on one thread: Dask runs a task on each of a worker's threads."""
+    check_build(build(), task.build, "a Dask worker")
+    try:
+        check_worker(task.learner, task.shared)
+        parts = task.learner.train_and_test(task.batch, task.train.opened(), task.test.opened(), 1)
+        return [record for finished in parts for record in finished.values()]
+    except EcocError as error:
+        plain = type(error)(str(error))  # Its Java cause could not travel back.
+    raise plain
+
 
 try:
     import distributed
@@ -87,9 +184,9 @@ class Cluster:
 
     def _check_workers(self) -> None:
         with self._errors():
-            builds = self._client.run(worker.build)
-        for name, build in builds.items():
-            worker.check_build(build, worker.build(), f"the Dask worker {name}")
+            builds = self._client.run(build)
+        for name, theirs in builds.items():
+            check_build(theirs, build(), f"the Dask worker {name}")
         if not builds:
             message = f"the scheduler at {self._address} has no workers yet; waiting for one"
             warnings.warn(message, DataWarning, stacklevel=2)
@@ -122,13 +219,13 @@ class Cluster:
         return key
 
     @contextmanager
-    def _on_workers(self, rows: Rows) -> Iterator[worker.SentRows]:
+    def _on_workers(self, rows: Rows) -> Iterator[SentRows]:
         """Rows whose table the workers keep meanwhile, whatever other threads send."""
         with self._sending:
             key = self._send(rows.data)
             self._in_use[key] += 1
         try:
-            yield worker.SentRows(rows.title, key, rows.numbers, rows.weights)
+            yield SentRows(rows.title, key, rows.numbers, rows.weights)
         finally:
             with self._sending:
                 self._in_use[key] -= 1
@@ -144,8 +241,8 @@ class Cluster:
             blocks = {}
             for places in np.array_split(np.arange(count), min(count, wanted)):
                 part = batch.take(places.tolist())
-                task = worker.Task(worker.build(), shared, learner, part, sent, sent_test)
-                blocks[self._client.submit(worker.run, task, pure=False)] = places.tolist()
+                task = Task(build(), shared, learner, part, sent, sent_test)
+                blocks[self._client.submit(run, task, pure=False)] = places.tolist()
             for future in distributed.as_completed(list(blocks), loop=self._client.loop):
                 yield dict(zip(blocks.pop(future), future.result(), strict=True))
 

@@ -15,7 +15,7 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import Outputs
 from wekaecoc.encoding import Encoding
-from wekaecoc.execution.keys import cache_scope
+from wekaecoc.execution.cache import cache_scope
 from wekaecoc.execution.runner import Runner
 from wekaecoc.jvm.filters import Filters, FittedFilter
 from wekaecoc.jvm.quick import StoredOutputs

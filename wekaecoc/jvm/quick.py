@@ -12,8 +12,8 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding import CellCosts, Outputs
 from wekaecoc.decoding.cells import NEGATIVE, POSITIVE, UNCOUNTED, ZERO
 from wekaecoc.decoding.outputs import every_output
-from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
+from wekaecoc.decoding.strategy import RaceResult
 from wekaecoc.jvm.bridge import Java, doubles, finish, int_rows, ints, ints_from, java, java_errors
 
 HARD_ANSWERS = np.eye(2)

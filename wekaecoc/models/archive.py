@@ -23,7 +23,7 @@ from wekaecoc.decoding import Decoder, Strategy, TrainingSummary
 from wekaecoc.decoding.learning import ArrayDecoder
 from wekaecoc.encoding import Encoding
 from wekaecoc.errors import EcocError, InputError, argument, require
-from wekaecoc.inputs import note_input
+from wekaecoc.files import note_input
 from wekaecoc.jvm.classes import NOTHING, option_words, trusting
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.learners import stored_ensemble
@@ -35,7 +35,6 @@ from wekaecoc.models.check import passes
 from wekaecoc.models.export import SIGNATURE
 from wekaecoc.models.own_parts import origin_of, own_entries, stored_decoder, stored_rule
 from wekaecoc.past import models as older_formats
-from wekaecoc.past import origins
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.reporting.report import json_text
@@ -215,7 +214,7 @@ def _header(parts: Mapping[str, Any], manifest: Mapping[str, Any]) -> Dataset:
         rearranged(header, manifest["class_index"]),
         ignored=tuple(manifest["ignored_attributes"]),
         dropped=tuple(manifest["dropped_classes"]),
-        **origins.kept_by_model(settings),
+        **older_formats.kept_by_model(settings),
     )
 
 

@@ -17,6 +17,7 @@ from wekaecoc.decoding.decoders.distances import Hamming
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.strategies.automatic import EXACT
 from wekaecoc.errors import EcocError, InputError, argument, require, user_path
+from wekaecoc.files import check_writable, write_whole
 from wekaecoc.jvm.bridge import ints, java, java_errors, octets
 from wekaecoc.jvm.filters import FittedFilter
 from wekaecoc.jvm.instances import java_instances
@@ -26,7 +27,6 @@ from wekaecoc.learners.weka.stored import TreeEnsemble
 from wekaecoc.prediction.policy import Policy
 from wekaecoc.prediction.scorer import Codebook
 from wekaecoc.reading.options import listed
-from wekaecoc.reporting.files import check_writable, write_whole
 from wekaecoc.training.fitted import FittedScheme
 
 _OTHER_FORMATS = (".gz", ".koml", ".xml")

@@ -12,10 +12,11 @@ from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.decoding import Decoder
 from wekaecoc.errors import EcocError, InputError, argument, require, user_path
+from wekaecoc.evaluation.classes import under_header
 from wekaecoc.evaluation.result import Evaluation, FoldResult, pooled
 from wekaecoc.evaluation.summary import scheme_fields
-from wekaecoc.evaluation.unknown import under_header
 from wekaecoc.execution.runner import Runner
+from wekaecoc.files import is_model, write_whole
 from wekaecoc.jvm.bridge import check_usable, is_usable, python_versions
 from wekaecoc.jvm.classes import trusted_patterns
 from wekaecoc.jvm.rows import WekaRows
@@ -34,7 +35,6 @@ from wekaecoc.prediction.reject import Rule
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset, load
 from wekaecoc.reading.options import Choice, counted
-from wekaecoc.reporting.files import is_model, write_whole
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import fields
 from wekaecoc.training.fitted import FittedScheme

@@ -24,6 +24,7 @@ from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.decoding.outputs import positive_probability
 from wekaecoc.decoding.strategies.automatic import EXACT
 from wekaecoc.errors import InputError, argument
+from wekaecoc.files import check_writable, write_whole
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.weka.stored import TreeEnsemble, TreeFeatures
 from wekaecoc.learners.weka.trees import ONE_LABEL, THRESHOLD, Trees
@@ -32,7 +33,6 @@ from wekaecoc.prediction.probabilities import LEAST_PROBABILITY
 from wekaecoc.prediction.reject import Rule
 from wekaecoc.prediction.reject.confidence import Confidence, Risk
 from wekaecoc.prediction.scorer import Codebook
-from wekaecoc.reporting.files import check_writable, write_whole
 from wekaecoc.training.fitted import FittedScheme
 from wekaecoc.views.view import NO_LABEL
 

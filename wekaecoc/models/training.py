@@ -1,10 +1,11 @@
-"""`train`: fit a scheme on all the rows, and keep it as a model."""
+"""Fitting a scheme on all the rows: `train` keeps the model, and `design_code` only its code."""
 
 import warnings
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
+from wekaecoc.codes import Code
 from wekaecoc.data.dataset import Dataset
 from wekaecoc.data.editing import without_rows
 from wekaecoc.data.rows import Rows, inner_folds
@@ -15,6 +16,7 @@ from wekaecoc.evaluation.leaks import refuse_leaks
 from wekaecoc.execution.runner import Runner
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.bridge import about
+from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.models.model import Model
 from wekaecoc.reading.costs import read_costs
 from wekaecoc.reading.load import as_dataset
@@ -114,3 +116,58 @@ def model_of(plan: AnyPlan, fitted: FittedScheme, data: Dataset, grouped_by: str
     versions = about() if data.given is None else {"wekaecoc": version("wekaecoc")}
     header = without_rows(data, data.name)
     return Model(header, fitted, settings, versions | plan.versions())
+
+
+def design_code(
+    data: object,
+    scheme: Scheme | Choice | str | None = None,
+    *,
+    seed: int = 1,
+    runner: Runner | None = None,
+) -> Code:
+    """The code that a scheme makes from all these rows, as `train` does.
+
+    It is for looking at. To evaluate a designed code, give `evaluate` its spec: this matrix has
+    seen every row, so testing it on the same data would flatter it.
+
+    Parameters
+    ----------
+    data : Dataset, or anything that `load` takes
+    scheme : Scheme, Choice, or a code's spec, optional
+        Its learner matters only to a coder that tries columns, such as `ecoc-one`. A choice gives
+        the code of its winner.
+    seed : int, default 1
+        Seeds any random choice, and the inner folds.
+    runner : Runner, optional
+        Where any columns are tried.
+
+    Returns
+    -------
+    Code
+        Its rows are in the order of the data's `labels`.
+
+    Raises
+    ------
+    InputError
+        If the data cannot be read, or the code does not fit it.
+    LearnerError
+        If the learner fails on a column that is tried.
+
+    Examples
+    --------
+    >>> code = wekaecoc.design_code("glass", "decoc")
+    >>> code.columns, [wekaecoc.load("glass").labels[c] for c in code.left_out]
+    (5, ['vehic wind non-float'])
+    """
+    dataset = as_dataset(data)
+    check_classes(dataset)
+    refuse_leaks(WekaRows.whole(dataset))
+    if not isinstance(scheme, Choice):  # How a choice's schemes decide may change its winner.
+        scheme = scheme if isinstance(scheme, Scheme) else Scheme(scheme)
+        scheme = replace(scheme, reject=None, calibrate=False, least_cost=False)
+    plan = plan_for(scheme, dataset, seed)
+    warn_of_classes(dataset, 0)
+    with runner or Runner() as runner:
+        # This trainer trains a column only when its outputs are asked for.
+        trainer = FoldTrainer(runner, live=False)
+        return plan.fit(WekaRows.whole(dataset), trainer).code

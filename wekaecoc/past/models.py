@@ -6,6 +6,7 @@ no checksums, so its entries are checked against each other instead.
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,14 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.codes.code import checked
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.data.dataset import KEPT_BY_MODELS, Dataset
 from wekaecoc.decoding import Decoder, TrainingSummary
 from wekaecoc.errors import require
 from wekaecoc.jvm.arff import parse_arff
 from wekaecoc.jvm.instances import from_bytes
 from wekaecoc.learners.weka.ensemble import WekaEnsemble
 from wekaecoc.prediction.scorer import Codebook
+from wekaecoc.reading.labels import label_of
 
 _BUILT_IN_DECODERS = {
     *("hamming", "attenuated-hamming", "euclidean", "attenuated-euclidean"),
@@ -138,3 +140,27 @@ def _with_scale(
     else:
         scale = 6.0
     return {**manifest, "scheme": settings, "scale": scale}
+
+
+def through_a_float(value: object, file_format: str | None) -> str:
+    """The label in releases 1 and 2, which read a float32 or LibSVM's class as a float."""
+    if isinstance(value, np.float32) or file_format == "libsvm":
+        with suppress(TypeError, ValueError):
+            return label_of(float(value))  # type: ignore[arg-type]
+    return label_of(value)
+
+
+def in_its_own_case(value: object, file_format: str | None) -> str:
+    """The label in release 3, where one in another case was unseen, and so could be missing."""
+    return label_of(value)
+
+
+def kept_by_model(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of `Origin` that a model's settings give, whichever release trained it."""
+    fields = {name: settings[name] for name in KEPT_BY_MODELS if name in settings}
+    if "date_format" not in settings:  # Up to release 3.
+        fields["respell"] = in_its_own_case
+    if "ordered" not in settings:  # Releases 1 and 2.
+        fields["ordered"] = settings.get("format") not in ("table", "libsvm")
+        fields["respell"] = through_a_float
+    return fields

@@ -48,9 +48,20 @@ def _classifier(state: State) -> State:
 
 
 def _origin(state: State) -> State:
-    from wekaecoc.past import origins
+    """A pickled `Origin`, with a field for each thing that is still read from its settings."""
+    from wekaecoc.past.models import kept_by_model
 
-    return origins.upgraded(state)
+    settings = state.pop("settings", {})
+    is_table = settings.get("format") in ("table", "xlsx")
+    return {
+        **state,
+        **kept_by_model(settings),
+        **{name: settings.get(name) for name in ("separator", "sheet", "class_ranks")},
+        "arguments": settings,
+        "source": settings.get("data"),
+        "has_header": is_table and not settings.get("no_header"),
+        "labels_named": bool(settings.get("labels")),
+    }
 
 
 def _model(state: State) -> State:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wekaecoc.errors import InputError, argument, require, user_path
-from wekaecoc.inputs import note_input
+from wekaecoc.files import note_input
 
 _PACKAGE = Path(__file__).parents[1]
 MAX_EXPANDED_BYTES = 512 << 20

@@ -15,9 +15,9 @@ from wekaecoc.data.dataset import Dataset, Origin, unchanged, weight_unit
 from wekaecoc.errors import argument, require
 from wekaecoc.jvm.instances import from_java
 from wekaecoc.reading import arff, diagnostics, files
+from wekaecoc.reading.diagnostics import with_raw_columns
 from wekaecoc.reading.labels import in_order, label_of, whole_form
 from wekaecoc.reading.options import Choice, Options, Reading
-from wekaecoc.reading.raw import with_raw_columns
 
 
 def _several(given: Any) -> list[Any]:

@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wekaecoc.errors import EcocError, InputError, user_path
-from wekaecoc.inputs import check_not_input
+from wekaecoc.files import check_not_input, write_whole
 from wekaecoc.past.reports import unlisted_files
 from wekaecoc.reporting.figure import Figure
-from wekaecoc.reporting.files import write_whole
 from wekaecoc.reporting.table import Table, in_notebook, wrapped
 
 if TYPE_CHECKING:

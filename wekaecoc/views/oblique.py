@@ -13,9 +13,8 @@ import numpy as np
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.errors import require
-from wekaecoc.views.survey import FeatureStatistics, share_of
 from wekaecoc.views.view import View
-from wekaecoc.views.viewer import Viewer
+from wekaecoc.views.viewer import FeatureStatistics, Viewer, share_of
 
 _ROTATED_TOGETHER = 3
 _MOST_IN_DISCRIMINANT = 24

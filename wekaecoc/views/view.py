@@ -47,7 +47,7 @@ class Coordinates(NamedTuple):
         with np.errstate(over="ignore"):
             values *= self.scales
         values -= self.origins * self.scales
-        return np.minimum(np.maximum(values, self.lows, out=values), self.highs, out=values)
+        return values.clip(self.lows, self.highs, out=values)
 
     def names(self, attributes: Sequence[Attribute]) -> list[str]:
         """The attribute's name for a number, and `[name = label]` for a label."""

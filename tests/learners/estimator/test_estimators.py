@@ -213,7 +213,7 @@ def test_a_model_holds_no_pickle_and_loads_only_what_is_trusted(tmp_path):
     ],
 )
 def test_a_name_under_sklearn_is_not_enough(name, is_loaded):
-    from wekaecoc.learners.estimator.storing import _is_scikit_learns
+    from wekaecoc.learners.estimator.ensemble import _is_scikit_learns
 
     assert _is_scikit_learns(name) == is_loaded
 

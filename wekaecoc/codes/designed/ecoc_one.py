@@ -7,8 +7,7 @@ import numpy as np
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.coder import Coder
 from wekaecoc.codes.designed.points import classes_with_rows
-from wekaecoc.codes.designed.splits import Potentials, ranked_splits
-from wekaecoc.codes.designed.tree import column_of
+from wekaecoc.codes.designed.tree import Potentials, column_of, ranked_splits
 from wekaecoc.codes.training_set import TrainingSet
 from wekaecoc.errors import require
 

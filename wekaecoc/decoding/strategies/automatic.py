@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wekaecoc.decoding.cell_costs import CellCosts
-from wekaecoc.decoding.race import Race
 from wekaecoc.decoding.strategies.batch import Batch
 from wekaecoc.decoding.strategies.quick import Quick
-from wekaecoc.decoding.strategy import Full, Strategy
+from wekaecoc.decoding.strategy import Full, Race, Strategy
 
 _LEAST_CLASSES_FOR_KERNEL = 8
 _SPARSE = 0.25

@@ -31,8 +31,7 @@ import numpy as np
 from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.cells import TABLE_BYTES
-from wekaecoc.decoding.race import Race
-from wekaecoc.decoding.strategy import Strategy
+from wekaecoc.decoding.strategy import Race, Strategy
 
 _SURE_ANSWERS = np.eye(2)
 """The answers of a column that is sure of -1, and of one that is sure of +1."""

@@ -8,8 +8,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.decoding.cell_costs import CellCosts
 from wekaecoc.decoding.layouts import NO_COLUMN
 from wekaecoc.decoding.outputs import Outputs
-from wekaecoc.decoding.race import Race, RaceResult
-from wekaecoc.decoding.strategy import Strategy
+from wekaecoc.decoding.strategy import Race, RaceResult, Strategy
 
 _CELLS_AT_ONCE = 1 << 17
 """A round's columns are chosen for a few rows at a time, whose tables fit the processor's cache."""

@@ -12,9 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints
-from wekaecoc.decoding.race import Race
 from wekaecoc.decoding.strategies.batch import Batch
-from wekaecoc.decoding.strategy import Strategy
+from wekaecoc.decoding.strategy import Race, Strategy
 from wekaecoc.errors import require
 
 _STAKES = (0.08, 0.2, 0.45, 0.85)

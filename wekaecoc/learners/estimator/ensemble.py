@@ -1,5 +1,6 @@
 """Fitted estimators as dichotomizers: asking them, and storing them."""
 
+import importlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -23,10 +24,88 @@ from wekaecoc.decoding import Outputs
 from wekaecoc.decoding.outputs import BlockOutputs, both_sides
 from wekaecoc.errors import EcocError, InputError, LearnerError, argument, require
 from wekaecoc.learners.ensemble import Ensemble, where
-from wekaecoc.learners.estimator import storing
 from wekaecoc.learners.estimator.inputs import Cells, Types, take, values_of
 from wekaecoc.learners.estimator.parts import Estimator
 from wekaecoc.learners.learner import Jobs
+
+_HELPERS = {
+    "functools.partial",
+    "numpy.dtype",
+    "scipy.sparse._csc.csc_array",
+    "scipy.sparse._csc.csc_matrix",
+    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csr.csr_matrix",
+    "sklearn.utils.validation.check_array",
+}
+"""What scikit-learn's own fitted estimators hold, beyond its classes."""
+
+_SCORES = ("sklearn.feature_selection.", "sklearn.metrics.")
+"""Its functions that an estimator may hold. Others read files, or reach the network."""
+
+
+def _skops() -> Any:
+    try:
+        return importlib.import_module("skops.io")
+    except ImportError:
+        raise InputError(
+            "a model's file with an estimator needs wekaecoc's sklearn extra: pip install skops"
+        ) from None
+
+
+def to_bytes(parts: object) -> bytes:
+    """Estimators, arrays and plain values, in skops's format, which names all that it loads."""
+    skops = _skops()
+    try:
+        return bytes(skops.dumps(parts))
+    except Exception as error:
+        why = " ".join(str(error).split())[:200]
+        raise EcocError(f"the estimators cannot be saved ({why}); pickle the model") from error
+
+
+def _is_scikit_learns(name: str) -> bool:
+    """A name under `sklearn.` may be anything that a module there imports, so it is looked up."""
+    module, _, last = name.rpartition(".")
+    if not name.startswith("sklearn.") or re.search(r"externals|test|datasets|_build", module):
+        return False
+    try:
+        found = getattr(importlib.import_module(module), last)
+    except (ImportError, AttributeError):
+        return False
+    is_own = getattr(found, "__module__", None) == module
+    return is_own and (isinstance(found, type) or name.startswith(_SCORES))
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """`a.*` is every name in the module a, and `a.**` adds the modules below it."""
+    if pattern.endswith("**"):
+        return name.startswith(pattern.removesuffix("**"))
+    return pattern in ("*", name, name.rpartition(".")[0] + ".*")
+
+
+def from_bytes(content: bytes, trust: Iterable[str]) -> Any:
+    """The reverse of `to_bytes`, unless it holds what is neither scikit-learn's nor trusted."""
+    skops, patterns = _skops(), list(trust)
+    names = skops.get_untrusted_types(data=content)
+    foreign = [
+        name
+        for name in names
+        if not any(_matches(name, pattern) for pattern in patterns)
+        if name not in _HELPERS and not _is_scikit_learns(name)
+    ]
+    if foreign:
+        flags = " ".join(argument("trust", name) for name in foreign)
+        raise InputError(
+            f"it holds {' and '.join(foreign)}, which a model may not; "
+            f"if you trust the file, allow that with {flags}"
+        )
+    try:
+        return skops.loads(content, trusted=names)
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"its estimators cannot be loaded ({error}); they need the classes and the named "
+            f"functions that trained them: install those, or name them with {argument('import')}"
+        ) from None
+
 
 _LINEAR = (
     LinearDiscriminantAnalysis,
@@ -177,7 +256,7 @@ class EstimatorEnsemble(Ensemble):
         self.wait()
         members = [list(member) for member in self.members]
         parts = {"form": self.form, "members": members, "cells": self.cells, "types": self.types}
-        return {ENTRY: parts if pickled else storing.to_bytes(parts)}
+        return {ENTRY: parts if pickled else to_bytes(parts)}
 
     @classmethod
     def from_entries(
@@ -185,7 +264,7 @@ class EstimatorEnsemble(Ensemble):
     ) -> "EstimatorEnsemble":
         """The reverse of `entries`. `trust` is that of `load_model`."""
         parts = entries[ENTRY]
-        parts = storing.from_bytes(parts, trust) if isinstance(parts, bytes) else parts
+        parts = from_bytes(parts, trust) if isinstance(parts, bytes) else parts
         members = [Member(*member) for member in parts["members"]]
         require(len(members) == len(code.distinct[0]), "its dichotomizers do not fit its code")
         return cls(code, parts["form"], members, parts.get("cells", {}), parts.get("types", {}))

@@ -1,8 +1,11 @@
 """Training a clone of an estimator for each column."""
 
 import os
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,8 +36,13 @@ from wekaecoc.learners.estimator.inputs import (
     take,
     values_of,
 )
-from wekaecoc.learners.estimator.parts import Estimator, own_class_weights, seeded_clone, validates
-from wekaecoc.learners.estimator.processes import end_with, send_imported_code, turn_to_fit
+from wekaecoc.learners.estimator.parts import (
+    Estimator,
+    own_class_weights,
+    parts,
+    seeded_clone,
+    validates,
+)
 from wekaecoc.learners.estimator.weights import fit_weighted, takes_weights
 from wekaecoc.learners.learner import (
     ColumnBatch,
@@ -48,6 +56,51 @@ from wekaecoc.learners.learner import (
 )
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.reading.labels import label_of
+
+_fitting = threading.RLock()
+
+
+def _new_lock() -> None:
+    global _fitting
+    _fitting = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):  # The thread that holds the lock does not exist in a child.
+    os.register_at_fork(after_in_child=_new_lock)
+
+
+def turn_to_fit(estimator: Estimator) -> AbstractContextManager[Any]:
+    """One estimator at a time: liblinear, libsvm and `np.random` have one generator per process.
+
+    One that holds an `ECOCClassifier` may fit that on other threads, which then take the turns.
+    """
+    holds_ours = any(
+        kind.__name__ == "ECOCClassifier"
+        for part in parts(estimator)
+        for kind in type(part).__mro__
+    )
+    return nullcontext() if holds_ours else _fitting
+
+
+def end_with(parent: int) -> None:
+    """Ends this worker of joblib's once its parent has gone, as after a kill."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # Elsewhere an orphan keeps its parent's number.
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def send_imported_code() -> None:
+    """Another process has not seen the user's files, so what they define travels by value."""
+    import cloudpickle
+
+    for module in imported.values():
+        cloudpickle.register_pickle_by_value(module)
+
 
 _WEIGH_ROWS = "weigh the rows instead, as ECOCClassifier's class_weight and load's weights do"
 

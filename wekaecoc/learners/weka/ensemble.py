@@ -11,8 +11,8 @@ from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import CellCosts, Outputs
 from wekaecoc.decoding.outputs import LeafOutputs
-from wekaecoc.decoding.race import RaceResult
 from wekaecoc.decoding.strategies.quick import RacingOutputs
+from wekaecoc.decoding.strategy import RaceResult
 from wekaecoc.errors import EcocError, InputError, require
 from wekaecoc.jvm import bridge, quick
 from wekaecoc.jvm.bridge import Java, floats_from, ints, ints_from, java, java_errors, octets
