@@ -9,7 +9,8 @@ from support import CLEAN, random_arff, read_csv, saved
 
 import wekaecoc
 from wekaecoc import Code, InputError, Scheme, diagnose, evaluate
-from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
+from wekaecoc.evaluation.diagnosis.measures import FoldFacts
+from wekaecoc.evaluation.diagnosis.report import diagnosis_report
 from wekaecoc.prediction.deciding import even_training
 from wekaecoc.prediction.reject import HeldOut
 from wekaecoc.prediction.scorer import Codebook, ScoredRows
@@ -109,27 +110,29 @@ def test_any_way_to_split_and_filters():
 
 
 def measured(code, flips):
-    """The measures, where each output is the true class's cell unless it is flipped."""
+    """The report, where each output is the true class's cell unless it is flipped."""
     y = np.arange(len(flips)) % code.class_count
     cells = np.where(code.matrix[y] == 0, -1, code.matrix[y])
     chance = (np.where(flips, -cells, cells) + 1) / 2
     codebook = Codebook(wekaecoc.Decoder.parse("hamming"), code, even_training(code))
     held = HeldOut(ScoredRows.of(codebook, np.stack([1 - chance, chance], -1)), y, np.ones(len(y)))
     rng = np.random.default_rng(0)
-    return Measures.of([FoldFacts.of(held, 5, rng)], rng)
+    return diagnosis_report([FoldFacts.of(held, 5, rng)], "abcdefgh", "", {}, rng)
 
 
 def test_the_figures_show_a_limit_that_was_planted():
     rng, dense = np.random.default_rng(0), wekaecoc.make_code("dense", 8)
-    assert measured(dense, np.zeros((400, 30), bool)).causes is None
+    assert "No row was given another" in measured(dense, np.zeros((400, 30), bool)).findings[1]
     noisy = measured(dense, rng.random((400, 30)) < 0.42)
-    assert noisy.lengths.random[-1] > noisy.lengths.random[noisy.lengths.columns == 16] + 0.01
-    assert noisy.mean_correlation == pytest.approx(0, abs=0.02)
-    alike = measured(dense, np.tile(rng.random((400, 1)) < 0.2, 30))
-    assert (alike.mean_correlation, alike.causes.outvoted) == pytest.approx((1, 1))
-    assert measured(wekaecoc.make_code("ovo", 3), rng.random((400, 3)) < 0.3).causes.parting == 1
+    by_length = noisy.to_frame("lengths").set_index("columns")["random"]
+    assert by_length[30] > by_length[16] + 0.01
+    assert abs(float(noisy.findings[0].rpartition(" ")[2].rstrip("."))) <= 0.02
+    alike = measured(dense, np.tile(rng.random((400, 1)) < 0.2, 30)).findings
+    assert "correlation of 1.00" in alike[0] and "mostly wrong in 100%" in alike[1]
+    pairs = measured(wekaecoc.make_code("ovo", 3), rng.random((400, 3)) < 0.3)
+    assert ", 1.0 on average" in pairs.findings[1]
     chain = Code(np.eye(6, 5, dtype=np.int8) - np.tri(6, 5, -1, np.int8), "a deep tree")
-    assert measured(chain, np.zeros((400, 5), bool)).causes.overruled == 1
+    assert "mostly right in 100%" in measured(chain, np.zeros((400, 5), bool)).findings[1]
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from wekaecoc.arrays import seeded
 from wekaecoc.decoding.decoder import defines_class_shares, learns
 from wekaecoc.errors import InputError, require
 from wekaecoc.evaluation.crossvalidation import FittedFold, checked_splits, every_fold
-from wekaecoc.evaluation.diagnosis.measures import FoldFacts, Measures
+from wekaecoc.evaluation.diagnosis.measures import FoldFacts
 from wekaecoc.evaluation.diagnosis.report import diagnosis_report, views_table
 from wekaecoc.evaluation.groups import Groups
 from wekaecoc.evaluation.splits import Folds
@@ -106,7 +106,7 @@ def diagnose(
         "versions": about() | plan.learner.versions(),
     }
     title = f"{dataset.name}, {settings['code']}, {decoder}, {plan.learner.short_name}"
-    report = diagnosis_report(Measures.of(facts, rng), dataset.labels, title, settings)
+    report = diagnosis_report(facts, dataset.labels, title, settings, rng)
     if plan.viewer:
         without = facts_of(replace(plan, viewer=None), orders=0)
         shared = facts[0].code.view_columns

@@ -132,6 +132,11 @@ class Columns:
         return cls(cells, of_fold, counts, weights, ratio(wrong, weights), minority)
 
     @property
+    def vary(self) -> bool:
+        """Whether the folds' codes differ."""
+        return bool(self.folds.min() < len(self.of_fold))
+
+    @property
     def two_sided(self) -> Flags:
         """The entries that had test rows on both sides."""
         return np.asarray(self.minority > 0)
@@ -166,123 +171,55 @@ def correlations(folds: Sequence[FoldFacts], columns: Columns, chosen: Ints) -> 
     return ratio(covariance, spread)
 
 
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """The pairs of classes that were ever confused, the most confused first."""
+def confused_pairs(folds: Sequence[FoldFacts]) -> tuple[Ints, Floats]:
+    """The pairs of classes that were ever confused, the most confused first, and their measures.
 
-    first: Ints
-    second: Ints
-    confused: Floats
-    """The weight of the rows of either class that were given the other."""
-    shares: Floats
-    """That, over the weight of the two classes' rows."""
-    distances: Floats
-    """The generalised Hamming distance between their codewords, as a mean over the folds."""
-    parting: Floats
-    """How many columns have them on opposite sides, likewise."""
-
-    @classmethod
-    def of(cls, folds: Sequence[FoldFacts]) -> "Pairs":
-        """Pools the folds' confusions."""
-        confusion = reduce(add, (fold.confusion for fold in folds))
-        either_way = np.triu(confusion + confusion.T, 1)
-        first, second = np.nonzero(either_way)
-        order = np.argsort(-either_way[first, second], kind="stable")
-        pair = first[order], second[order]
-
-        distances, parting = np.zeros((2, len(order)))
-        for code, count in Counter(fold.code for fold in folds).items():
-            opposed = (code.matrix > 0).astype(float) @ (code.matrix < 0).T
-            distances += count * code.row_distances()[pair]
-            parting += count * (opposed + opposed.T)[pair]
-        sizes = np.sum([fold.actual for fold in folds], axis=0)
-        shares = either_way[pair] / (sizes[pair[0]] + sizes[pair[1]])
-        return cls(*pair, either_way[pair], shares, distances / len(folds), parting / len(folds))
+    Those are the weight of the rows of either class that were given the other; that, over the two
+    classes' weight; and the folds' means of the distance between their codewords, and of the
+    number of columns that have them on opposite sides.
+    """
+    confusion = reduce(add, (fold.confusion for fold in folds))
+    either_way = np.triu(confusion + confusion.T, 1)
+    first, second = np.nonzero(either_way)
+    order = np.argsort(-either_way[first, second], kind="stable")
+    pair = first[order], second[order]
+    distances, opposed = np.zeros((2, len(order)))
+    for code, count in Counter(fold.code for fold in folds).items():
+        one_way = (code.matrix > 0).astype(float) @ (code.matrix < 0).T
+        distances += count * code.row_distances()[pair]
+        opposed += count * (one_way + one_way.T)[pair]
+    sizes = np.sum([fold.actual for fold in folds], axis=0)
+    shares = either_way[pair] / (sizes[pair[0]] + sizes[pair[1]])
+    measures = either_way[pair], shares, distances / len(folds), opposed / len(folds)
+    return np.column_stack(pair), np.column_stack(measures)
 
 
-@dataclass(frozen=True, eq=False)
-class Lengths:
-    """Accuracy against the number of columns. The last point is the whole code."""
+def accuracy_by_length(folds: Sequence[FoldFacts]) -> Floats:
+    """Rows of a length, the accuracy with so many first columns, and with so many random ones.
 
-    columns: Floats
-    first: Floats
-    """The accuracy with the code's first columns."""
-    random: Floats
-    """The mean accuracy with columns that are drawn at random."""
-    is_rough: bool
-    """Whether all points but the last are estimates, by a decoder that was stopped early."""
-
-    @classmethod
-    def of(cls, folds: Sequence[FoldFacts]) -> "Lengths":
-        """A fold whose code is shorter than some length uses all its columns there."""
-        whole = float(np.mean([fold.code.columns for fold in folds]))
-        lengths = list(lengths_below(whole))
-        correct = np.zeros((len(lengths) + 1, 2))
-        for fold in folds:
-            in_full = fold.correct, fold.correct
-            correct += [*(fold.correct_by_length.get(n, in_full) for n in lengths), in_full]
-        first, random = correct.T / sum(fold.weights.sum() for fold in folds)
-        return cls(np.array([*lengths, whole]), first, random, folds[0].is_rough and bool(lengths))
+    The last is the whole code. A fold whose code is shorter than some length uses all its columns.
+    """
+    whole = float(np.mean([fold.code.columns for fold in folds]))
+    lengths = list(lengths_below(whole))
+    correct = np.zeros((len(lengths) + 1, 2))
+    for fold in folds:
+        in_full = fold.correct, fold.correct
+        correct += [*(fold.correct_by_length.get(n, in_full) for n in lengths), in_full]
+    return np.column_stack([[*lengths, whole], correct / sum(f.weights.sum() for f in folds)])
 
 
-@dataclass(frozen=True)
-class Causes:
+def causes_of_errors(folds: Sequence[FoldFacts]) -> Floats:
     """The misclassified rows, by the columns that separate the true class from the one chosen.
 
-    The first three are shares of those rows, and sum to 1.
+    It gives the shares of the rows in which most of those columns were wrong, half were, and most
+    were right; and then their mean number.
     """
-
-    outvoted: float
-    """Most of those columns were wrong."""
-    tied: float
-    """Half of them were, or there were none."""
-    overruled: float
-    """Most of them were right, and the decoder went by zero cells or by soft outputs."""
-    parting: float
-    """How many such columns there were, on average."""
-
-    @classmethod
-    def of(cls, folds: Sequence[FoldFacts]) -> "Causes | None":
-        """None if no row was given another class."""
-        by_sign, parting = np.zeros(3), 0.0
-        for fold in folds:
-            missed = (fold.predicted_classes != fold.true_classes) & (fold.predicted_classes >= 0)
-            matrix, weights = fold.code.matrix, fold.weights[missed]
-            parts = matrix[fold.true_classes[missed]] * matrix[fold.predicted_classes[missed]] < 0
-            right_less_wrong = parts.sum(axis=1) - 2 * (parts & fold.wrong[missed]).sum(axis=1)
-            by_sign += np.bincount(np.sign(right_less_wrong) + 1, weights, 3)
-            parting += weights @ parts.sum(axis=1)
-        total = by_sign.sum()
-        return cls(*(np.append(by_sign, parting) / total).tolist()) if total else None
-
-
-@dataclass(frozen=True, eq=False)
-class Measures:
-    """All that the report shows."""
-
-    columns: Columns
-    correlated: Ints
-    """The entries of `columns` that `correlations` is over."""
-    correlations: Floats
-    pairs: Pairs
-    lengths: Lengths
-    causes: Causes | None
-
-    @classmethod
-    def of(cls, folds: Sequence[FoldFacts], rng: np.random.Generator) -> "Measures":
-        """Pools the folds. `rng` chooses the columns to correlate, if there are many."""
-        columns = Columns.of(folds)
-        chosen = columns.sample(rng)
-        among = correlations(folds, columns, chosen)
-        return cls(columns, chosen, among, Pairs.of(folds), Lengths.of(folds), Causes.of(folds))
-
-    @property
-    def varies(self) -> bool:
-        """Whether the folds' codes differ."""
-        return bool(self.columns.folds.min() < len(self.columns.of_fold))
-
-    @property
-    def mean_correlation(self) -> float | None:
-        """Over the pairs of different entries for which it is defined."""
-        values = self.correlations[np.triu_indices(len(self.correlated), 1)]
-        return None if np.isnan(values).all() else float(np.nanmean(values))
+    by_sign, separating = np.zeros(3), 0.0
+    for fold in folds:
+        missed = (fold.predicted_classes != fold.true_classes) & (fold.predicted_classes >= 0)
+        matrix, weights = fold.code.matrix, fold.weights[missed]
+        opposed = matrix[fold.true_classes[missed]] * matrix[fold.predicted_classes[missed]] < 0
+        right_less_wrong = opposed.sum(axis=1) - 2 * (opposed & fold.wrong[missed]).sum(axis=1)
+        by_sign += np.bincount(np.sign(right_less_wrong) + 1, weights, 3)
+        separating += weights @ opposed.sum(axis=1)
+    return np.asarray(np.append(by_sign, separating) / by_sign.sum())

@@ -5,7 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wekaecoc.arrays import Flags, Floats, Ints, seeded
-from wekaecoc.evaluation.diagnosis.measures import Columns, FoldFacts, Measures, correlations
+from wekaecoc.evaluation.diagnosis.measures import (
+    Columns,
+    FoldFacts,
+    accuracy_by_length,
+    causes_of_errors,
+    confused_pairs,
+    correlations,
+)
 from wekaecoc.reporting.figure import Curves, Figure, HeatMap, Line
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
@@ -35,9 +42,8 @@ def _side(cells: Ints, sign: int, labels: Sequence[str], brief: bool) -> str:
     return ", ".join(names)
 
 
-def _column_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Table]:
+def _column_tables(columns: Columns, labels: Sequence[str]) -> tuple[Table, Table]:
     """The hardest columns, to be read, and all of them."""
-    columns = measures.columns
     header = [Column("column", "d"), Column("positive"), Column("negative"), Column("error", ".3f")]
     header += [Column("minority", ".3f"), Column("folds", "d")]
 
@@ -55,7 +61,7 @@ def _column_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Ta
         "The error is on the held-out rows of the column's own classes. Minority is the error of "
         "always answering its heavier side."
     )
-    if measures.varies:
+    if columns.vary:
         note += (
             " The folds' codes differ, so columns are numbered as they first appear, and those "
             "that more folds have are listed first."
@@ -67,22 +73,23 @@ def _column_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Ta
     )
 
 
-def _pair_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Table]:
+def _pair_tables(
+    folds: Sequence[FoldFacts], labels: Sequence[str], codes_vary: bool
+) -> tuple[Table, Table]:
     """The most confused pairs, to be read, and all that were confused."""
-    pairs = measures.pairs
+    pairs, numbers = confused_pairs(folds)
     header = [Column("class"), Column("other"), Column("confused", "g"), Column("share", ".3f")]
     header += [Column("distance", ".1f"), Column("parted_by", ".1f")]
-    numbers = np.column_stack([pairs.confused, pairs.shares, pairs.distances, pairs.parting])
     rows: list[list[Cell]] = [
         [labels[first], labels[second], *values]
-        for first, second, values in zip(pairs.first, pairs.second, numbers.tolist(), strict=True)
+        for (first, second), values in zip(pairs, numbers.tolist(), strict=True)
     ]
     note = (
         "Confused counts the rows of either class that were given the other, and share is their "
         "part of the two classes' rows. The distance between the codewords counts a half for a "
         "column with a zero on either side; parted_by counts only opposite signs."
     )
-    if measures.varies:
+    if codes_vary:
         note += " Both are means over the folds."
     return (
         Table("confused", "The most confused classes", header, rows[:_MOST_PRINTED], note),
@@ -90,96 +97,87 @@ def _pair_tables(measures: Measures, labels: Sequence[str]) -> tuple[Table, Tabl
     )
 
 
-def _length_table(measures: Measures) -> Table:
-    lengths = measures.lengths
+def _by_length(lengths: Floats, is_rough: bool, title: str) -> tuple[Table, Figure]:
     header = [Column("columns", "g"), Column("first", ".4f"), Column("random", ".4f")]
-    rows = np.column_stack([lengths.columns, lengths.first, lengths.random]).tolist()
+    caveat = _ROUGH_LENGTHS if is_rough and len(lengths) > 1 else ""
     note = (
         "The same outputs, decoded from the code's first columns, and from columns drawn at "
-        "random. Nothing is trained again."
+        f"random. Nothing is trained again.{caveat}"
     )
-    if lengths.is_rough:
-        note += _ROUGH_LENGTHS
-    return Table("lengths", "Accuracy by code length", header, rows, note)
+    used, first, random = lengths.T
+    lines = [Line("first columns", used, first), Line("random columns", used, random)]
+    caption = f"Accuracy against code length, from one training.{caveat}"
+    return (
+        Table("lengths", "Accuracy by code length", header, lengths.tolist(), note),
+        Figure("lengths", caption, "columns used", "accuracy", [Curves(title, lines)]),
+    )
 
 
-def _correlation_table(measures: Measures) -> Table:
-    numbers = (measures.correlated + 1).tolist()
-    header = [Column("column", "d"), *(Column(str(number), ".2f") for number in numbers)]
-    rows = [[n, *row] for n, row in zip(numbers, measures.correlations.tolist(), strict=True)]
-    return Table("correlations", "Correlations of the columns' errors", header, rows)
-
-
-def _figures(measures: Measures, title: str) -> list[Figure]:
-    names, count = [str(entry + 1) for entry in measures.correlated], len(measures.columns.cells)
+def _correlated(chosen: Ints, among: Floats, count: int, title: str) -> tuple[Table, Figure]:
+    numbers, names = (chosen + 1).tolist(), [str(entry + 1) for entry in chosen]
+    header = [Column("column", "d"), *(Column(name, ".2f") for name in names)]
+    rows = [[number, *row] for number, row in zip(numbers, among.tolist(), strict=True)]
     caption = (
         "How two columns' errors correlate, on the held-out rows that both apply to. Grey: they "
         "share no row, or one of them never errs there."
     )
     if len(names) < count:
         caption += f" It shows {len(names)} of the {count:,} columns."
-    heat_map = HeatMap(title, names, measures.correlations, "column", "correlation of errors")
-    lengths = measures.lengths
-    lines = [
-        Line("first columns", lengths.columns, lengths.first),
-        Line("random columns", lengths.columns, lengths.random),
-    ]
-    of_lengths = "Accuracy against code length, from one training."
-    if lengths.is_rough:
-        of_lengths += _ROUGH_LENGTHS
-    return [
+    heat_map = HeatMap(title, names, among, "column", "correlation of errors")
+    return (
+        Table("correlations", "Correlations of the columns' errors", header, rows),
         Figure("correlations", caption, "column", "column", [heat_map]),
-        Figure("lengths", of_lengths, "columns used", "accuracy", [Curves(title, lines)]),
-    ]
+    )
 
 
-def _column_summary(measures: Measures) -> str:
+def _column_summary(columns: Columns, lengths: Floats, among: Floats) -> str:
     """The accuracy, and how often and how alike the columns err."""
-    columns, lengths = measures.columns, measures.lengths
-    length = "a mean code length" if measures.varies else "a code length"
-    text = f"Accuracy is {lengths.first[-1]:.1%}, at {length} of {round(lengths.columns[-1], 1):g}."
+    length, accuracy, _ = lengths[-1]
+    what = "a mean code length" if columns.vary else "a code length"
+    text = f"Accuracy is {accuracy:.1%}, at {what} of {round(length, 1):g}."
     if (judged := columns.two_sided).any():
         mean = np.average(columns.errors[judged], weights=columns.folds[judged])
         text += f" A column errs on {mean:.1%} of its held-out rows, on average."
-    if (correlation := measures.mean_correlation) is not None:
+    if (correlation := _mean(among, np.triu(np.ones(among.shape, bool), 1))) is not None:
         text += f" Two columns' errors have a mean correlation of {correlation:.2f}."
     return text
 
 
-def _error_summary(measures: Measures, labels: Sequence[str]) -> str:
+def _error_summary(folds: Sequence[FoldFacts], pairs: Table) -> str:
     """The most confused pair, and how the columns voted on the misclassified rows."""
-    causes, pairs = measures.causes, measures.pairs
-    if causes is None:
+    if not pairs.rows:
         return "No row was given another class than its own."
+    outvoted, tied, overruled, separating = causes_of_errors(folds)
+    confused, (first, second, *_) = np.array([row[2] for row in pairs.rows]), pairs.rows[0]
     return (
-        f"The most confused classes are {labels[pairs.first[0]]} and {labels[pairs.second[0]]}, "
-        f"with {pairs.confused[0] / pairs.confused.sum():.0%} of the errors. The columns between "
-        f"the true class and the chosen one, {causes.parting:.1f} on average, were mostly wrong in "
-        f"{causes.outvoted:.0%} of all errors, evenly split in {causes.tied:.0%}, and mostly right "
-        f"in {causes.overruled:.0%}."
+        f"The most confused classes are {first} and {second}, "
+        f"with {confused[0] / confused.sum():.0%} of the errors. The columns between "
+        f"the true class and the chosen one, {separating:.1f} on average, were mostly wrong in "
+        f"{outvoted:.0%} of all errors, evenly split in {tied:.0%}, and mostly right "
+        f"in {overruled:.0%}."
     )
 
 
 def diagnosis_report(
-    measures: Measures, labels: Sequence[str], title: str, settings: Mapping[str, object]
+    folds: Sequence[FoldFacts],
+    labels: Sequence[str],
+    title: str,
+    settings: Mapping[str, object],
+    rng: np.random.Generator,
 ) -> Report:
-    """The report on some measures. `title` names the data and the scheme."""
-    hardest, columns = _column_tables(measures, labels)
-    confused, pairs = _pair_tables(measures, labels)
-    tables = [hardest, confused, _length_table(measures)]
-    details = [pairs, _correlation_table(measures)]
-    (tables if len(columns.rows) <= _MOST_ON_THE_PAGE else details).append(columns)
-    found = [_column_summary(measures), _error_summary(measures, labels)]
-    return Report(
-        "diagnose",
-        f"Diagnosis: {title}",
-        found,
-        tables,
-        _figures(measures, title),
-        settings,
-        details,
-        opening=len(found),
-    )
+    """`title` names the data and the scheme, and `rng` draws the columns to correlate."""
+    columns, lengths = Columns.of(folds), accuracy_by_length(folds)
+    chosen = columns.sample(rng)
+    among = correlations(folds, columns, chosen)
+    hardest, every = _column_tables(columns, labels)
+    confused, pairs = _pair_tables(folds, labels, columns.vary)
+    by_length, curves = _by_length(lengths, folds[0].is_rough, title)
+    correlated, heat_map = _correlated(chosen, among, len(columns.cells), title)
+    tables, details = [hardest, confused, by_length], [pairs, correlated]
+    (tables if len(every.rows) <= _MOST_ON_THE_PAGE else details).append(every)
+    found = [_column_summary(columns, lengths, among), _error_summary(folds, pairs)]
+    title, figures = f"Diagnosis: {title}", [heat_map, curves]
+    return Report("diagnose", title, found, tables, figures, settings, details, opening=len(found))
 
 
 _VIEWS_NOTE = (
