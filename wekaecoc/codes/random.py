@@ -186,9 +186,20 @@ def _merit(matrix: Ints) -> tuple[float, int]:
     return least, -int(np.count_nonzero(distances == least))
 
 
-class _BestOfMany(Coder):
-    columns_per_bit: ClassVar[int]
-    zeros: ClassVar[float]
+class Dense(Coder):
+    """The best of many random binary codes, 10 log2(k) columns long.
+
+    Up to 5 classes, it has every binary column. No column repeats or negates another.
+
+    Examples
+    --------
+    >>> [wekaecoc.make_code("dense", k).columns for k in (4, 8, 26)]
+    [7, 30, 48]
+    """
+
+    name = "dense"
+    columns_per_bit: ClassVar[int] = 10
+    zeros = 0.0
 
     def length(self, classes: int) -> int:
         """So many columns for each bit of a class's number, if that many distinct ones exist."""
@@ -217,23 +228,7 @@ class _BestOfMany(Coder):
         return np.asarray(best)
 
 
-class Dense(_BestOfMany):
-    """The best of many random binary codes, 10 log2(k) columns long.
-
-    Up to 5 classes, it has every binary column. No column repeats or negates another.
-
-    Examples
-    --------
-    >>> [wekaecoc.make_code("dense", k).columns for k in (4, 8, 26)]
-    [7, 30, 48]
-    """
-
-    name = "dense"
-    columns_per_bit = 10
-    zeros = 0.0
-
-
-class Sparse(_BestOfMany):
+class Sparse(Dense):
     """The best of many half-zero random codes, 15 log2(k) columns long.
 
     Up to 4 classes, it has every ternary column. No column repeats or negates another.

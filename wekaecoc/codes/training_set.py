@@ -8,25 +8,10 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints
 from wekaecoc.codes.code import Code
+from wekaecoc.data.dataset import Attribute
 
 SparseMatrix = Any
 """A SciPy sparse array, which has no type that can be checked."""
-
-
-class Feature(Protocol):
-    """An attribute other than the class."""
-
-    @property
-    def name(self) -> str:
-        """Its name in the header."""
-
-    @property
-    def kind(self) -> str:
-        """One of "numeric", "nominal", "string", "date" and "relational"."""
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """A nominal attribute's labels."""
 
 
 class TrainingSet(Protocol):
@@ -49,10 +34,10 @@ class TrainingSet(Protocol):
         """The number of classes, those with no rows included."""
 
     @property
-    def attributes(self) -> Sequence[Feature]:
-        """What each column of `X` holds."""
+    def attributes(self) -> Sequence[Attribute]:
+        """What each column of `X` holds: each has a `name`, a `kind` and any `labels`."""
 
-    def sparse_X(self, indices: Ints | None = None) -> SparseMatrix:
+    def sparse_X(self, places: Ints | None = None) -> SparseMatrix:
         """The rows of `X` at these indices, by default all, as a SciPy CSR array.
 
         It never builds `X`, so use it for wide and sparse data.

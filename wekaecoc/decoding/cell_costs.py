@@ -258,7 +258,7 @@ class CellCosts:
         return totals
 
     def totals_by_leaves(self, answers: Floats, leaves: Ints, tree_of_column: Ints) -> Floats:
-        """The same from `LeafOutputs.leaves`, for cells that are summed `by_products`."""
+        """The same from `BlockOutputs.leaves`, for cells that are summed `by_products`."""
         excess = self.cells.rounded(self.excess_by_kind(answers))
         totals = np.tile(self.floor, (leaves.shape[1], 1))
         for kind, indicator in self.cells.indicators.items():

@@ -25,16 +25,13 @@ class BlockOutputs(ABC):
     def block(self, rows: Ints, columns: int) -> Floats:
         """Answer this many first columns for each row, in a rows by columns by 2 array."""
 
-
-class LeafOutputs(BlockOutputs):
-    """The outputs of trees. A decoder can price each leaf once, in place of each answer."""
-
-    @abstractmethod
     def leaves(self, rows: Ints) -> tuple[Floats, Ints] | None:
-        """The leaves' answers, m by 2; and distinct columns by rows, the leaf that each reaches.
+        """For trees: the leaves' answers, m by 2; and trees by rows, the leaf that each reaches.
 
-        It is None where the rows should be asked in a `block`, as one with a missing value must.
+        A decoder can then price each leaf once, in place of each answer. It is None where the rows
+        should be asked in a `block`, as one with a missing value must.
         """
+        return None
 
 
 class StoredProbabilities(BlockOutputs):

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Protocol, TypedDict, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,18 +40,6 @@ Folds = int | ArrayLike | Splitter | Iterable[tuple[ArrayLike, ArrayLike]]
 """A number of folds, each row's fold number, a splitter, or what a splitter yields."""
 
 
-class Way(TypedDict):
-    """How the rows were split, by the names of `evaluate`'s arguments."""
-
-    folds: int | None
-    test: str | None
-    split: float | None
-    folds_from: str | None
-    """What gave the folds, where WEKA did not assign them."""
-    preserve_order: bool
-    groups: str | None
-
-
 @dataclass(frozen=True)
 class Splits:
     """A way to test on a data set. Each split is made when it is reached, to spare memory."""
@@ -60,7 +48,9 @@ class Splits:
     """What the learner sees: the data without an attribute that gave the groups."""
     count: int
     make: Callable[[], Iterator[Split]]
-    way: Way
+    way: dict[str, Any]
+    """How the rows were split, by the names of `evaluate`'s arguments. `folds_from` says what gave
+    the folds, where WEKA did not assign them."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -108,7 +98,7 @@ def make_splits(
     [(67, 34)]
     """
     rows, seed = grouped_rows(data, groups), whole_number(seed, "seed")
-    way: Way = {
+    way: dict[str, Any] = {
         "folds": None,
         "test": None,
         "split": None,

@@ -8,8 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -77,39 +76,22 @@ def check_worker(learner: Learner, shared: dict[str, str]) -> None:
             raise EcocError(f"a Dask worker {fault} {what}; give every worker the same one")
 
 
-@dataclass(frozen=True, eq=False)
-class SentRows:
-    """Rows of a data set that the workers hold, under this key."""
-
-    title: str
-    key: str
-    numbers: Ints
-    weights: Floats
-
-    def opened(self) -> WekaRows:
-        """The rows, on this worker."""
-        return WekaRows(self.title, held[self.key], self.numbers, self.weights)
+Sent = tuple[str, str, Ints, Floats]
+"""Rows on their way to a worker: their title, the key of their data set, indices and weights."""
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
-    """A block of columns on one split."""
+def run(
+    theirs: str, shared: dict[str, str], learner: Learner, batch: ColumnBatch, *split: Sent
+) -> list[ColumnRecord]:
+    """The records of a block of columns, on one thread: Dask runs a task on each of its threads.
 
-    build: str
-    shared: dict[str, str]
-    """What the learner uses on the client, which must be the same here."""
-    learner: Learner
-    batch: ColumnBatch
-    train: SentRows
-    test: SentRows
-
-
-def run(task: Task) -> list[ColumnRecord]:
-    """The records of a block, on one thread: Dask runs a task on each of a worker's threads."""
-    check_build(build(), task.build, "a Dask worker")
+    `theirs` is the client's `build`, and `shared` what the learner uses there.
+    """
+    check_build(build(), theirs, "a Dask worker")
+    train, test = (WekaRows(title, held[key], at, weights) for title, key, at, weights in split)
     try:
-        check_worker(task.learner, task.shared)
-        parts = task.learner.train_and_test(task.batch, task.train.opened(), task.test.opened(), 1)
+        check_worker(learner, shared)
+        parts = learner.train_and_test(batch, train, test, 1)
         return [record for finished in parts for record in finished.values()]
     except EcocError as error:
         plain = type(error)(str(error))  # Its Java cause could not travel back.
@@ -219,13 +201,13 @@ class Cluster:
         return key
 
     @contextmanager
-    def _on_workers(self, rows: Rows) -> Iterator[SentRows]:
+    def _on_workers(self, rows: Rows) -> Iterator[Sent]:
         """Rows whose table the workers keep meanwhile, whatever other threads send."""
         with self._sending:
             key = self._send(rows.data)
             self._in_use[key] += 1
         try:
-            yield SentRows(rows.title, key, rows.numbers, rows.weights)
+            yield rows.title, key, rows.numbers, rows.weights
         finally:
             with self._sending:
                 self._in_use[key] -= 1
@@ -241,8 +223,8 @@ class Cluster:
             blocks = {}
             for places in np.array_split(np.arange(count), min(count, wanted)):
                 part = batch.take(places.tolist())
-                task = Task(build(), shared, learner, part, sent, sent_test)
-                blocks[self._client.submit(run, task, pure=False)] = places.tolist()
+                task = partial(run, build(), shared, learner, part, sent, sent_test)
+                blocks[self._client.submit(task, pure=False)] = places.tolist()
             for future in distributed.as_completed(list(blocks), loop=self._client.loop):
                 yield dict(zip(blocks.pop(future), future.result(), strict=True))
 

@@ -10,7 +10,7 @@ from wekaecoc.codes import Code
 from wekaecoc.decoding import CellCosts, Decoder, ScoringDecoder, TrainingSummary
 from wekaecoc.decoding.cell_costs import NO_CLASS, first_maximum
 from wekaecoc.decoding.decoder import defines_class_shares, has_costs
-from wekaecoc.decoding.outputs import LeafOutputs, Outputs, both_sides, positive_probability
+from wekaecoc.decoding.outputs import BlockOutputs, Outputs, both_sides, positive_probability
 from wekaecoc.errors import require
 from wekaecoc.prediction.probabilities import (
     LEAST_PROBABILITY,
@@ -75,7 +75,7 @@ class Codebook:
         reads_answers = self._by_shares or isinstance(self.decoder, ScoringDecoder)
         if reads_answers or not (costs and costs.cells.by_products):
             return None
-        found = outputs.leaves(rows) if isinstance(outputs, LeafOutputs) else None
+        found = outputs.leaves(rows) if isinstance(outputs, BlockOutputs) else None
         return costs.totals_by_leaves(*found, self.code.distinct[1]) if found else None
 
     def score(

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from wekaecoc.arrays import Floats, Ints, dense, seeded
 from wekaecoc.codes import Code
-from wekaecoc.codes.training_set import Feature, SparseMatrix
-from wekaecoc.data.dataset import Dataset
+from wekaecoc.codes.training_set import SparseMatrix
+from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.rows import Rows, Split, inner_folds
 from wekaecoc.decoding.outputs import every_output, positive_probability
 from wekaecoc.errors import InputError, argument, require
@@ -207,7 +207,7 @@ class FoldTrainingSet:
         return self._rows.features()
 
     @property
-    def attributes(self) -> Sequence[Feature]:
+    def attributes(self) -> Sequence[Attribute]:
         """What each column of `X` holds."""
         return self._rows.data.header.features
 

@@ -26,14 +26,8 @@ class _Cells(NamedTuple):
     rows: int
 
 
-class _Summary(NamedTuple):
-    """The statistics of the numeric attributes, or of the nominal ones."""
-
-    fills: Floats
-    """By attribute."""
-    coordinates: Coordinates
-    variances: Floats
-    """By coordinate."""
+_Summary = tuple[Floats, Coordinates, Floats]
+"""Of the numeric attributes or the nominal ones: fills, coordinates, and their variances."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,16 +61,16 @@ class FeatureStatistics:
             at = wanted[stored.col]
             return _Cells(stored.col[at], stored.data[at], shares[stored.row[at]], len(rows))
 
-        numbers = _numbers(cells(is_number), len(attributes))
-        labels = _labels(cells(is_nominal), attributes)
-        both = zip(numbers.coordinates, labels.coordinates, strict=True)
+        means, numbers, of_numbers = _numbers(cells(is_number), len(attributes))
+        commonest, labels, of_labels = _labels(cells(is_nominal), attributes)
+        both = zip(numbers, labels, strict=True)
         return cls(
             rows.data.X[rows.numbers],
             rows.true_classes,
             shares,
-            np.select([is_number, is_nominal], [numbers.fills, labels.fills], np.nan),
+            np.select([is_number, is_nominal], [means, commonest], np.nan),
             Coordinates._make(map(np.concatenate, both)),
-            np.concatenate([numbers.variances, labels.variances]),
+            np.concatenate([of_numbers, of_labels]),
             np.flatnonzero(~is_number & ~is_nominal),
         )
 
@@ -111,7 +105,7 @@ def _numbers(cells: _Cells, width: int) -> _Summary:
     variances = variances + zero_shares * centres**2
     ends = (end * scales - origins * scales for end in (lows, highs))
     every = Coordinates(np.arange(width), np.full(width, NO_LABEL), means, origins, scales, *ends)
-    return _Summary(means, every.take(np.flatnonzero(varies)), variances[varies])
+    return means, every.take(np.flatnonzero(varies)), variances[varies]
 
 
 def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Summary:
@@ -140,7 +134,7 @@ def _labels(cells: _Cells, attributes: Sequence[Attribute]) -> _Summary:
     used = occurring[(kinds_seen > 2) | ~is_first]  # Of two labels, the second says it all.
     plain = np.zeros(len(used)), np.ones(len(used))
     coordinates = Coordinates(owners[used], labels[used], fills[owners[used]], *plain, *plain)
-    return _Summary(fills, coordinates, (shares * (1 - shares))[used])
+    return fills, coordinates, (shares * (1 - shares))[used]
 
 
 @dataclass(frozen=True, eq=False)

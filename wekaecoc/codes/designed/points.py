@@ -10,7 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekaecoc.arrays import Floats, Ints, Matrix
-from wekaecoc.codes.training_set import Feature, SparseMatrix, TrainingSet
+from wekaecoc.codes.training_set import SparseMatrix, TrainingSet
+from wekaecoc.data.dataset import Attribute
 from wekaecoc.errors import DataWarning
 from wekaecoc.scaling import Scaling
 
@@ -39,7 +40,7 @@ def sample_of_rows(training: TrainingSet, limit: int, rng: np.random.Generator) 
     return np.concatenate([shuffled[classes == member][:most] for member in members])
 
 
-def as_points(values: SparseMatrix, attributes: Sequence[Feature]) -> SparseMatrix:
+def as_points(values: SparseMatrix, attributes: Sequence[Attribute]) -> SparseMatrix:
     """Rows by coordinates, from rows by attributes. String and relational ones are passed over.
 
     Any one attribute adds at most 1 to a squared distance.

@@ -49,27 +49,64 @@ _MANY_CLASSES = 100
 """Up to here, every code is summed by sparse products, so that saved models keep every digit."""
 
 
+def _sparse(flags: Flags) -> Any:
+    """As a sparse matrix of ones. SciPy's own conversion takes longer than a short decoding."""
+    from scipy.sparse import csr_array
+
+    indices, starts = np.nonzero(flags)[1], np.append(0, flags.sum(axis=1).cumsum())
+    return csr_array((np.ones(len(indices)), indices.copy(), starts), flags.shape)
+
+
+@lru_cache(maxsize=8)
+def _row_of_ones(size: int) -> Any:
+    return _sparse(np.ones((1, size), bool))
+
+
 class _Likelihood:
     """The loss and its update, for a matrix of k classes by n columns that have both sides.
 
     A distribution `q` is k by rows. Its `sides` are 2n by rows: every a, and then every b. So are
-    the `targets`: every P, and then every 1 - P. A subclass does the sums.
+    the `targets`: every P, and then every 1 - P. It sums by sparse products, which unlike
+    dense ones add in a fixed order.
     """
 
     order: Literal["C", "F"] = "C"
     """The layout in memory in which its sums are fastest."""
 
+    def __init__(self, matrix: Ints, *, dense: bool = False) -> None:
+        ones = partial(np.ascontiguousarray, dtype=float) if dense else _sparse
+        self._cells_of_class = np.count_nonzero(matrix, axis=1, keepdims=True)
+        self._columns, self._binary = matrix.shape[1], matrix.all()
+        is_on_side = np.hstack([matrix > 0, matrix < 0])
+        self._sides_of_class = ones(is_on_side)  # k by 2n
+        self._classes_of_side = ones(is_on_side.T)  # 2n by k
+        self._columns_of_class = ones(matrix != 0)  # k by n
+
     def total(self, values: Floats) -> Floats:
         """The sum along the first axis, for each row."""
-        raise NotImplementedError
+        # Both add in order, which `sum` does not for a single row. The first is quicker to start.
+        if values.size < 3000:
+            return np.asarray(values.cumsum(axis=0)[-1])
+        return np.asarray((_row_of_ones(len(values)) @ values)[0])
 
     def sides(self, q: Floats) -> Floats:
         """Every a and b, or all of a row's times one number."""
-        raise NotImplementedError
+        return np.asarray(self._classes_of_side @ q)
 
     def stepped(self, q: Floats, sides: Floats, targets: Floats) -> Floats:
         """Multiplies q_i by (sum of P / a or (1 - P) / b, by i's side) / (sum of 1 / (a + b))."""
-        raise NotImplementedError
+        q = q * (self._sides_of_class @ (targets / sides))
+        if not self._binary:  # Otherwise a + b is 1, and every class has the same divisor.
+            q /= self._columns_of_class @ (1 / (sides[: self._columns] + sides[self._columns :]))
+        return np.asarray(q)
+
+    def agreements(self, targets: Floats) -> Floats:
+        """Each class's mean of m (2P - 1) over its non-zero cells m, from -1 to 1."""
+        return np.asarray(2 * (self._sides_of_class @ targets) / self._cells_of_class - 1)
+
+    def path_products(self, targets: Floats) -> Floats:
+        """Each class's product of the probabilities of its sides."""
+        return self.distribution(self._sides_of_class @ np.log(targets))
 
     def updated(self, q: Floats, targets: Floats, sides: Floats | None = None) -> Floats:
         q = self.stepped(q, self.sides(q) if sides is None else sides, targets)
@@ -86,55 +123,6 @@ class _Likelihood:
     def loss(self, sides: Floats, targets: Floats) -> Floats:
         both = sides[: len(sides) // 2] + sides[len(sides) // 2 :]
         return -self.total(targets * np.log(sides / np.concatenate([both, both])))
-
-
-def _sparse(flags: Flags) -> Any:
-    """As a sparse matrix of ones. SciPy's own conversion takes longer than a short decoding."""
-    from scipy.sparse import csr_array
-
-    indices, starts = np.nonzero(flags)[1], np.append(0, flags.sum(axis=1).cumsum())
-    return csr_array((np.ones(len(indices)), indices.copy(), starts), flags.shape)
-
-
-@lru_cache(maxsize=8)
-def _row_of_ones(size: int) -> Any:
-    return _sparse(np.ones((1, size), bool))
-
-
-class _ByProducts(_Likelihood):
-    """For any code. A sparse product adds in a fixed order, and a dense one does not."""
-
-    def __init__(self, matrix: Ints, *, dense: bool = False) -> None:
-        ones = partial(np.ascontiguousarray, dtype=float) if dense else _sparse
-        self._cells_of_class = np.count_nonzero(matrix, axis=1, keepdims=True)
-        self._columns, self._binary = matrix.shape[1], matrix.all()
-        is_on_side = np.hstack([matrix > 0, matrix < 0])
-        self._sides_of_class = ones(is_on_side)  # k by 2n
-        self._classes_of_side = ones(is_on_side.T)  # 2n by k
-        self._columns_of_class = ones(matrix != 0)  # k by n
-
-    def total(self, values: Floats) -> Floats:
-        # Both add in order, which `sum` does not for a single row. The first is quicker to start.
-        if values.size < 3000:
-            return np.asarray(values.cumsum(axis=0)[-1])
-        return np.asarray((_row_of_ones(len(values)) @ values)[0])
-
-    def sides(self, q: Floats) -> Floats:
-        return np.asarray(self._classes_of_side @ q)
-
-    def stepped(self, q: Floats, sides: Floats, targets: Floats) -> Floats:
-        q = q * (self._sides_of_class @ (targets / sides))
-        if not self._binary:  # Otherwise a + b is 1, and every class has the same divisor.
-            q /= self._columns_of_class @ (1 / (sides[: self._columns] + sides[self._columns :]))
-        return np.asarray(q)
-
-    def agreements(self, targets: Floats) -> Floats:
-        """Each class's mean of m (2P - 1) over its non-zero cells m, from -1 to 1."""
-        return np.asarray(2 * (self._sides_of_class @ targets) / self._cells_of_class - 1)
-
-    def path_products(self, targets: Floats) -> Floats:
-        """Each class's product of the probabilities of its sides."""
-        return self.distribution(self._sides_of_class @ np.log(targets))
 
 
 class _ByWholeNumbers(_Likelihood):
@@ -237,7 +225,7 @@ def _minimise(likelihood: _Likelihood, targets: Floats, class_count: int) -> Flo
     return result
 
 
-def _after_steps(likelihood: _ByProducts, targets: Floats, steps: int) -> Floats:
+def _after_steps(likelihood: _Likelihood, targets: Floats, steps: int) -> Floats:
     """The distributions, k by rows. An update keeps q's scale, so only the last is normalised."""
     q = np.exp(START_SHARPNESS * likelihood.agreements(targets))
     for _ in range(steps):
@@ -259,12 +247,12 @@ def _fitter(
     columns, classes = informative(code, training)
     matrix = code.matrix[classes][:, columns]
     if steps is not None:
-        products = _ByProducts(matrix, dense=bool(np.mean(matrix != 0) > _DENSE_FROM))
+        products = _Likelihood(matrix, dense=bool(np.mean(matrix != 0) > _DENSE_FROM))
         return columns, classes, partial(_after_steps, products, steps=steps)
     if _is_tree(matrix):
-        return columns, classes, _ByProducts(matrix).path_products
+        return columns, classes, _Likelihood(matrix).path_products
     is_dense = len(matrix) > _MANY_CLASSES and matrix.all()
-    likelihood = _ByWholeNumbers(matrix) if is_dense else _ByProducts(matrix)
+    likelihood = _ByWholeNumbers(matrix) if is_dense else _Likelihood(matrix)
     return columns, classes, partial(_minimise, likelihood, class_count=len(matrix))
 
 

@@ -10,7 +10,7 @@ from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.codes import Code
 from wekaecoc.data.rows import Rows
 from wekaecoc.decoding import CellCosts, Outputs
-from wekaecoc.decoding.outputs import LeafOutputs
+from wekaecoc.decoding.outputs import BlockOutputs
 from wekaecoc.decoding.strategies.quick import RacingOutputs
 from wekaecoc.decoding.strategy import RaceResult
 from wekaecoc.errors import EcocError, InputError, require
@@ -30,7 +30,7 @@ _QUESTIONS_PER_CALL = 1 << 19
 _MANY_ROWS = 2000
 
 
-class TreeOutputs(LeafOutputs, RacingOutputs):
+class TreeOutputs(BlockOutputs, RacingOutputs):
     """The outputs of J48 trees on one list of test rows.
 
     They equal WEKA's to the last bit. An answer costs tens of nanoseconds, and least in a block.
@@ -97,7 +97,7 @@ class TreeOutputs(LeafOutputs, RacingOutputs):
         return answers
 
     def leaves(self, rows: Ints) -> tuple[Floats, Ints] | None:
-        """See `LeafOutputs.leaves`. For a few rows, listing every leaf would cost too much."""
+        """See `BlockOutputs.leaves`. For a few rows, listing every leaf would cost too much."""
         with java_errors():
             if len(rows) < _MANY_ROWS or ints_from(self._predictor.haveGaps(ints(rows))).any():
                 return None

@@ -89,7 +89,7 @@ class Internal(HammingRule):
         require(0 <= self.ti <= 0.5, "the internal threshold must be from 0 to 0.5")
 
     def apply(self, decoded: ScoredRows) -> Verdict:
-        return Verdict(decode_erasures(decoded, self.ti)[0], self.name)
+        return decode_erasures(decoded, self.ti)[0], self.name
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class Cascade(HammingRule):
     def apply(self, decoded: ScoredRows) -> Verdict:
         classes, distance = decode_erasures(decoded, self.ti)
         why = np.where(classes == NO_CLASS, Internal.name, External.name)
-        return Verdict(np.where(distance >= self.te, NO_CLASS, classes), why)
+        return np.where(distance >= self.te, NO_CLASS, classes), why
 
     def certainty(self, decoded: ScoredRows) -> Floats:
         classes, distance = decode_erasures(decoded, self.ti)

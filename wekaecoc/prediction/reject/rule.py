@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,13 +28,8 @@ class HeldOut:
     weights: Floats
 
 
-class Verdict(NamedTuple):
-    """What a rule makes of some rows."""
-
-    predicted_classes: Ints
-    """-1 for a rejected row."""
-    rejected_by: str | NDArray[Any]
-    """The word for why, for all the rows or for each."""
+Verdict = tuple[Ints, str | NDArray[Any]]
+"""Each row's class, or -1 if it is rejected; and the word for why, for all rows or for each."""
 
 
 class Rule(Named):
@@ -100,7 +95,7 @@ class Rule(Named):
     def apply(self, decoded: ScoredRows) -> Verdict:
         """Each row's class, or why it gets none."""
         rejected = self.rejects(decoded)
-        return Verdict(np.where(rejected, NO_CLASS, decoded.predicted_classes), self.name)
+        return np.where(rejected, NO_CLASS, decoded.predicted_classes), self.name
 
     def certainty(self, decoded: ScoredRows) -> Floats:
         """Each row's score, where the lowest are rejected first. By default, its best class's."""
