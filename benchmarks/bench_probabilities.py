@@ -31,7 +31,7 @@ def _forest(data: wekaecoc.Dataset, seed: int) -> list[float]:
     splits = list(make_splits(data, seed=seed))
     answers = learner_for("RandomForest").alone(splits, 2, lambda share: None)
     found = np.vstack([fold.probabilities for fold in answers])
-    rows = np.concatenate([split.test.numbers for split in splits])
+    rows = np.concatenate([split.test.indices for split in splits])
     classes = data.true_classes[rows], found.argmax(axis=1)
     fold = Predictions(len(data.labels), *classes, data.weights[rows], found)
     return [fold.share(fold.correct), *(Metric.parse(m).of(fold) for m in ("log-loss", "brier"))]

@@ -62,7 +62,7 @@ class NearestCentre(Learner):
         return rows
 
     def train(self, learner, code, rows, views, *, accuracy, trial):
-        self.trained.append((code, set(rows.numbers.tolist())))
+        self.trained.append((code, set(rows.indices.tolist())))
         return Nearest(code, rows)
 
 

@@ -59,7 +59,7 @@ def assert_twins(path, learner, seed, folds=3, methods=TWINS):
     data, theirs = load(path), weka_reads(path.read_text())
     name, _, options = f"weka.classifiers.{learner}".partition(" ")
     order = np.concatenate(
-        [split.test.numbers for split in make_splits(data, folds=folds, seed=seed)]
+        [split.test.indices for split in make_splits(data, folds=folds, seed=seed)]
     )
     order = order[data.true_classes[order] >= 0]
     for method in methods:
@@ -192,10 +192,10 @@ def test_the_folds_are_wekas():
     weka.randomize(random := java("java.util.Random")(9))
     weka.stratify(7)
     for fold, split in enumerate(make_splits(data, folds=7, seed=9)):
-        assert data.column(0)[split.train.numbers].tolist() == [
+        assert data.column(0)[split.train.indices].tolist() == [
             r.value(0) for r in weka.trainCV(7, fold, random)
         ]
-        assert data.column(0)[split.test.numbers].tolist() == [
+        assert data.column(0)[split.test.indices].tolist() == [
             r.value(0) for r in weka.testCV(7, fold)
         ]
 

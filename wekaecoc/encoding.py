@@ -130,7 +130,7 @@ def _column(rows: Rows, name: str) -> tuple[Attribute, Floats]:
     """An attribute, and its values in these rows."""
     features = rows.data.header.features
     index = [attribute.name for attribute in features].index(name)
-    return features[index], dense(rows.data.X[:, index : index + 1])[rows.numbers, 0]
+    return features[index], dense(rows.data.X[:, index : index + 1])[rows.indices, 0]
 
 
 def _cells(rows: Rows, name: str, kind: str) -> tuple[list[list[str]], Ints]:
@@ -201,13 +201,13 @@ def _copies(rows: Rows, name: str, kind: str) -> Ints:
     """
     values = np.nan_to_num(_column(rows, name)[1], nan=-1)
     if kind == "text":
-        return np.unique(np.where(values < 0, -1 - rows.numbers, values), return_inverse=True)[1]
+        return np.unique(np.where(values < 0, -1 - rows.indices, values), return_inverse=True)[1]
     others = [attribute.name != name for attribute in rows.data.header.features]
     X = rows.sparse_features()[:, np.flatnonzero(others)]
     by_others = [row.tobytes() for row in np.split(np.c_[X.indices, X.data], X.indptr[1:-1])]
     numbers: dict[tuple[bytes, float], int] = {}
     copies = [numbers.setdefault(row, len(numbers)) for row in zip(by_others, values, strict=True)]
-    return np.array(copies) if len(set(by_others)) > 0.9 * len(numbers) else rows.numbers
+    return np.array(copies) if len(set(by_others)) > 0.9 * len(numbers) else rows.indices
 
 
 def _z_score(products: Floats, units: Ints) -> float:
@@ -310,7 +310,7 @@ class Encoding:
         if not (kept or names):  # Learners need an attribute.
             names, blocks = ["(no feature)"], [np.zeros((len(rows), 1))]
         features = [*(old[index] for index in kept), *map(Attribute, names)]
-        blocks = [data.X[rows.numbers][:, kept], *blocks]
+        blocks = [data.X[rows.indices][:, kept], *blocks]
         if data.is_sparse:
             from scipy.sparse import csr_array, hstack
 
@@ -319,10 +319,10 @@ class Encoding:
             X = np.hstack(blocks)
         attributes = (*features, data.attributes[data.class_index])
         table = replace(
-            with_rows(data, X, data.class_values[rows.numbers], rows.weights),
+            with_rows(data, X, data.class_values[rows.indices], rows.weights),
             header=Header(data.header.relation, attributes, len(features)),
         )
-        return replace(rows, data=table, numbers=np.arange(len(rows)))
+        return replace(rows, data=table, indices=np.arange(len(rows)))
 
     def to_json(self) -> str:
         """For a model's file."""

@@ -16,7 +16,7 @@ from wekaecoc.errors import InputError
 _ON_DEMAND = {"decoder": "wekaecoc.jvm.decoders"}
 """By family, the module of the members that need Java. It is imported only if a name is missing."""
 
-BLANK = re.compile(r"\{([A-Za-z_]\w*)\}")
+PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 """A placeholder, which a sweep fills with each of its values, as in `random:{n}`."""
 
 _ARGUMENT = re.compile(r'\s*(?:(?P<key>\w+)\s*=)?(?P<text>"(?:[^"\\]|\\.)*"|[^,=]*),')

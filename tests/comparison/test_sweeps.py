@@ -29,7 +29,7 @@ def test_noise_gives_that_share_of_each_fold_another_class_that_has_rows():
     glass = load("glass")  # One of its classes has no rows.
     folds = zip(*(training_rows(glass, noise=share) for share in (0, 0.1, 0.4)), strict=True)
     for clean, less, more in folds:
-        assert clean.data is glass and (more.numbers == clean.numbers).all()
+        assert clean.data is glass and (more.indices == clean.indices).all()
         wrong = less.true_classes != clean.true_classes
         assert wrong.sum() == round(0.1 * len(clean))
         assert (more.true_classes != clean.true_classes).sum() == round(0.4 * len(clean))
@@ -46,7 +46,7 @@ def test_each_sample_of_rows_is_stratified_and_inside_the_next():
         for share, sample, larger in zip(shares, samples, samples[1:], strict=False):
             assert len(sample) == round(share * sizes.sum())
             assert np.abs(np.bincount(sample.true_classes, None, 7) - share * sizes).max() < 1
-            assert set(sample.numbers) < set(larger.numbers)
+            assert set(sample.indices) < set(larger.indices)
 
 
 class Spy(DummyClassifier):

@@ -26,7 +26,7 @@ from wekaecoc.jvm.bridge import java
 
 
 def numbers(splits):
-    return [(train.numbers.tolist(), test.numbers.tolist()) for train, test in splits]
+    return [(train.indices.tolist(), test.indices.tolist()) for train, test in splits]
 
 
 def imbalance(folds, classes, count):

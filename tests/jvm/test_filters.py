@@ -93,7 +93,7 @@ def test_twins_equal_filtered_classifier_on_every_row(tmp_path, case):
     seed = len(case)
     text = reviews(seed) if kind is None else random_arff(seed, **kind)
     data = load(saved(tmp_path, text))
-    order = np.concatenate([test.numbers for _, test in make_splits(data, folds=3, seed=seed)])
+    order = np.concatenate([test.indices for _, test in make_splits(data, folds=3, seed=seed)])
     order = order[data.true_classes[order] >= 0]
     schemes = [Scheme(*twin, learner=learner, filters=filters) for twin in TWINS.values()]
     results = evaluate_all(data, schemes, folds=3, seed=seed, scores=True)
@@ -165,7 +165,7 @@ def fitted_on(monkeypatch):
     seen, fit = [], FittedFilter.fit
 
     def noting(filters, rows):
-        seen.append(frozenset(rows.numbers.tolist()))
+        seen.append(frozenset(rows.indices.tolist()))
         return fit(filters, rows)
 
     monkeypatch.setattr(FittedFilter, "fit", noting)
@@ -178,7 +178,7 @@ def test_inner_folds_fit_the_filter_again_and_schemes_share_it(fitted_on):
     evaluate_all("glass", schemes, split=60)
     [(training, _)] = make_splits(load("glass"), split=60)
     *inner, outer = fitted_on
-    assert outer == set(training.numbers.tolist())
+    assert outer == set(training.indices.tolist())
     assert len(inner) == 3
     assert sorted(row for rows in inner for row in outer - rows) == sorted(outer)
 

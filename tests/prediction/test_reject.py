@@ -177,7 +177,7 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
     rng = np.random.default_rng(0)
     y = np.arange(240) % 4
     X = rng.normal(y, 0.8, (2, 240)).T
-    places = [(a.numbers, b.numbers) for a, b in make_splits(load(X, y), folds=3)]
+    places = [(a.indices, b.indices) for a, b in make_splits(load(X, y), folds=3)]
 
     def learned(classes):
         rows = WekaRows.whole(data := load(X, classes))
@@ -275,7 +275,7 @@ def test_the_held_quarter_is_never_trained_on():
     trained_on = set().union(*(numbers for _, numbers in learner.trained))
     held = hold_back(rows, 1, "").test
     assert (len(trained_on), fitted.policy.rule.held) == (300, 100)
-    assert not trained_on & set(held.numbers)
+    assert not trained_on & set(held.indices)
 
 
 def test_too_few_rows_reject_all_and_say_how_many_it_needs(cli):

@@ -96,7 +96,7 @@ def test_groups_stay_whole(tried):
     wekaecoc.train("glass", Choice([POOR, GOOD], folds=4), groups=groups)
     assert len(tried) == 8
     for train, test, _ in tried:
-        assert not set(groups[train.numbers]) & set(groups[test.numbers])
+        assert not set(groups[train.indices]) & set(groups[test.indices])
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(846) % 400])
@@ -111,8 +111,8 @@ def test_under_a_risk_the_quarter_is_held_back_before_the_choice(tried, monkeypa
     schemes = [Scheme("ova", reject="risk:0.5", learner=name) for name in ("ZeroR", "J48")]
     model = wekaecoc.train("vehicle", Choice(schemes), groups=groups)
     ((kept, held),) = vouching
-    seen = {number for train, test, _ in tried for number in (*train.numbers, *test.numbers)}
-    assert seen == set(kept.numbers) and not seen & set(held.numbers)
+    seen = {number for train, test, _ in tried for number in (*train.indices, *test.indices)}
+    assert seen == set(kept.indices) and not seen & set(held.indices)
     assert model.settings["chosen"] == str(schemes[1]) and "Promise" in str(model)
 
 

@@ -46,11 +46,11 @@ def bootstrap(count):
 def test_copies_of_a_row_stay_on_one_side():
     rows = blobs(1).take(bootstrap(90)[0])
     splits = list(inner_folds(rows, 1, "the test"))
-    assert sorted(np.concatenate([test.numbers for _, test in splits])) == sorted(rows.numbers)
+    assert sorted(np.concatenate([test.indices for _, test in splits])) == sorted(rows.indices)
     back = hold_back(rows, 1, "the rule")
-    assert len(set(back.test.numbers)) == len(back.test)
+    assert len(set(back.test.indices)) == len(back.test)
     for train, test in [*splits, back]:
-        assert not set(train.numbers) & set(test.numbers)
+        assert not set(train.indices) & set(test.indices)
 
 
 class Trying(Coder):
@@ -63,7 +63,7 @@ class Trying(Coder):
 def test_every_copy_of_a_row_gets_its_held_out_output():
     rows, coder = blobs(1).take(bootstrap(90)[0]), Trying()
     fitted_on(rows, Scheme(coder))
-    _, first, which = np.unique(rows.numbers, return_index=True, return_inverse=True)
+    _, first, which = np.unique(rows.indices, return_index=True, return_inverse=True)
     assert np.array_equal(coder.chances, coder.chances[first][which])
     assert ((coder.chances > 0) & (coder.chances < 1)).all()
 

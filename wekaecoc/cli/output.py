@@ -31,7 +31,7 @@ def note_inputs(sources: Iterable[Flags], schemes: Iterable[object]) -> None:
     """
     from wekaecoc.codes.coder import named_coder
     from wekaecoc.reading.files import bundled
-    from wekaecoc.specs import BLANK
+    from wekaecoc.specs import PLACEHOLDER
     from wekaecoc.training.choice import candidates_of
 
     keys = "data", "path", "test", "costs", "model"
@@ -42,7 +42,7 @@ def note_inputs(sources: Iterable[Flags], schemes: Iterable[object]) -> None:
         else:
             specs = [scheme] if isinstance(scheme, str) else []
         for spec in specs:
-            if isinstance(spec, str) and not BLANK.search(spec):
+            if isinstance(spec, str) and not PLACEHOLDER.search(spec):
                 names.append(getattr(named_coder(spec), "path", None))
     for name in filter(None, [*names, *bundled().values()]):
         note_input(user_path(name))

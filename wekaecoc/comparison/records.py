@@ -118,11 +118,11 @@ def _predicted_rows(
     if decision.probabilities is not None:
         by_label = dict(zip(rows.data.labels, decision.probabilities.T, strict=True))
     evaluations = decision.evaluations if fold.columns else empty
-    own_ids = {name: values[rows.numbers] for name, values in (rows.data.ids or {}).items()}
-    columns = [rows.numbers + 1, *(own_ids.get(name, empty) for name in ids), actual]
+    own_ids = {name: values[rows.indices] for name, values in (rows.data.ids or {}).items()}
+    columns = [rows.indices + 1, *(own_ids.get(name, empty) for name in ids), actual]
     columns += [named[decision.classes], evaluations, rows.weights]
     columns += [by_label.get(label, empty) for label in labels]
-    order = np.argsort(rows.numbers)
+    order = np.argsort(rows.indices)
     return zip(*(column[order].tolist() for column in columns), strict=True)
 
 

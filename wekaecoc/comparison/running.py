@@ -138,7 +138,7 @@ class Comparison:
             # The Experimenter counts each of its folds, even where two runs happen to share one.
             split: Hashable = seed, number
             if not task.is_wekas_own:
-                rows = np.concatenate([np.sort(train.numbers), [-1], np.sort(test.numbers)])
+                rows = np.concatenate([np.sort(train.indices), [-1], np.sort(test.indices)])
                 split = hashlib.sha256(rows.data).digest()
             unknown = None
             if self.unknown_classes:

@@ -16,7 +16,7 @@ from wekaecoc.learners.learner import PYTHON, Learner, filter_words, is_estimato
 from wekaecoc.learners.twins import multiclass_around, twin_of
 from wekaecoc.metrics import Metric
 from wekaecoc.prediction.policy import default_decoder
-from wekaecoc.specs import BLANK
+from wekaecoc.specs import PLACEHOLDER
 from wekaecoc.training.choice import Choice, candidates_of, with_each
 from wekaecoc.training.scheme import Scheme, scheme_name
 
@@ -61,7 +61,7 @@ def placeholders_in(thing: object) -> frozenset[str]:
     found: set[str] = set()
 
     def note(text: str) -> str:
-        found.update(BLANK.findall(text))
+        found.update(PLACEHOLDER.findall(text))
         return text
 
     _rewritten(thing, note)
@@ -74,9 +74,9 @@ def filled(thing: Any, values: Values) -> Any:
         return thing.make(values)
 
     def fill(text: str) -> object:
-        if whole := BLANK.fullmatch(text):
+        if whole := PLACEHOLDER.fullmatch(text):
             return values.get(whole[1], text)
-        return BLANK.sub(lambda found: str(values.get(found[1], found[0])), text)
+        return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text)
 
     return _rewritten(thing, fill)
 

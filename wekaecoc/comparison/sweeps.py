@@ -21,7 +21,7 @@ from wekaecoc.data.rows import Rows, Split
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.evaluation.splits import Splits
 from wekaecoc.jvm.filters import Filters, checked
-from wekaecoc.specs import BLANK
+from wekaecoc.specs import PLACEHOLDER
 from wekaecoc.training.choice import Choice, candidates_of
 from wekaecoc.training.scheme import Scheme, check_specs
 
@@ -52,7 +52,7 @@ def checked_over(over: object) -> Over:
 
 def _checked_values(name: str, given: Any) -> list[str | float]:
     require(
-        BLANK.fullmatch(f"{{{name}}}") and name not in ("data", "scheme"),
+        PLACEHOLDER.fullmatch(f"{{{name}}}") and name not in ("data", "scheme"),
         f"{argument('over')} cannot sweep '{name}'; give noise, rows, or the name of a placeholder",
     )
     is_list = np.iterable(given) and not isinstance(given, str)
@@ -194,7 +194,7 @@ def mislabelled(rows: Rows, share: float, rng: np.random.Generator) -> Rows:
     It is drawn evenly from the other classes that these rows have. A greater share makes the same
     changes, and more. The copy has a digest of its own, so no cache takes it for the clean rows.
     """
-    numbers = rng.permutation(np.unique(rows.labelled().numbers))
+    numbers = rng.permutation(np.unique(rows.labelled().indices))
     present, indices = np.unique(rows.data.true_classes[numbers], return_inverse=True)
     wrong = _share_of(share, len(numbers))
     if not wrong or len(present) < 2:

@@ -22,7 +22,7 @@ class Rows:
     title: str
     """What messages call them, such as "fold 3"."""
     data: Dataset
-    numbers: Ints
+    indices: Ints
     """Where each row stands in the table."""
     weights: Floats
     groups: Ints | None = None
@@ -34,11 +34,11 @@ class Rows:
         return cls(title, data, np.arange(len(data)), data.weights)
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.indices)
 
     @cached_property
     def true_classes(self) -> Ints:
-        return np.asarray(self.data.true_classes[self.numbers])
+        return np.asarray(self.data.true_classes[self.indices])
 
     def class_weights(self) -> Floats:
         """The summed weights of each class's rows."""
@@ -48,8 +48,8 @@ class Rows:
     @cached_property
     def units(self) -> Ints | None:
         """What stays in one fold: each row's group or, where rows repeat, the row it copies."""
-        if self.groups is None and len(np.unique(self.numbers)) < len(self):
-            return self.numbers
+        if self.groups is None and len(np.unique(self.indices)) < len(self):
+            return self.indices
         return self.groups
 
     @cached_property
@@ -63,19 +63,19 @@ class Rows:
         return replace(
             self,
             title=title or self.title,
-            numbers=self.numbers[positions],
+            indices=self.indices[positions],
             weights=self.weights[positions],
             groups=None if self.groups is None else self.groups[positions],
         )
 
-    def places_of(self, numbers: Ints) -> Ints:
+    def positions_of(self, indices: Ints) -> Ints:
         """Where these rows of the table stand among these rows. Of copies, it gives the last."""
-        return np.asarray(self._positions[numbers])
+        return np.asarray(self._positions[indices])
 
     @cached_property
     def _positions(self) -> Ints:
         positions = np.full(len(self.data.true_classes), -1)
-        positions[self.numbers] = np.arange(len(self))
+        positions[self.indices] = np.arange(len(self))
         return positions
 
     def labelled(self) -> Self:
@@ -84,20 +84,20 @@ class Rows:
 
     def features(self) -> Floats:
         """Rows by attributes, without the class. Labels go by number, and NaN is missing."""
-        return np.asarray(dense(self.data.X[self.numbers]), float)
+        return np.asarray(dense(self.data.X[self.indices]), float)
 
     def sparse_features(self) -> Matrix:
         """`features`, as a SciPy CSR array that stores no zeros."""
         from scipy.sparse import csr_array
 
-        X = csr_array(self.data.X[self.numbers], dtype=float)
+        X = csr_array(self.data.X[self.indices], dtype=float)
         X.eliminate_zeros()
         return X
 
     @cached_property
     def digest(self) -> bytes:
         """The same for the same rows of equal data sets, with the same weights."""
-        own = self.numbers.astype("<i8").tobytes() + self.weights.astype("<f8").tobytes()
+        own = self.indices.astype("<i8").tobytes() + self.weights.astype("<f8").tobytes()
         return hashlib.sha256(self.data.digest + own).digest()
 
     def with_numpy_folds(self) -> Self:

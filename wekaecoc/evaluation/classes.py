@@ -94,9 +94,8 @@ def warn_of_classes(data: Dataset, folds: int) -> list[str]:
     if few := [f"{short(label)} ({size})" for label, size in sizes.items() if size < enough]:
         way = _if_no_row(data, first >= 0 and sizes[data.labels[first]] == 1)
         note = f"fewer rows than the {folds} folds for the class {listed(few)}{way}"
-        (suspicious if 1 in sizes.values() else harmless).append(
-            note
-        )  # One row may be a misspelling.
+        # A class of one row may be a misspelling.
+        (suspicious if 1 in sizes.values() else harmless).append(note)
     suspicious += [f"{alike} look alike, but are separate classes" for alike in look_alikes(sizes)]
     if not data.origin.bundled:
         for warning in suspicious:
@@ -135,7 +134,7 @@ def unknown_labels(test: Rows, class_weights: Floats, own_labels: Labels | None)
     """
     labels = _labels_of(test.data) if own_labels is None else own_labels
     is_trained = np.append(class_weights > 0, False)[test.true_classes]
-    return np.where(is_trained, np.array(None), labels[test.numbers])
+    return np.where(is_trained, np.array(None), labels[test.indices])
 
 
 def as_one_more_class(rows: Predictions, is_unknown: Flags) -> Predictions:

@@ -17,7 +17,7 @@ from wekaecoc.training.scheme import Scheme
 
 def three_way(data: Dataset, seed: int) -> tuple[Ints, Ints, Ints]:
     """A stratified 70/15/15 split: 14, 3 and 3 of WEKA's 20 folds, spread to even out sizes."""
-    folds = [split.test.labelled().numbers for split in make_splits(data, folds=20, seed=seed)]
+    folds = [split.test.labelled().indices for split in make_splits(data, folds=20, seed=seed)]
     validation, test = (1, 8, 15), (4, 11, 18)
     train = [f for f in range(20) if f not in validation + test]
     a, b, c = (np.concatenate([folds[f] for f in part]) for part in (train, validation, test))

@@ -213,14 +213,14 @@ def _is_tested_on_again(index: int, splits: Iterable[Split]) -> bool:
     tested = seen = 0
     right = 0.0
     for train, test in splits:
-        known = _Column.of(train.data, index, train.labelled().numbers)
-        asked = _Column.of(test.data, index, test.labelled().numbers)
+        known = _Column.of(train.data, index, train.labelled().indices)
+        asked = _Column.of(test.data, index, test.labelled().indices)
         tested += len(test.labelled())
         if (is_seen := np.isin(asked.values, known.values)).any():
-            places = np.searchsorted(np.unique(known.values), asked.values[is_seen])
-            agreement = np.mean(known.commonest_classes()[places] == asked.classes[is_seen])
-            seen += len(places)
-            right += len(places) * known.beyond_chance(agreement)
+            positions = np.searchsorted(np.unique(known.values), asked.values[is_seen])
+            agreement = np.mean(known.commonest_classes()[positions] == asked.classes[is_seen])
+            seen += len(positions)
+            right += len(positions) * known.beyond_chance(agreement)
         if tested >= _ENOUGH_TEST_ROWS:
             break
     return seen > tested / 5 and right > 0.6 * seen
@@ -229,7 +229,7 @@ def _is_tested_on_again(index: int, splits: Iterable[Split]) -> bool:
 def _parted(rows: Rows, markers: list[int], splits: Callable[[], Iterable[Split]]) -> list[int]:
     """Those of the columns whose groups are more than copies of rows, and are parted by the run."""
     # Of equal rows the first is kept. Copies alone would make every column mark groups.
-    firsts = {rows.data.X[row].tobytes(): row for row in rows.numbers[::-1]}
+    firsts = {rows.data.X[row].tobytes(): row for row in rows.indices[::-1]}
     distinct = np.sort(list(firsts.values()))
     return [
         index
@@ -244,7 +244,7 @@ def _outlasts_groups(rows: Rows, index: int) -> bool:
     if rows.groups is None:
         return True
     firsts = np.unique(np.column_stack([rows.groups, rows.true_classes]), axis=0, return_index=True)
-    column = _Column.of(rows.data, index, rows.numbers[firsts[1]])
+    column = _Column.of(rows.data, index, rows.indices[firsts[1]])
     return len(column) > 0 and column.runs_through_classes()
 
 
@@ -254,7 +254,7 @@ def _suspects(rows: Rows) -> tuple[list[int], list[int], list[int]]:
     for index, attribute in enumerate(data.attributes):
         if index == data.class_index or attribute.name in data.origin.meant:
             continue
-        if len(column := _Column.of(data, index, rows.numbers)) < _EVIDENCE:
+        if len(column := _Column.of(data, index, rows.indices)) < _EVIDENCE:
             continue
         is_filled = 2 * len(column) > len(rows)
         if is_filled and column.copies_class():
@@ -303,7 +303,7 @@ def refuse_leaks(rows: Rows, splits: Callable[[], Iterable[Split]] | None = None
         raise _refusal(data, copies, f"is the class, {target}, under other names")
     if counters:
         fault = "follows the order of rows that were sorted by class, and so gives the class away"
-        first = _Column.of(data, counters[0], rows.numbers)
+        first = _Column.of(data, counters[0], rows.indices)
         raise _refusal(data, counters, fault, may_group=first.mostly_repeats)
     if splits and markers and (parted := _parted(rows, markers, splits)):
         fault = (
@@ -319,8 +319,8 @@ _hashes: WeakKeyDictionary[Dataset, Ints] = WeakKeyDictionary()
 
 def has_copy(test: Rows, train: Rows) -> Flags:
     """For each test row, whether some training row has the same features."""
-    trained_on = train.numbers[(train.true_classes >= 0) & (train.weights > 0)]
-    return np.isin(_row_hashes(test.data)[test.numbers], _row_hashes(train.data)[trained_on])
+    trained_on = train.indices[(train.true_classes >= 0) & (train.weights > 0)]
+    return np.isin(_row_hashes(test.data)[test.indices], _row_hashes(train.data)[trained_on])
 
 
 def _row_hashes(data: Dataset) -> Ints:

@@ -535,7 +535,7 @@ def pooled(
     own_labels: Labels | None = None,
 ) -> Evaluation:
     """A scheme's folds as one result. `own_labels` are those that `under_header` gave."""
-    numbers = np.concatenate([fold.rows.numbers for fold in folds])
+    numbers = np.concatenate([fold.rows.indices for fold in folds])
     order = np.argsort(numbers, kind="stable")
     actual = np.concatenate([fold.rows.true_classes for fold in folds])[order]
     weights = np.concatenate([fold.rows.weights for fold in folds])[order]

@@ -59,7 +59,9 @@ def _encoded(kinds: Mapping[str, str]) -> dict[str, str]:
 
 
 def scheme_fields(settings: Facts, columns: float, varies: bool = False) -> dict[str, str]:
-    length = f"{_number(columns, 1)} column{'s' * (columns > 1)}{' on average' * varies}"
+    length = f"{_number(columns, 1)} {'columns' if columns > 1 else 'column'}"
+    if varies:
+        length += " on average"
     shown = {"Groups": f"by {settings['groups']}"} if settings.get("groups") else {}
     shown |= _encoded(settings.get("encoded", {}))
     if "choose" in settings:

@@ -149,7 +149,7 @@ def _weka_parts(learner: WekaClassifier, train: Rows, test: Rows, stock_j48: boo
         java_digest(test.data),
         weka_rows(train).counts.astype("<f8").tobytes(),
     ]
-    parts += [rows.numbers.astype("<i8").tobytes() for rows in (train, test)]
+    parts += [rows.indices.astype("<i8").tobytes() for rows in (train, test)]
     more = list(_unnamed_inputs(learner, train.data.header.relation))
     if stock_j48 and learner.class_name == J48:
         more.append("stock J48")
@@ -181,7 +181,7 @@ def _fingerprint(learner: WekaClassifier) -> bytes:
 def _unnamed_inputs(learner: WekaClassifier, relation: str) -> Iterator[str]:
     """A hash of each file, folder and body of code that the fingerprint misses."""
     code, paths = learner.code(), learner.paths()
-    yield from sorted(code_hash(place, "*.class") for place in code.class_path)
+    yield from sorted(code_hash(entry, "*.class") for entry in code.class_path)
     yield from sorted(code_hash(folder, "*.jar") for folder in code.packages)
     seen = {path.resolve() for path in _files_named_outright(learner)} | learner.written()
     yield from (file_hash(Path(p)) for p in paths if is_file(p) and Path(p).resolve() not in seen)

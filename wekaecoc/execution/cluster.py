@@ -207,7 +207,7 @@ class Cluster:
             key = self._send(rows.data)
             self._in_use[key] += 1
         try:
-            yield rows.title, key, rows.numbers, rows.weights
+            yield rows.title, key, rows.indices, rows.weights
         finally:
             with self._sending:
                 self._in_use[key] -= 1
@@ -221,10 +221,10 @@ class Cluster:
             threads, count = max(1, sum(self._client.nthreads().values())), len(batch.numbers)
             wanted = max(_BLOCKS_PER_THREAD * threads, count // _LARGEST_BLOCK)
             blocks = {}
-            for places in np.array_split(np.arange(count), min(count, wanted)):
-                part = batch.take(places.tolist())
+            for positions in np.array_split(np.arange(count), min(count, wanted)):
+                part = batch.take(positions.tolist())
                 task = partial(run, build(), shared, learner, part, sent, sent_test)
-                blocks[self._client.submit(task, pure=False)] = places.tolist()
+                blocks[self._client.submit(task, pure=False)] = positions.tolist()
             for future in distributed.as_completed(list(blocks), loop=self._client.loop):
                 yield dict(zip(blocks.pop(future), future.result(), strict=True))
 

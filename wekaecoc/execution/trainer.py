@@ -60,7 +60,7 @@ class FoldTrainer:
         if (key := (rows.digest, groups, *kinds.items())) not in self._encoded:
             self._encoded[key] = Encoding.fit(rows, kinds)
         encoding, encoded = self._encoded[key]
-        return encoding, replace(rows, data=encoded.data, numbers=encoded.numbers)
+        return encoding, replace(rows, data=encoded.data, indices=encoded.indices)
 
     def filter(self, filters: Filters, rows: Rows) -> tuple[FittedFilter, Rows]:
         """Fitted filters, and the rows as they leave them. Schemes share one fit."""

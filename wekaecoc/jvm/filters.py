@@ -45,7 +45,7 @@ def checked(filters: Filters) -> Filters:
 
 def _title(filters: Sequence[Sequence[str]]) -> str:
     names = [words[0].rpartition(".")[2] for words in filters]
-    return f"the filter{'s' * (len(names) > 1)} {', '.join(names)}"
+    return f"the {'filters' if len(names) > 1 else 'filter'} {', '.join(names)}"
 
 
 def _finish(run: Java, failure: str) -> None:
@@ -89,7 +89,7 @@ class FittedFilter:
         _finish(run, f"{rows.data.name}: {self.title} failed on the test rows of {rows.title}")
         if run.removed >= 0:
             raise InputError(
-                f"{rows.data.name}: {self.title} removes row {rows.numbers[run.removed] + 1}, "
+                f"{rows.data.name}: {self.title} removes row {rows.indices[run.removed] + 1}, "
                 "which is to be tested; have it act on training rows alone, as RemoveWithValues "
                 "does with -F"
             )

@@ -47,9 +47,9 @@ def java_header(header: Header) -> Java:
         attributes, headers = header.attributes, java("wekaecoc.data.Headers")
         with java_errors():
             made = headers.numeric([attribute.name for attribute in attributes])
-            for place, one in enumerate(attributes):
+            for position, one in enumerate(attributes):
                 if one.kind != "numeric" or one.weight != 1:
-                    made.set(place, _java_attribute(one))
+                    made.set(position, _java_attribute(one))
             instances = java("weka.core.Instances")(header.relation, made, 0)
             instances.setClassIndex(header.class_index)
         _crossed[header] = instances
@@ -87,8 +87,8 @@ def _append(instances: Java, data: Dataset) -> None:
 def _header_of(instances: Java) -> Header:
     headers = java("wekaecoc.data.Headers")
     attributes = [Attribute(str(name)) for name in headers.names(instances)]
-    for place in ints_from(headers.notPlainNumbers(instances)).tolist():
-        attributes[place] = _attribute_of(instances.attribute(place))
+    for position in ints_from(headers.notPlainNumbers(instances)).tolist():
+        attributes[position] = _attribute_of(instances.attribute(position))
     return Header(str(instances.relationName()), tuple(attributes))
 
 

@@ -1,4 +1,4 @@
-"""Rows whose folds WEKA deals, whatever their learner."""
+"""Rows whose folds WEKA assigns, whatever their learner."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from wekaecoc.jvm.instances import java_instances
 
 @dataclass(frozen=True, eq=False)
 class WekaRows(Rows):
-    """Rows that WEKA deals into folds, resamples and draws random codes for."""
+    """Rows that WEKA splits into folds, resamples and draws random codes for."""
 
     weka_seed: int = 1
     """The seed that MultiClassClassifier has on these rows. FilteredClassifier changes it."""
@@ -33,7 +33,7 @@ class WekaRows(Rows):
 
     def in_java(self) -> tuple[Java, Java]:
         """The whole table as Instances, and these rows' numbers in it."""
-        return java_instances(self.data), ints(self.numbers)
+        return java_instances(self.data), ints(self.indices)
 
     def uniform(self, rng: np.random.Generator) -> Callable[[], float]:
         """The random numbers from which MultiClassClassifier draws its code for these rows."""
@@ -49,16 +49,16 @@ class WekaRows(Rows):
                 java("wekaecoc.data.Folds").resample(*self.in_java(), self.weka_seed)
             )
         weights = np.full(len(numbers), self.data.origin.weight_unit)
-        return replace(self.take(self.places_of(numbers)), weights=weights)
+        return replace(self.take(self.positions_of(numbers)), weights=weights)
 
     def _classes_in_java(self) -> tuple[Java, Java]:
         """As `in_java`, for a table of these rows' classes alone, which is all that folds need."""
         empty = from_header("classes", [self.data.attributes[self.data.class_index]], 0)
-        classes = with_rows(empty, np.empty((len(self), 0)), self.data.class_values[self.numbers])
+        classes = with_rows(empty, np.empty((len(self), 0)), self.data.class_values[self.indices])
         return WekaRows.whole(classes).in_java()
 
     def shuffled(self, seed: int) -> Ints:
-        """These rows' places, in the order that WEKA's percentage split puts them."""
+        """These rows' positions, in the order that WEKA's percentage split puts them."""
         _check_seed(seed)
         with java_errors():
             return ints_from(java("wekaecoc.data.Folds").shuffle(*self._classes_in_java(), seed))
@@ -73,8 +73,8 @@ class WekaRows(Rows):
             made = java("wekaecoc.data.Folds")(*self._classes_in_java(), count, seed)
         for fold in range(count):
             with java_errors():
-                places = ints_from(made.train(fold)), ints_from(made.test(fold))
-            yield places
+                positions = ints_from(made.train(fold)), ints_from(made.test(fold))
+            yield positions
 
 
 def _check_seed(seed: int) -> None:

@@ -126,12 +126,12 @@ class ViewedEnsemble(Ensemble):
 
     def member(self, column: int) -> Any:
         """A column's member, where the parts have such."""
-        number, place = divmod(column, self.views.columns)
-        return self.parts[number].member(place)  # type: ignore[attr-defined]
+        number, position = divmod(column, self.views.columns)
+        return self.parts[number].member(position)  # type: ignore[attr-defined]
 
     def describe(self, column: int) -> str:
-        number, place = divmod(column, self.views.columns)
-        return self.parts[number].describe(place)
+        number, position = divmod(column, self.views.columns)
+        return self.parts[number].describe(position)
 
     def entries(self, *, pickled: bool) -> dict[str, Any]:
         """The views, and each part's entries in a folder of its own."""
@@ -185,11 +185,11 @@ class _ViewedOutputs(BlockOutputs):
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         answers = np.empty((len(rows), 2))
-        numbers, places = np.divmod(columns, self._ensemble.views.columns)
+        numbers, positions = np.divmod(columns, self._ensemble.views.columns)
         for number in np.unique(numbers).tolist():
             asked = numbers == number
             outputs, at = self._outputs_for(number, rows[asked], rows)
-            answers[asked] = outputs(at, places[asked])
+            answers[asked] = outputs(at, positions[asked])
         return answers
 
     def block(self, rows: Ints, columns: int) -> Floats:

@@ -41,7 +41,9 @@ def folder_hash(folder: Path, pattern: str) -> str:
 
 
 def _code_files(place: Path, pattern: str) -> list[Path]:
-    return sorted(place.rglob(pattern)) if place.is_dir() else [place] * place.exists()
+    if place.is_dir():
+        return sorted(place.rglob(pattern))
+    return [place] if place.exists() else []
 
 
 def _build(file: Path) -> object:

@@ -100,7 +100,7 @@ def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
 
 
 Finished = dict[int, ColumnRecord]
-"""The records of some columns, by their places in a batch."""
+"""The records of some columns, by their positions in a batch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,10 +120,10 @@ class ColumnBatch:
         first = code.distinct[0]
         return cls([code.dichotomies[number] for number in first], first, measure, stock_j48)
 
-    def take(self, places: Sequence[int]) -> "ColumnBatch":
-        """The columns at these places."""
-        dichotomies = [self.dichotomies[place] for place in places]
-        return replace(self, dichotomies=dichotomies, numbers=self.numbers[list(places)])
+    def take(self, positions: Sequence[int]) -> "ColumnBatch":
+        """The columns at these positions."""
+        dichotomies = [self.dichotomies[position] for position in positions]
+        return replace(self, dichotomies=dichotomies, numbers=self.numbers[list(positions)])
 
 
 def baseline_decision(classes: Ints, probabilities: Floats | None) -> Decision:

@@ -21,7 +21,9 @@ def multiclass_around(learner: Learner) -> dict[str, Learner]:
     """WEKA's four methods, by their values of -M. A learner that is not WEKA's has none."""
     if not isinstance(learner, WekaClassifier):
         return {}
-    inner = "-W", learner.class_name, *["--"] * bool(learner.options), *learner.options
+    inner = ["-W", learner.class_name]
+    if learner.options:
+        inner += ["--", *learner.options]
     return {method: WekaClassifier(MULTICLASS, ("-M", method, *inner)) for method in "0123"}
 
 

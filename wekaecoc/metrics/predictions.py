@@ -66,9 +66,9 @@ class Predictions:
         """The same, but rejected rows weigh nothing."""
         return replace(self, weights=self.weights * (self.predicted_classes >= 0))
 
-    def _sums(self, places: Ints, among: Flags | slice, size: int) -> Floats:
-        """The summed weights of some rows, at each of so many places."""
-        return np.bincount(places[among], self.weights[among], size).astype(float, copy=False)
+    def _sums(self, positions: Ints, among: Flags | slice, size: int) -> Floats:
+        """The summed weights of some rows, at each of so many positions."""
+        return np.bincount(positions[among], self.weights[among], size).astype(float, copy=False)
 
     @property
     def confusion(self) -> Floats:

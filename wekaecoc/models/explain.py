@@ -274,12 +274,12 @@ def _contributions(
     asked = np.unique(rows) if are_apart else np.arange(len(data))
     decision = _decided(fitted, WekaRows.whole(data, data.name).take(asked), scores=True)
     assert decision.probabilities is not None and decision.unrejected is not None
-    *_, at = places = np.searchsorted(asked, rows)
+    *_, at = positions = np.searchsorted(asked, rows)
     probabilities, rejected_by = decision.probabilities[at], decision.rejected_by[at]
     target = int(decision.unrejected[at] if rejected_by else decision.classes[at])
     require(target >= 0, f"{data.name}: the learner gives row {row} no class, so none is explained")
     by_rank = np.lexsort((-decision.scores[at], -probabilities))
-    runner_up, of_target = by_rank[by_rank != target][0], decision.probabilities[places, target]
+    runner_up, of_target = by_rank[by_rank != target][0], decision.probabilities[positions, target]
     probability, mean = float(of_target[-1]), float(shares @ of_target[:-1])
 
     def ask(mixed: Iterator[Floats], count: int) -> Floats:

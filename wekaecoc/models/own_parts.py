@@ -63,7 +63,7 @@ class AbsentRule(Absent, Rule):
     """A loaded model's rule, whose class was not defined."""
 
     def apply(self, decoded: ScoredRows) -> Verdict:
-        advice = "define that class before loading it, or " * (self.origin != "object")
+        advice = "" if self.origin == "object" else "define that class before loading it, or "
         raise InputError(
             f"unknown reject rule '{self}': the model was trained with a class of its author's; "
             f"{advice}give a rule with {argument('reject')}"
@@ -121,8 +121,8 @@ def check_storable(decoder: Decoder) -> None:
 
 def _scores(decoder: Decoder, fitted: FittedScheme) -> Floats:
     """Its scores for outputs that are spread evenly, by multiples of the golden ratio."""
-    chances = np.arange(1, 1 + _CHECK_ROWS * fitted.code.columns) * 0.6180339887 % 1
-    answers = both_sides(chances.reshape(_CHECK_ROWS, -1))
+    outputs = np.arange(1, 1 + _CHECK_ROWS * fitted.code.columns) * 0.6180339887 % 1
+    answers = both_sides(outputs.reshape(_CHECK_ROWS, -1))
     return Codebook(decoder, fitted.code, fitted.training()).score(answers)[1]
 
 
@@ -179,7 +179,7 @@ def usable(fitted: FittedScheme) -> Decoder:
     if not isinstance(own, Absent):
         return own
     if (decoder := own.made_again(Decoder)) is None:
-        advice = "define that class, or " * (own.origin != "object")
+        advice = "" if own.origin == "object" else "define that class, or "
         raise InputError(
             f"unknown decoder '{own}': the model was trained with a class of its author's; "
             f"{advice}give a decoder with {argument('decoder')}"

@@ -98,7 +98,7 @@ def model_of(plan: AnyPlan, fitted: FittedScheme, data: Dataset, grouped_by: str
             "chosen_from": list(plan.names),
             "choose_by": str(plan.metric),
         }
-        plan, fitted = plan.candidates[fitted.chosen.place], replace(fitted, chosen=None)
+        plan, fitted = plan.candidates[fitted.chosen.position], replace(fitted, chosen=None)
     settings = {
         "data": data.name,
         **data.origin.settings,

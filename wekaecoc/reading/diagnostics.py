@@ -1,4 +1,4 @@
-"""What a table's columns seem to hold: doubtful classes, dates, text and many labels."""
+"""What a table's columns seem to hold: a class, dates, text and many labels."""
 
 import re
 import statistics

@@ -92,7 +92,7 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
     filters : str, or list of str, optional
         WEKA filters ahead of the learner, as in `wekaecoc.Scheme`. They start Java.
     views : str, optional
-        Gives groups of columns their own features, as in `wekaecoc.Scheme`. They start Java.
+        Gives groups of columns their own features, as in `wekaecoc.Scheme`.
 
     Attributes
     ----------
@@ -215,12 +215,12 @@ class ECOCClassifier(Lasting, ClassifierMixin, BaseEstimator):
         if isinstance(self.learner, BaseEstimator) and not self.filters:
             for name in ("allow_nan", "sparse", "positive_only", "pairwise"):
                 setattr(tags.input_tags, name, input_tag(self.learner, name))
-            tags.input_tags.allow_nan |= self.views not in (None, "none")  # A view fills gaps.
+            tags.input_tags.allow_nan |= self.views not in (None, "none")  # Views fill NaN.
         return tags
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
         """X as an array of numbers or a CSR matrix, unless it must stay as it came."""
-        # A pipeline may pick columns by name, vectorise text, or fill gaps.
+        # A pipeline may pick columns by name, vectorise text, or fill in missing values.
         in_pipeline = self._as_it_came and pipeline_in(self.learner) is not None
         if not given.is_frame(X):
             stays = in_pipeline and not given.is_numeric_table(X)

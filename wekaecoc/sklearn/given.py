@@ -65,9 +65,9 @@ def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
 
     frame = in_pandas(X)
     values, attributes = np.full(frame.shape, np.nan), []
-    for place, (name, cells) in enumerate(frame.infer_objects().items()):
+    for position, (name, cells) in enumerate(frame.infer_objects().items()):
         if cells.dtype.kind in "iufb":
-            values[:, place] = cells.to_numpy(float, na_value=np.nan)
+            values[:, position] = cells.to_numpy(float, na_value=np.nan)
             attributes.append(Attribute(str(name)))
             continue
         numbers, labels = pd.factorize(cells.astype(str).where(cells.notna()))
@@ -77,7 +77,7 @@ def _features(X: Any) -> tuple[Matrix, list[Attribute]]:
         if is_free_text:
             attributes.append(Attribute(str(name), "string"))
         else:
-            values[:, place] = np.where(numbers < 0, np.nan, numbers)
+            values[:, position] = np.where(numbers < 0, np.nan, numbers)
             attributes.append(Attribute(str(name), "nominal", tuple(labels)))
     return values, attributes
 
@@ -116,7 +116,7 @@ def loaded(X: Any, y: Ints, labels: Sequence[str], weights: Floats, *, named: bo
     names = (
         list(map(str, X.columns)) if named and is_frame(X) and "class" not in X.columns else None
     )
-    classes, texts = pd.Categorical.from_codes(y, labels), [1] * is_texts(X)
+    classes, texts = pd.Categorical.from_codes(y, labels), [1] if is_texts(X) else []
     return load(_table(X, names), classes, weights=weights, string=texts)
 
 
@@ -127,8 +127,8 @@ def with_ranks(data: Dataset, y: Any, classes: Any) -> Dataset:
     if not isinstance(column, np.ndarray) and len(getattr(column, "shape", ())) == 1:
         kind = class_column(column, len(data)).dtype
         if getattr(kind, "ordered", False):
-            places = kind.categories.get_indexer(classes)
-            ranks = places.argsort().argsort().tolist()
+            positions = kind.categories.get_indexer(classes)
+            ranks = positions.argsort().argsort().tolist()
     return with_origin(data, ordered=False, class_ranks=ranks)
 
 
@@ -142,10 +142,10 @@ def _plain(label: str) -> str | float:
 
 def _check_labels(X: Any, data: Dataset, training_rows: int) -> None:
     """Refuses a batch in which most of a column of few labels, or of respelt ones, is unseen."""
-    for place, attribute in enumerate(data.header.features):
-        if attribute.kind != "nominal" or not (is_missing := np.isnan(data.X[:, place])).any():
+    for position, attribute in enumerate(data.header.features):
+        if attribute.kind != "nominal" or not (is_missing := np.isnan(data.X[:, position])).any():
             continue
-        cells = in_pandas(X).iloc[:, place][is_missing].dropna()
+        cells = in_pandas(X).iloc[:, position][is_missing].dropna()
         unseen = [label for label in map(label_of, cells) if label not in ("", "?")]
         if len(unseen) <= np.count_nonzero(~is_missing):
             continue
@@ -153,7 +153,7 @@ def _check_labels(X: Any, data: Dataset, training_rows: int) -> None:
         is_respelt = not set(map(_plain, attribute.labels)).isdisjoint(map(_plain, unseen))
         if is_respelt or (has_few and len(unseen) >= _ROWS_TO_JUDGE):
             raise InputError(
-                f"most of column {in_pandas(X).columns[place]} has labels that fit never saw, "
+                f"most of column {in_pandas(X).columns[position]} has labels that fit never saw, "
                 f"such as {listed(list(dict.fromkeys(unseen)))}, where it saw "
                 f"{listed(attribute.labels)}; write them as in training, or as NaN if they are new"
             )

@@ -30,7 +30,7 @@ class Setup:
     runner: Runner
 
     def load(self, name: str, *, drop_empty_classes: bool = False) -> "wekaecoc.Dataset":
-        """Reads a data set. A study takes it as it is, so the reader's doubts do not apply."""
+        """Reads a data set. A study takes it as it is, so the reader's warnings do not apply."""
         path = self.folder / f"{name}.arff" if self.folder else bundled()[name]
         require(
             path.is_file(),

@@ -19,7 +19,7 @@ from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.training.fitted import Chosen, FittedScheme
 from wekaecoc.training.plan import Plan, labelled_rows
 from wekaecoc.training.preparation import Preparation, hold_back
-from wekaecoc.training.scheme import Scheme, has_blank_spec, policy_of
+from wekaecoc.training.scheme import Scheme, has_placeholder, policy_of
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Choice(Lasting):
         object.__setattr__(self, "schemes", schemes)
         require(whole_number(self.folds, "folds") >= 2, "a choice needs at least 2 inner folds")
         Metric.parse(self.metric)
-        rules = [policy_of(scheme).rule for scheme in schemes if not has_blank_spec(scheme)]
+        rules = [policy_of(scheme).rule for scheme in schemes if not has_placeholder(scheme)]
         for rule in rules:
             require(
                 not (rule and (rule.needs_fit or rule.price)) or len(set(map(str, rules))) == 1,
@@ -160,8 +160,8 @@ class ChoicePlan:
             # The winner's fit holds back one of these quarters, so the choice sees none of them.
             rows = hold_back(rows, first.seed, f"rule '{rule}'").train
             for own in by_learner:
-                allowed = hold_back(own, first.seed, f"rule '{rule}'").train.numbers
-                rows = rows.take(np.flatnonzero(np.isin(rows.numbers, allowed)))
+                allowed = hold_back(own, first.seed, f"rule '{rule}'").train.indices
+                rows = rows.take(np.flatnonzero(np.isin(rows.indices, allowed)))
         splits = list(inner_folds(rows, first.seed, "a choice", self.folds))
         true_classes = np.concatenate([test.true_classes for _, test in splits])
         weights = np.concatenate([test.weights for _, test in splits])

@@ -25,7 +25,7 @@ from wekaecoc.prediction.scorer import Codebook
 class Chosen(NamedTuple):
     """What one set of training rows made of a choice."""
 
-    place: int
+    position: int
     """The winner's index among the candidates."""
     name: str
     measures: dict[str, float]
@@ -94,11 +94,11 @@ class FittedScheme:
         )
 
     def _features(self, rows: Rows) -> Callable[[Ints], Floats | None]:
-        """For a decoder that reads them, the features at some places, as encoded."""
+        """For a decoder that reads them, the features at some positions, as encoded."""
         if not self.policy.decoder.reads_features:
-            return lambda places: None
+            return lambda positions: None
         rows = self.transformed(rows)
-        return lambda places: rows.take(places).features()
+        return lambda positions: rows.take(positions).features()
 
     def why_every_column(self, requested: RequestedOutputs) -> str | None:
         """What keeps its strategy from stopping early, if anything does."""
@@ -107,7 +107,9 @@ class FittedScheme:
     def held_out(self, rows: Rows) -> HeldOut:
         """Every output on rows that it was not trained on, decoded, where they have a class."""
         answers = every_output(self.outputs(rows), np.arange(len(rows)), self.code.columns)
-        places = np.flatnonzero(rows.true_classes >= 0)
-        scored = self.policy.scored(self.codebook, answers[places], self._features(rows)(places))
+        positions = np.flatnonzero(rows.true_classes >= 0)
+        scored = self.policy.scored(
+            self.codebook, answers[positions], self._features(rows)(positions)
+        )
         known = rows.labelled()
         return HeldOut(scored, known.true_classes, known.weights)

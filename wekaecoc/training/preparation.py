@@ -78,10 +78,12 @@ class Preprocessing:
         if self.filter is None:
             return units
         sources, results = ([row for _, row in rows] for rows in self._fingerprints)
-        places = defaultdict(list)
-        for place, row in enumerate(sources):
-            places[row].append(place)
-        if not places.keys() >= set(results):  # The filter changed values in training rows alone.
+        positions = defaultdict(list)
+        for position, row in enumerate(sources):
+            positions[row].append(position)
+        if not positions.keys() >= set(
+            results
+        ):  # The filter changed values in training rows alone.
             require(
                 units is None,
                 f"{self.unfiltered.data.name}: {self.filter.title} makes up rows, whose groups the "
@@ -90,7 +92,7 @@ class Preprocessing:
             )
             return None
         # Equal rows cannot be told apart, so each of them is taken for the origin in turn.
-        turns = {row: cycle(equal) for row, equal in places.items()}
+        turns = {row: cycle(equal) for row, equal in positions.items()}
         origins = np.array([next(turns[row]) for row in results])
         if units is not None:
             return np.asarray(units[origins])
@@ -98,7 +100,7 @@ class Preprocessing:
 
     @cached_property
     def origins(self) -> Ints:
-        """For each of `rows`, the place in `unfiltered` of the row that it came from.
+        """For each of `rows`, the position in `unfiltered` of the row that it came from.
 
         A filter may drop, repeat and shuffle rows, and does not say which. So each is known by
         its class and its values, which are those that its origin would get as a test row.
@@ -108,13 +110,13 @@ class Preprocessing:
         sources, results = self._fingerprints
         if results == sources:
             return np.arange(len(self.rows))
-        places = {fingerprint: place for place, fingerprint in enumerate(sources)}
+        positions = {fingerprint: position for position, fingerprint in enumerate(sources)}
         require(
-            places.keys() >= set(results),
+            positions.keys() >= set(results),
             f"{self.rows.data.name}: the scheme tries its columns on held-out rows, and rows that "
             "a filter made up cannot be held out; choose another code, decoder or filter",
         )
-        return np.array([places[fingerprint] for fingerprint in results])
+        return np.array([positions[fingerprint] for fingerprint in results])
 
     def check_labels(self, tuned: str) -> None:
         """Refuses label noise from a filter, since held-out rows pass through it unchanged."""
@@ -251,8 +253,9 @@ class FoldTrainingSet:
             trained = inner.train(code, accuracy=False, trial=True)
             outputs = trained.outputs(inner.transformed(test), inner.trainer.jobs)
             answers = every_output(outputs, np.arange(len(test)), code.columns)
-            positive[rows.places_of(test.numbers)] = positive_probability(answers)
-        return positive[rows.places_of(rows.numbers[origins])]  # Copies of a row share a place.
+            positive[rows.positions_of(test.indices)] = positive_probability(answers)
+        # Copies of a row share a position.
+        return positive[rows.positions_of(rows.indices[origins])]
 
 
 def hold_back(rows: Rows, seed: int, purpose: str) -> Split:

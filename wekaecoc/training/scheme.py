@@ -12,7 +12,7 @@ from wekaecoc.learners.learner import PYTHON, filter_words, learner_words
 from wekaecoc.pickles import Lasting
 from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
-from wekaecoc.specs import BLANK
+from wekaecoc.specs import PLACEHOLDER
 from wekaecoc.views.viewer import named_viewer
 
 PRESETS: Mapping[str, Mapping[str, Any]] = {
@@ -96,8 +96,8 @@ class Scheme(Lasting):
         if not isinstance(self.code, str | Coder | None):  # As a Code, it compares and hashes.
             object.__setattr__(self, "code", as_code(self.code))
         object.__setattr__(self, "filters", filter_words(self.filters))
-        if not has_blank_spec(self):
-            check_specs(self)  # Or else `compare` does, once it has filled the blanks.
+        if not has_placeholder(self):
+            check_specs(self)  # Or else `compare` does, once it has filled the placeholders.
             object.__setattr__(self, "views", self.views if named_viewer(self.views) else None)
 
     @classmethod
@@ -155,10 +155,10 @@ def _short(words: Sequence[str]) -> str:
     return " ".join([words[0].removeprefix(PYTHON).rpartition(".")[2], *words[1:]])
 
 
-def has_blank_spec(scheme: Scheme) -> bool:
-    """Whether some spec has a blank, as `random:{n}` does, and so cannot be read yet."""
+def has_placeholder(scheme: Scheme) -> bool:
+    """Whether some spec has a placeholder, as `random:{n}` does, and so cannot be read yet."""
     specs = scheme.code, scheme.views, scheme.decoder, scheme.strategy, scheme.reject
-    return any(isinstance(spec, str) and BLANK.search(spec) for spec in specs)
+    return any(isinstance(spec, str) and PLACEHOLDER.search(spec) for spec in specs)
 
 
 def check_specs(scheme: Scheme) -> None:

@@ -108,10 +108,10 @@ class View:
     def of(self, rows: Rows) -> Rows:
         """These rows as the view shows them, in a data set of their own."""
         data = rows.data
-        X, classes = self.features(data.X[rows.numbers]), data.class_values[rows.numbers]
+        X, classes = self.features(data.X[rows.indices]), data.class_values[rows.indices]
         origin = Origin(weight_unit=data.origin.weight_unit)
         seen = Dataset(data.name, self.header(data.header), X, classes, rows.weights, origin=origin)
-        return replace(rows, data=seen, numbers=np.arange(len(rows)))
+        return replace(rows, data=seen, indices=np.arange(len(rows)))
 
     def describe(self, header: Header) -> list[str]:
         """Lines for the kept attributes, each sum, and the numbers' bounds, in their own units."""

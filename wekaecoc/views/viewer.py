@@ -65,7 +65,7 @@ class FeatureStatistics:
         commonest, labels, of_labels = _labels(cells(is_nominal), attributes)
         both = zip(numbers, labels, strict=True)
         return cls(
-            rows.data.X[rows.numbers],
+            rows.data.X[rows.indices],
             rows.true_classes,
             shares,
             np.select([is_number, is_nominal], [means, commonest], np.nan),

@@ -96,7 +96,7 @@ public final class TreePredictor {
 
   /**
    * For a race of the test rows in these places. If hard, an answer is a {@link Forest#hardAnswer}.
-   * Otherwise it is a place among the {@link #leafAnswers}, and no row may have a gap.
+   * Otherwise it is a place among the {@link #leafAnswers}, and no row may lack a value.
    */
   public Supplier<Answers> answers(int[] places, boolean hard) {
     Forest forest = ensemble.forest();
@@ -109,12 +109,12 @@ public final class TreePredictor {
   }
 
   /** For the test rows in these places, 1 if a value is missing, the class apart, and else 0. */
-  public int[] haveGaps(int[] rows) {
-    return Arrays.stream(rows).map(place -> hasGap(row(place)) ? 1 : 0).toArray();
+  public int[] haveMissingValues(int[] rows) {
+    return Arrays.stream(rows).map(place -> lacksValue(row(place)) ? 1 : 0).toArray();
   }
 
   /** Unlike Instance.hasMissingValue, it reads only the values that a sparse row holds. */
-  private static boolean hasGap(Instance row) {
+  private static boolean lacksValue(Instance row) {
     for (int at = 0; at < row.numValues(); at++) {
       if (row.isMissingSparse(at) && row.index(at) != row.classIndex()) {
         return true;

@@ -62,7 +62,7 @@ def test_it_gets_wekas_very_folds_and_filters():
     for rows, test in make_splits(data, folds=3, seed=4):
         own = make_pipeline(StandardScaler(), OneVsRestClassifier(LogisticRegression()))
         own.fit(rows.features(), rows.true_classes)
-        expected[test.numbers] = own.predict(test.features())
+        expected[test.indices] = own.predict(test.features())
     scheme = Scheme("ova", "linear-loss", learner=LogisticRegression(), filters="Standardize")
     ours = evaluate(data, scheme, folds=3, seed=4)
     # WEKA's deviation divides by n - 1, and scikit-learn's by n.
@@ -157,7 +157,7 @@ def test_a_bare_estimator_is_a_baseline():
     expected = np.empty(len(data), object)
     for rows, test in make_splits(data, folds=2, seed=3):
         own = RandomForestClassifier(5, random_state=3).fit(rows.features(), rows.true_classes)
-        expected[test.numbers] = np.array(data.labels)[own.predict(test.features())]
+        expected[test.indices] = np.array(data.labels)[own.predict(test.features())]
     assert predicted["predicted"].tolist() == expected.tolist()
     assert report.to_frame("metrics")["log-loss"].isna().tolist() == [False, True, False]
     assert "WEKA" not in " ".join(report.findings)

@@ -16,7 +16,7 @@ from wekaecoc.codes.designed.points import class_means, classes_with_rows
 from wekaecoc.codes.training_set import TrainingSet
 from wekaecoc.errors import require
 
-_CELLS_IN_DOUBT = 6
+_UNCLEAR_CELLS = 6
 
 
 def require_room(coder: Coder, columns: int, classes: int) -> None:
@@ -81,10 +81,10 @@ def _separated(cells: Ints, changed: Ints, clearness: Floats) -> Ints:
 
 def _nearby(word: Ints, changed: Ints, clearness: Floats) -> Iterator[Ints]:
     """The codeword with any of its least clear cells changed, the least clear ones first."""
-    in_doubt = np.argsort(clearness)[:_CELLS_IN_DOUBT][::-1]
-    for choice in product(*zip(word[in_doubt], changed[in_doubt], strict=True)):
+    unclear = np.argsort(clearness)[:_UNCLEAR_CELLS][::-1]
+    for choice in product(*zip(word[unclear], changed[unclear], strict=True)):
         near = word.copy()
-        near[in_doubt] = choice
+        near[unclear] = choice
         yield near
 
 

@@ -285,9 +285,9 @@ class _Answers(BlockOutputs):
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
         probability, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
         asked, starts = np.unique(columns[order], return_index=True)
-        for column, places in zip(asked.tolist(), np.split(order, starts[1:]), strict=False):
-            probability[places] = self._probability(
-                column, take(self._X, rows[places]), len(places)
+        for column, positions in zip(asked.tolist(), np.split(order, starts[1:]), strict=False):
+            probability[positions] = self._probability(
+                column, take(self._X, rows[positions]), len(positions)
             )
         return both_sides(probability)
 

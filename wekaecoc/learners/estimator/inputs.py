@@ -32,7 +32,7 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.learners.estimator.parts import Estimator, parts
 
 Cells = dict[str, list[Any]]
-"""By attribute, a value for each label and then one for a gap: 5 and None, say, for "5" and NaN."""
+"""By attribute, a value for each label, and a missing one: 5 and None, say, for "5" and NaN."""
 
 Types = dict[str, Any]
 """By attribute, a dtype's name, the arguments of a `CategoricalDtype`, or its first labels."""
@@ -76,13 +76,13 @@ def _is_time(value: object) -> bool:
 def cells_behind_labels(data: Dataset) -> Cells:
     """What the labels stand for in a caller's frame, wherever that is more than their text."""
     found = {}
-    for place, attribute in enumerate(data.header.features):
+    for position, attribute in enumerate(data.header.features):
         if attribute.kind == "nominal" and data.given is not None:
-            column = take(data.given, np.array([place]), axis=1)
+            column = take(data.given, np.array([position]), axis=1)
             if isinstance(column, pd.DataFrame) and column.dtypes.iloc[0] == "category":
                 cells = [*column.dtypes.iloc[0].categories.tolist(), np.nan]
             else:
-                _, first_rows = np.unique(data.X[:, place], return_index=True)  # A gap comes last.
+                _, first_rows = np.unique(data.X[:, position], return_index=True)  # NaN comes last.
                 values = np.asarray(take(column, first_rows), object).ravel()
                 cells = [*values, np.nan][: len(attribute.labels) + 1]
             is_text = cells[:-1] == list(attribute.labels) and cells[-1] is not None
@@ -127,9 +127,9 @@ def values_of(rows: Rows, form: str, cells: Cells | None = None, types: Types | 
     """The X of these rows. In a frame, `cells` replace labels, and columns get their `types`."""
     data = rows.data
     if data.given is not None:
-        is_whole = np.array_equal(rows.numbers, np.arange(len(data)))
-        return data.given if is_whole else take(data.given, rows.numbers)
-    X = data.X[rows.numbers]
+        is_whole = np.array_equal(rows.indices, np.arange(len(data)))
+        return data.given if is_whole else take(data.given, rows.indices)
+    X = data.X[rows.indices]
     if form == "matrix":
         return _one_hot(dense(X), data.header)
     if form == "sparse":
@@ -145,11 +145,11 @@ def values_of(rows: Rows, form: str, cells: Cells | None = None, types: Types | 
     return frame if form == "frame" else frame.iloc[:, 0].fillna("").tolist()
 
 
-def take(X: Any, places: Ints, axis: int = 0) -> Any:
+def take(X: Any, positions: Ints, axis: int = 0) -> Any:
     """Some rows of X, or some columns, in X's own kind of container."""
     if axis == 0 and (isinstance(X, np.ndarray) or sparse.issparse(X)):
-        return X[places]  # Early stopping asks so often that the general way would show.
-    return _safe_indexing(X, places, axis=axis)
+        return X[positions]  # Early stopping asks so often that the general way would show.
+    return _safe_indexing(X, positions, axis=axis)
 
 
 def _indicators(labels: Floats, count: int) -> Any:
@@ -166,12 +166,12 @@ def _one_hot(X: Matrix, header: Header) -> Matrix:
     is_sparse = sparse.issparse(X)
     if "nominal" in header.kinds:
         blocks, start = [], 0
-        for place, attribute in enumerate(header.features):
+        for position, attribute in enumerate(header.features):
             if attribute.kind == "nominal":
-                labels = dense(X[:, [place]])[:, 0]
+                labels = dense(X[:, [position]])[:, 0]
                 indicators = _indicators(labels, len(attribute.labels))
-                blocks += [X[:, start:place], indicators if is_sparse else indicators.toarray()]
-                start = place + 1
+                blocks += [X[:, start:position], indicators if is_sparse else indicators.toarray()]
+                start = position + 1
         blocks.append(X[:, start:])
         X = sparse.hstack(list(map(sparse.csr_array, blocks))) if is_sparse else np.hstack(blocks)
     if is_sparse:  # Most estimators take no wider indices.

@@ -117,7 +117,7 @@ class _TrainingData:
     """With a precomputed kernel, the column of X that stands for each row."""
 
     def fitted(self, used: Ints, targets: Ints) -> Member:
-        """A clone, fitted on a copy of the rows at these places, which it may overwrite."""
+        """A clone, fitted on a copy of the rows at these positions, which it may overwrite."""
         X = deepcopy(self.X) if len(used) == len(self.y) else take(self.X, used)
         trained_on = None if self.kernel_columns is None else self.kernel_columns[used]
         X, weights = X if trained_on is None else take(X, trained_on, axis=1), self.weights[used]
@@ -261,7 +261,7 @@ class EstimatorLearner(Learner):
         return replace(rows.take(drawn), weights=np.ones(len(rows)))
 
     def _training_data(self, rows: Rows, form: str) -> _TrainingData:
-        kernel_columns = rows.numbers if self.takes_kernel else None
+        kernel_columns = rows.indices if self.takes_kernel else None
         X = values_of(rows, form)
         return _TrainingData(self.estimator, X, rows.true_classes, rows.weights, kernel_columns)
 
@@ -287,13 +287,13 @@ class EstimatorLearner(Learner):
             for one in batch.dichotomies
         )
         try:
-            for place, result in enumerate(results):
+            for position, result in enumerate(results):
                 if isinstance(result, Exception):
-                    with failing_as(where(self.short_name, rows, batch.numbers[place])):
+                    with failing_as(where(self.short_name, rows, batch.numbers[position])):
                         raise result
                 member, record = result
                 members += [member] if member else []
-                yield {place: record}
+                yield {position: record}
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of the unused columns.
                 results.close()

@@ -273,8 +273,8 @@ class WekaClassifier(Learner):
         """WEKA runs it, with the splits of one data set side by side."""
         data, test_data = (rows.data for rows in splits[0])
         with java_errors():
-            train = bridge.int_rows([split.train.numbers for split in splits])
-            test = bridge.int_rows([split.test.numbers for split in splits])
+            train = bridge.int_rows([split.train.indices for split in splits])
+            test = bridge.int_rows([split.test.indices for split in splits])
             tables = java_instances(data), java_instances(test_data)
             run = java("wekaecoc.ensemble.WekaMulticlass").trainAndTest
             job = run(self.factory(), *tables, train, test, threads_for(jobs))

@@ -99,7 +99,10 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
     def leaves(self, rows: Ints) -> tuple[Floats, Ints] | None:
         """See `BlockOutputs.leaves`. For a few rows, listing every leaf would cost too much."""
         with java_errors():
-            if len(rows) < _MANY_ROWS or ints_from(self._predictor.haveGaps(ints(rows))).any():
+            if (
+                len(rows) < _MANY_ROWS
+                or ints_from(self._predictor.haveMissingValues(ints(rows))).any()
+            ):
                 return None
             reached = np.array(memoryview(self._predictor.leaves(ints(rows))))
         return self._ensemble.node_answers, reached.reshape(-1, len(rows))
@@ -110,7 +113,7 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
         if not covered or quick.reads_sides(costs):
             return np.full(len(rows), covered)
         with java_errors():  # A missing value blends leaves into an answer that has no price yet.
-            return np.asarray(ints_from(self._predictor.haveGaps(ints(rows))) == 0)
+            return np.asarray(ints_from(self._predictor.haveMissingValues(ints(rows))) == 0)
 
     def race(self, costs: CellCosts, rows: Ints, ceiling: float) -> RaceResult:
         """Races the rows in Java. See `RacingOutputs.race`."""

@@ -183,7 +183,7 @@ class _Answers(BlockOutputs):
 
         @lru_cache(_PAGES_KEPT)
         def page(number: int) -> Floats:
-            return tested.of_rows(rows.data.X[rows.numbers[number * size : (number + 1) * size]])
+            return tested.of_rows(rows.data.X[rows.indices[number * size : (number + 1) * size]])
 
         self._page = page
 
