@@ -40,11 +40,12 @@ def test_help_has_an_example_and_fits(cli, command):
     assert max(map(len, shown.splitlines())) <= 80
 
 
-def test_help_lists_every_registered_member(cli, monkeypatch):
+def test_help_names_a_few_members_and_the_users_own(cli, monkeypatch):
     monkeypatch.setattr(Decoder, "members", dict(Decoder.members))
     type("Mine", (Decoder,), {"name": "brand_new"})
     shown = cli("evaluate", "--help").out
-    assert all(name in shown for name in ("brand_new", "bch:N", "sample:RISK"))
+    assert all(name in shown for name in ("brand_new", "exhaustive", "sample:RISK"))
+    assert "bch:N" not in shown and "beta-density" not in shown
 
 
 def test_the_code_that_compare_calls_default_can_be_named(cli):

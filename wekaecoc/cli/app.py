@@ -11,8 +11,23 @@ from wekaecoc.cli.weka_options import check_command, translated
 
 _TO_BEGIN = "preset", "code", "decoder", "learner", "target", "test", "folds", "out", "predictions"
 """The few flags that a first run needs. They are listed ahead of the sections."""
+_TO_TRY = {
+    "codes": ("exhaustive", "ovo", "ova", "dense", "random"),
+    "decoders": ("likelihood", "hamming", "bradley-terry", "loss-weighted", "weka-sum"),
+    "rules": ("confidence", "risk", "cost", "external", "cascade"),
+    "metrics": ("accuracy", "balanced-accuracy", "macro-f1", "kappa", "log-loss"),
+}
+"""The members of the large families that the help names. `wekaecoc methods` has the rest."""
 _FEW = 8
 """A command with no more options than this lists them plainly."""
+
+
+def _in_help(word: str, family: Any) -> str:
+    """How to write the members of a family that a newcomer needs, and any that the user defined."""
+    own = [name for name, kind in family.members.items() if kind is not family.built_in.get(name)]
+    names = dict.fromkeys([*_TO_TRY.get(word, family.members), *own])
+    listed = ", ".join(family.members[name].usage() for name in names)
+    return f"{listed} and others" if word in _TO_TRY else listed
 
 
 class _Commands(TyperGroup):
@@ -39,7 +54,7 @@ class _Command(TyperCommand):
         if lists_members := any("{" in text for _, text in records.values()):
             from wekaecoc.training.scheme import PRESETS
 
-            choices = {word: family.choices() for word, family in reference.families().items()}
+            choices = {word: _in_help(word, one) for word, one in reference.families().items()}
             choices["presets"] = ", ".join(PRESETS)
             records = {
                 name: (usage, text.format(**choices)) for name, (usage, text) in records.items()
@@ -57,7 +72,7 @@ class _Command(TyperCommand):
                     formatter.write_dl(section)
         if lists_members:
             formatter.write_paragraph()
-            formatter.write_text("`wekaecoc methods` says what each code, decoder and rule is for.")
+            formatter.write_text("`wekaecoc methods` lists every code, decoder, rule and metric.")
 
 
 app = typer.Typer(

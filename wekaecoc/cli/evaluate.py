@@ -46,11 +46,11 @@ def _report(work: Callable[..., "Report"], flags: Flags) -> None:
 def evaluate(**flags: Any) -> None:
     """Cross-validate a scheme, or test it on a file.
 
-    The decoder is likelihood and the strategy fastest, unless given.
+    The decoder is likelihood, unless given. For the best accuracy, add --preset accurate.
 
     \b
     Example:
-      wekaecoc evaluate glass --code ternary:3 -W J48 -- -C 0.1
+      wekaecoc evaluate glass --code ovo -W J48 -- -C 0.1
     """
     scheme = _scheme(flags)
     output.check_results(flags)

@@ -61,7 +61,7 @@ SECTIONS: dict[str, dict[str, Flag]] = {
         "string": Flag("--string", "COLUMNS", "Read these columns as text.", _Words),
         "missing": Flag("--missing", "WORD", "Read this as a missing value. May repeat.", _Words),
         "unseen": Flag(
-            "--unseen", "error|missing", "For a feature's label that training never saw."
+            "--unseen", "error|missing", "What a feature's label becomes if training never saw it."
         ),
         "drop_empty_classes": switch(
             "--drop-empty-classes", "Remove class labels that have no rows."
@@ -93,10 +93,10 @@ SECTIONS: dict[str, dict[str, Flag]] = {
         ),
         "preset": Flag("--preset", "NAME", "A whole scheme: {presets}. Flags override it."),
         "code": Flag("--code", "SPEC", "{codes}.  [default: one that suits the learner]"),
-        "views": Flag("--views", "SPEC", "Features for each column: {views}."),
+        "views": Flag("--views", "SPEC", "Other features for each dichotomizer: {views}."),
         "decoder": Flag("--decoder", "NAME", "{decoders}."),
-        "strategy": Flag("--strategy", "SPEC", "{strategies}."),
-        "reject": Flag("--reject", "SPEC", "{rules}."),
+        "strategy": Flag("--strategy", "SPEC", "Which dichotomizers to ask: {strategies}."),
+        "reject": Flag("--reject", "SPEC", "When to give no answer: {rules}."),
         "learner": Flag(
             "-W --learner",
             "CLASS",
