@@ -97,6 +97,16 @@ class Code(Lasting):
         return np.unique(which, return_index=True)[1], np.array(which)
 
     @property
+    def first_columns(self) -> Ints:
+        """Where each distinct column first appears. One model is trained for each of these."""
+        return self.distinct[0]
+
+    @property
+    def model_of_column(self) -> Ints:
+        """For each column, the position in `first_columns` of the one that it equals."""
+        return self.distinct[1]
+
+    @property
     def constant(self) -> Flags:
         """The columns that lack a +1 or a -1."""
         return np.asarray((self.matrix.max(axis=0) < 1) | (self.matrix.min(axis=0) > -1))
@@ -104,8 +114,7 @@ class Code(Lasting):
     @property
     def repeated(self) -> Flags:
         """The columns that equal an earlier one."""
-        first, which = self.distinct
-        return np.asarray(first[which] != np.arange(self.columns))
+        return np.asarray(self.first_columns[self.model_of_column] != np.arange(self.columns))
 
     def row_distances(self) -> Floats:
         """Generalised Hamming distances between codewords: a zero on either side costs a half."""

@@ -84,7 +84,7 @@ def cross_validate(
     """
     live = len(plans) == 1 and not (every_output or runner.open_cache or runner.cluster)
     # Decoding keeps one core busy, so with more than one, the next live fold trains meanwhile.
-    ahead = int(live and threads_for(runner.jobs) > 1)
+    folds_in_flight = int(live and threads_for(runner.jobs) > 1)
     candidates = [one for plan in plans for one in plan.candidates]
     measured = {one.learner for one in candidates if one.policy.decoder.needs_accuracy}
     results: list[list[_Read] | Exception] = [[] for _ in plans]
@@ -106,7 +106,7 @@ def cross_validate(
                 fitted = plan.fit(train, trainer, accuracy=accuracy)
                 unread.append(FittedFold(fitted, test, time.perf_counter() - start, plan, train))
                 del fitted
-                while len(unread) > (ahead if following else 0):
+                while len(unread) > (folds_in_flight if following else 0):
                     folds.append(read(unread.pop(0)))
                 if unread:  # So that at most two folds' dichotomizers are alive at once.
                     unread[0].fitted.dichotomizers.wait()

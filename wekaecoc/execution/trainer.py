@@ -179,7 +179,7 @@ class _StoredDichotomizers(Dichotomizers):
             start, train, test = time.perf_counter(), view(self._rows), view(rows)
             if test is not rows:  # Making a view counts as training.
                 self.seconds += time.perf_counter() - start
-            members.append(sum(map(len, self._records)) + code.distinct[1])
+            members.append(sum(map(len, self._records)) + code.model_of_column)
             progress = step_of(self._progress, number, len(self._parts))
             self._records.append(self._trainer.records(self._learner, batch, train, test, progress))
         records, member_of = list(chain(*self._records)), np.concatenate(members)

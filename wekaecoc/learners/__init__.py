@@ -49,7 +49,9 @@ def learner_for(given: object) -> Learner:
     return learner
 
 
-def policy_beside(name: str, options: Sequence[str], policy: Policy, *, has_views: bool) -> Policy:
+def policy_for_learner(
+    name: str, options: Sequence[str], policy: Policy, *, has_views: bool
+) -> Policy:
     """A policy as it runs beside the learner of this class and these options.
 
     Beside WEKA, a decoder of WEKA's uses Java's arithmetic. `fastest` learns the learner's speed.

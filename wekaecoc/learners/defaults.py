@@ -32,7 +32,7 @@ _WEKA_WRAPPERS = (
 """Those that hold one model of their base learner."""
 
 
-def code_for(learner: Learner, classes: int, max_columns: int) -> str:
+def default_code_spec(learner: Learner, classes: int, max_columns: int) -> str:
     """The spec of the code for this learner."""
     if isinstance(learner, WekaClassifier):
         is_tree = _is_weka_tree_or_rules(learner.create())

@@ -55,7 +55,7 @@ class Ensemble(Dichotomizers):
         """Returns once every member is trained, and lets go of the training rows."""
         if self._training is None:
             return
-        (training, progress, clock), count = self._training, len(self.code.distinct[0])
+        (training, progress, clock), count = self._training, len(self.code.first_columns)
         records: Finished = {}
         start = time.perf_counter()
         for finished in training:

@@ -96,7 +96,7 @@ class ColumnRecord(NamedTuple):
 
 def accuracy_of(code: Code, records: Sequence[ColumnRecord]) -> Floats:
     """Classes by columns, from a record for each distinct column."""
-    return np.asarray(np.array([record.accuracy for record in records])[code.distinct[1]].T)
+    return np.asarray(np.array([record.accuracy for record in records])[code.model_of_column].T)
 
 
 Finished = dict[int, ColumnRecord]
@@ -117,7 +117,7 @@ class ColumnBatch:
     @classmethod
     def of(cls, code: Code, measure: bool, stock_j48: bool = False) -> "ColumnBatch":
         """A code's distinct columns."""
-        first = code.distinct[0]
+        first = code.first_columns
         return cls([code.dichotomies[number] for number in first], first, measure, stock_j48)
 
     def take(self, positions: Sequence[int]) -> "ColumnBatch":

@@ -156,7 +156,7 @@ def serialized(
             instances,
             in_java,
             ints(codebook.candidates),
-            ints(code.distinct[1]),
+            ints(code.model_of_column),
             ensemble.in_java(),
         )
         classifier.adoptScale(codebook.scale)

@@ -267,7 +267,7 @@ def _serialized(
     inputs, X = _inputs(graph, header)
     features = _features(graph, X, tested)
     by_tree = _tree_outputs(graph, features, tested.trees, may_be_missing=not code.view_columns)
-    outputs = graph.columns(by_tree, code.distinct[1])
+    outputs = graph.columns(by_tree, code.model_of_column)
     classes, probabilities = _decoded(graph, outputs, codebook, temperature)
 
     nominal = [n for n, one in enumerate(header.header.features) if one.kind == "nominal"]

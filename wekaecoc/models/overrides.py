@@ -11,7 +11,7 @@ from wekaecoc.decoding import Decoder, Strategy
 from wekaecoc.decoding.decoder import learns
 from wekaecoc.decoding.decoders.losses import Likelihood
 from wekaecoc.errors import argument, require
-from wekaecoc.learners import policy_beside
+from wekaecoc.learners import policy_for_learner
 from wekaecoc.models.own_parts import is_own, usable
 from wekaecoc.prediction.policy import Policy, default_decoder
 from wekaecoc.prediction.reject import Rule
@@ -47,7 +47,7 @@ def overridden(
         least_cost=own.least_cost if least_cost is None else least_cost,
     )
     learner = settings["learner"], settings["learner_options"]
-    new = policy_beside(*learner, new, has_views=bool(fitted.code.view_columns))
+    new = policy_for_learner(*learner, new, has_views=bool(fitted.code.view_columns))
     require(
         not (chosen.needs_accuracy and np.isnan(fitted.training().accuracy).any()),
         f"decoder '{chosen}' needs the training accuracy, which was not measured; train with it",

@@ -38,7 +38,7 @@ def _model(state: State) -> Model:
     """From release 2's model with an estimator, which had a fitted clone for every column."""
     old, labels = state["model_"], list(map(str, state["classes_"]))
     code, decider = old.code, old.decider
-    models = [old.estimators.models[column] for column in code.distinct[0]]
+    models = [old.estimators.models[column] for column in code.first_columns]
     form = "frame" if any(hasattr(model, "feature_names_in_") for model in models) else "matrix"
     ensemble = EstimatorEnsemble(code, form, [Member(model) for model in models], {}, {})
     decoder = decider.decoder

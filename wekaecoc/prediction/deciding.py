@@ -31,6 +31,7 @@ _NO_ANSWER = "learner"
 
 
 def _ceiling(policy: Policy) -> float:
+    """The distance past which the reject rule refuses a row, so that a strategy can stop there."""
     ceiling = policy.rule.ceiling if policy.rule else None
     return np.inf if ceiling is None else ceiling
 
@@ -129,7 +130,7 @@ def _in_full(
     totals = None if reads_answers else codebook.totals_by_leaves(outputs, rows)
     if totals is None:
         answers = every_output(outputs, rows, codebook.code.columns)
-    else:
+    else:  # The totals came straight from the trees' leaves, and nothing will read an output.
         answers = np.empty((len(rows), 0, 2))
     scored = policy.scored(codebook, answers, X, totals)
     unrejected = scored.predicted_classes

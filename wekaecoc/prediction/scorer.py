@@ -76,7 +76,7 @@ class Codebook:
         if reads_answers or not (costs and costs.cells.by_products):
             return None
         found = outputs.leaves(rows) if isinstance(outputs, BlockOutputs) else None
-        return costs.totals_by_leaves(*found, self.code.distinct[1]) if found else None
+        return costs.totals_by_leaves(*found, self.code.model_of_column) if found else None
 
     def score(
         self, answers: Floats, X: Floats | None = None, totals: Floats | None = None

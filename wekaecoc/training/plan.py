@@ -14,8 +14,8 @@ from wekaecoc.decoding.learning import fitted_decoder
 from wekaecoc.errors import require, whole_number
 from wekaecoc.execution.trainer import FoldTrainer
 from wekaecoc.jvm.filters import Filters, checked
-from wekaecoc.learners import learner_for, policy_beside
-from wekaecoc.learners.defaults import code_for
+from wekaecoc.learners import learner_for, policy_for_learner
+from wekaecoc.learners.defaults import default_code_spec
 from wekaecoc.learners.learner import Learner, filter_words
 from wekaecoc.learners.twins import Twin, refuse_wrapper
 from wekaecoc.learners.weka.classifier import WekaClassifier
@@ -52,9 +52,12 @@ class Plan:
         learner, viewer = learner_for(scheme.learner).seeded(seed), named_viewer(scheme.views)
         refuse_wrapper(learner)
         policy = replace(policy_of(scheme), costs=costs, least_cost=scheme.least_cost)
-        policy = policy_beside(learner.class_name, learner.options, policy, has_views=bool(viewer))
+        policy = policy_for_learner(
+            learner.class_name, learner.options, policy, has_views=bool(viewer)
+        )
         is_unnamed = scheme.code in (None, "", "auto")
-        coder, code = coder_for(code_for(learner, k, limit) if is_unnamed else scheme.code, k), None
+        coder = coder_for(default_code_spec(learner, k, limit) if is_unnamed else scheme.code, k)
+        code = None
         if coder.varies_by_fold(k):
             check_length(str(coder), coder.length(k), k, limit)
         else:
@@ -130,15 +133,15 @@ class Plan:
         -------
         FittedScheme
         """
-        given = self.learner.with_own_folds(rows)
-        rows, rule = labelled_rows(given), self.policy.rule_to_fit
+        with_unlabelled = self.learner.with_own_folds(rows)
+        rows, rule = labelled_rows(with_unlabelled), self.policy.rule_to_fit
         class_weights, held = rows.class_weights(), None
         if rule and rule.holds_back:
             rows, held = hold_back(rows, self.seed, f"rule '{rule}'")
-            given = rows
+            with_unlabelled = rows
 
         policy = self._tuned_on_inner_folds(rows, trainer)
-        preparation = Preparation(given, self, trainer)
+        preparation = Preparation(with_unlabelled, self, trainer)
         if self.holds_rows_out:
             preparation.check_labels("the temperature" if self.calibrate else f"rule '{rule}'")
         code = self.code or self._designed_code(preparation)

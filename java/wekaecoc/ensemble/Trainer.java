@@ -128,7 +128,7 @@ public final class Trainer {
     Dichotomizer asked = spare(dichotomizer, sides);
     for (Instance row : train) {
       int c = (int) row.classValue();
-      if (sides[c] != 0 && asked.distribution(row)[1] > 0.5 == sides[c] > 0) {
+      if (sides[c] != 0 && (asked.distribution(row)[1] > 0.5) == (sides[c] > 0)) {
         right[c] += row.weight();
       }
     }

@@ -42,8 +42,8 @@ class Fastest(Strategy):
     """Exact: whichever of full, quick and batch should take least time.
 
     It chooses by a fixed rule, from the learner, the code and the decoder. With J48 that is `quick`
-    under one-vs-one, and otherwise `full`. Learners that are slow to answer, such as IBk and SVC,
-    get `quick` under a sparse code and `batch` under a dense one.
+    under one-vs-one of 8 classes or more, and otherwise `full`. Learners that are slow to answer,
+    such as IBk and SVC, get `quick` under a sparse code and `batch` under a dense one.
 
     Parameters
     ----------

@@ -233,7 +233,7 @@ class EstimatorEnsemble(Ensemble):
 
     def member(self, column: int) -> Member:
         """The member that answers for a column of the code."""
-        return self.members[int(self.code.distinct[1][column])]
+        return self.members[int(self.code.model_of_column[column])]
 
     @cached_property
     def _linear(self) -> LinearColumns | None:
@@ -266,7 +266,7 @@ class EstimatorEnsemble(Ensemble):
         parts = entries[ENTRY]
         parts = from_bytes(parts, trust) if isinstance(parts, bytes) else parts
         members = [Member(*member) for member in parts["members"]]
-        require(len(members) == len(code.distinct[0]), "its dichotomizers do not fit its code")
+        require(len(members) == len(code.first_columns), "its dichotomizers do not fit its code")
         return cls(code, parts["form"], members, parts.get("cells", {}), parts.get("types", {}))
 
 
@@ -302,7 +302,7 @@ class _LinearAnswers(_Answers):
 
     def __init__(self, ensemble: EstimatorEnsemble, rows: Rows, linear: LinearColumns) -> None:
         super().__init__(ensemble, rows)
-        self._linear, self._member = linear, ensemble.code.distinct[1]
+        self._linear, self._member = linear, ensemble.code.model_of_column
         self._known_rows: Ints = np.empty(0, np.intp)
         self._known: Floats = np.empty((0, len(ensemble.members)))
         """The probabilities of the last product's rows. A race asks about them again and again."""

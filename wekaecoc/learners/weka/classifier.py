@@ -209,28 +209,29 @@ class WekaClassifier(Learner):
     ) -> WekaEnsemble:
         """Returns at once, and the training goes on meanwhile. See `Learner.train`."""
         ensemble = WekaEnsemble(code, self)
-        job = self._start(batch, rows, "keep", ensemble.in_java(), threads_for(jobs))
+        with java_errors():
+            trainer = self._trainer(batch, rows)
+            job = trainer.keep(*_in_java(batch), ensemble.in_java(), threads_for(jobs))
         ensemble.follow(self._records(job, batch, rows), progress, job.seconds)
         return ensemble
 
     def train_and_test(
         self, batch: ColumnBatch, train: Rows, test: Rows, jobs: Jobs
     ) -> Iterator[Finished]:
-        job = self._start(batch, train, "outputs", *weka_rows(test).in_java(), threads_for(jobs))
+        with java_errors():
+            trainer = self._trainer(batch, train)
+            job = trainer.outputs(*_in_java(batch), *weka_rows(test).in_java(), threads_for(jobs))
         return self._records(job, batch, train)
 
-    def _start(self, batch: ColumnBatch, rows: Rows, method: str, *arguments: object) -> Java:
-        """The Job that a method of Java's Trainer starts."""
-        with java_errors():
-            trainer = java("wekaecoc.ensemble.Trainer")(
-                *weka_rows(rows).in_java(),
-                doubles(weka_rows(rows).counts),
-                self.factory(),
-                batch.stock_j48,
-                batch.measure,
-            )
-            cells = octets(b"".join(one.cells for one in batch.dichotomies))
-            return getattr(trainer, method)(cells, batch.dichotomies[0].own_labels, *arguments)
+    def _trainer(self, batch: ColumnBatch, rows: Rows) -> Java:
+        """Java's Trainer for these training rows."""
+        return java("wekaecoc.ensemble.Trainer")(
+            *weka_rows(rows).in_java(),
+            doubles(weka_rows(rows).counts),
+            self.factory(),
+            batch.stock_j48,
+            batch.measure,
+        )
 
     def _records(self, job: Java, batch: ColumnBatch, rows: Rows) -> Iterator[Finished]:
         """The job's columns as they finish. Dropping the iterator cancels the job."""
@@ -288,6 +289,12 @@ class WekaClassifier(Learner):
             progress(len(found) / len(splits))
         distributions = [found[fold] for fold in range(len(splits))]
         return [baseline_decision(first_maximum(one), one) for one in distributions]
+
+
+def _in_java(batch: ColumnBatch) -> tuple[Java, bool]:
+    """The columns' cells end to end, and whether their two sides keep the classes' own labels."""
+    cells = b"".join(one.cells for one in batch.dichotomies)
+    return octets(cells), batch.dichotomies[0].own_labels
 
 
 def _check_j48(j48: Java, instances: Java) -> None:

@@ -49,7 +49,7 @@ class TreeOutputs(BlockOutputs, RacingOutputs):
     def __init__(self, ensemble: "WekaEnsemble", test: WekaRows, threads: int) -> None:
         self._ensemble, self._threads = ensemble, threads
         self._predictor = java("wekaecoc.ensemble.TreePredictor")(
-            ensemble.in_java(), ints(ensemble.code.distinct[1]), *test.in_java(), threads
+            ensemble.in_java(), ints(ensemble.code.model_of_column), *test.in_java(), threads
         )
 
     def __call__(self, rows: Ints, columns: Ints) -> Floats:
@@ -137,7 +137,7 @@ class WekaEnsemble(Ensemble):
     def __init__(self, code: Code, classifier: "WekaClassifier", members: Java = None) -> None:
         super().__init__(code)
         self.classifier, self.in_order = classifier, classifier.needs_every_row()
-        self._first, self._member = code.distinct
+        self._first, self._member = code.first_columns, code.model_of_column
         self._members = members or java("wekaecoc.ensemble.Ensemble")(len(self._first))
 
     @cached_property
@@ -221,5 +221,5 @@ class WekaEnsemble(Ensemble):
         """The reverse of `entries`."""
         with java_errors(lambda why: InputError(f"its dichotomizers cannot be loaded: {why}")):
             members = java("wekaecoc.ensemble.Serial").readEnsemble(octets(entries[ENTRY]))
-        require(members.size() == len(code.distinct[0]), "its dichotomizers do not fit its code")
+        require(members.size() == len(code.first_columns), "its dichotomizers do not fit its code")
         return cls(code, classifier, members)

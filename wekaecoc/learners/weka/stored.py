@@ -109,7 +109,7 @@ class TreeEnsemble(Ensemble):
         self._classifier, self._trust = WekaClassifier(J48, tuple(options)), trust
         if VIEWS_ENTRY in entries:
             self.views = Views.from_json(json.loads(entries[VIEWS_ENTRY]))
-        trees, first_columns = Trees.from_entries(entries), code.distinct[0]
+        trees, first_columns = Trees.from_entries(entries), code.first_columns
         require(len(trees.sizes) == len(first_columns), "its dichotomizers do not fit its code")
         view_of_tree = first_columns // (code.view_columns or code.columns)
         self.tested = TreeFeatures(trees, view_of_tree, self.views)
@@ -153,14 +153,14 @@ class TreeEnsemble(Ensemble):
     def _outputs(self, rows: Rows, jobs: Jobs) -> Outputs:
         width = len(rows.data.header.features)
         require((self.tested.kept < width).all(), f"cannot use the model: {DAMAGED}")
-        return _Answers(self.tested, self.code.distinct[1], rows)
+        return _Answers(self.tested, self.code.model_of_column, rows)
 
     @cached_property
     def _printed(self) -> list[str]:
         return list(json.loads(self._entries[_PRINTED_ENTRY]))
 
     def describe(self, column: int) -> str:
-        return str(self._printed[self.code.distinct[1][column]])
+        return str(self._printed[self.code.model_of_column[column]])
 
     def entries(self, *, pickled: bool) -> dict[str, Any]:
         return dict(self._entries)
