@@ -58,6 +58,11 @@ def assert_holds(new, old, where="the result"):
         assert new == (pytest.approx(old, nan_ok=True) if isinstance(old, float) else old), where
 
 
+def example_spec(member):
+    """A spec for any code, decoder, view, strategy, rule or metric."""
+    return f"{member.name}:{member.example}" if member.example else member.name
+
+
 def read_csv(path):
     with Path(path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy_learner import blobs, fitted_on
-from support import decision_of, random_chances, random_code, random_training, sweep
+from support import decision_of, example_spec, random_chances, random_code, random_training, sweep
 
 import wekaecoc.jvm
 from wekaecoc import Coder, Decoder, Scheme, make_code
@@ -37,14 +37,14 @@ class Plateaus(Decoder):
         return totals // 3
 
 
-def spec(member):
-    return f"{member.name}:{member.example}" if member.example else member.name
-
-
-CODES = [spec(coder) for name, coder in Coder.members.items() if name != "file"]
-STRATEGIES = [spec(strategy) for strategy in Strategy.members.values()]
+CODES = [example_spec(coder) for name, coder in Coder.members.items() if name != "file"]
+STRATEGIES = [example_spec(strategy) for strategy in Strategy.members.values()]
 STOPPING = ["quick", *(s for s in STRATEGIES if s != "quick" and Strategy.parse(s).stops_early)]
-DECODERS = [d() for d in [*Decoder.members.values(), SoftEuclidean, Plateaus] if d.stops_early]
+DECODERS = [
+    d.from_spec(example_spec(d))
+    for d in [*Decoder.members.values(), SoftEuclidean, Plateaus]
+    if d.stops_early
+]
 NOT_KNOWN_TO_RISE = {"SoftEuclidean", "Plateaus"}
 
 
@@ -114,7 +114,7 @@ def long_clear_rows(seed, zeros):
 @pytest.mark.parametrize("decoder", DECODERS, ids=str)
 def test_sample_gives_the_class_of_full_decoding_where_it_samples(decoder):
     rows = long_clear_rows(1, 0)
-    full, sampled = (decided(decoder, s, *rows) for s in ("full", spec(Sample)))
+    full, sampled = (decided(decoder, s, *rows) for s in ("full", example_spec(Sample)))
     assert (sampled.classes == full.classes).all()
     # No exact strategy can prove a winner of this code from a fifth of its columns. Sampling
     # cannot either, under a finish that is not known to rise.
@@ -127,7 +127,7 @@ def test_sample_rejects_the_rows_that_full_decoding_rejects_where_it_samples(zer
     rows, hamming = long_clear_rows(ceiling, zeros), Decoder.parse("hamming")
     rule = Rule.parse(f"external:{ceiling}")
     full, sampled, batch = (
-        decided(hamming, s, *rows, rule) for s in ("full", spec(Sample), "batch")
+        decided(hamming, s, *rows, rule) for s in ("full", example_spec(Sample), "batch")
     )
     assert (sampled.classes == full.classes).all()
     assert (sampled.rejected_by == full.rejected_by).all()

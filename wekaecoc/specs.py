@@ -69,6 +69,9 @@ class Named:
 
     name: ClassVar[str]
     family: ClassVar[str]
+    example: ClassVar[str] = ""
+    """Arguments for the tests that try every member, on five classes. A strategy's must agree with
+    full decoding, and a rule's must reject some rows."""
     members: ClassVar[dict[str, type[Any]]]
     built_in: ClassVar[dict[str, type[Any]]]
     """The members that come with the package, even those whose name a user's class has taken."""

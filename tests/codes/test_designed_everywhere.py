@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from support import random_arff, saved, sweep
+from support import example_spec, random_arff, saved, sweep
 
 import wekaecoc
 from wekaecoc import Coder, Decoder, Runner, Scheme, design_code, evaluate, evaluate_all
@@ -30,7 +30,7 @@ def empty_class(data):
 
 
 def specs(family):
-    return [f"{m.name}:{m.example}" if m.example else m.name for m in family.built_in.values()]
+    return [example_spec(member) for member in family.built_in.values()]
 
 
 class Spy(Coder):

@@ -7,7 +7,7 @@ import pytest
 from imblearn.metrics import geometric_mean_score
 from scipy import stats
 from sklearn import metrics as sk
-from support import CLEAN
+from support import CLEAN, example_spec
 
 from wekaecoc import InputError, Metric, Scheme, compare, evaluate, load
 from wekaecoc.evaluation.summary import confused_pairs
@@ -84,7 +84,7 @@ def test_a_rejected_row_pays_its_greatest_cost_and_counts_its_evaluations():
 
 @pytest.mark.parametrize("name", Metric.built_in)
 def test_every_metric_prefers_right_answers_in_any_order_of_rows(name):
-    metric, true_classes = Metric.parse({"top": "top:2"}.get(name, name)), np.arange(30) % 3
+    metric, true_classes = Metric.parse(example_spec(Metric.built_in[name])), np.arange(30) % 3
     with_errors = np.where(np.arange(30) < 12, (true_classes + 1) % 3, true_classes)
 
     def measured(predicted, order=slice(None)):

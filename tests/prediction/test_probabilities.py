@@ -8,6 +8,7 @@ from sklearn import metrics
 from support import (
     CLEAN,
     TWINS,
+    example_spec,
     random_arff,
     random_chances,
     random_code,
@@ -36,8 +37,9 @@ def test_every_decoder_gives_a_distribution_with_its_class_on_top(name):
     rng = np.random.default_rng(1)
     code = random_code(rng, 5, 12, 0.3)
     chances, accuracy = random_chances(rng, code, 200), rng.random(code.matrix.shape)
-    plain = decode(chances, code, name, accuracy=accuracy)
-    found = decode(chances, code, name, accuracy=accuracy, class_probabilities=True).probabilities
+    spec = example_spec(Decoder.built_in[name])
+    plain = decode(chances, code, spec, accuracy=accuracy)
+    found = decode(chances, code, spec, accuracy=accuracy, class_probabilities=True).probabilities
     assert found.sum(axis=1) == pytest.approx(1)
     assert (found >= 0).all()
     assert (found.argmax(axis=1) == plain.classes).all()

@@ -6,7 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy_learner import NearestCentre, blobs, fitted_on
 from scipy import stats
-from support import CLEAN, random_arff, random_chances, random_code, read_csv, saved, sweep
+from support import (
+    CLEAN,
+    example_spec,
+    random_arff,
+    random_chances,
+    random_code,
+    read_csv,
+    saved,
+    sweep,
+)
 
 from wekaecoc import Scheme, curve, decode, evaluate, evaluate_all, load, make_code
 from wekaecoc.data.rows import Split
@@ -202,7 +211,7 @@ def test_nothing_that_a_fold_learns_depends_on_its_test_rows(scheme):
 
 @pytest.mark.parametrize("rule", Rule.built_in.values(), ids=lambda rule: rule.name)
 def test_every_rule_rejects_some_rows_and_errs_less_on_the_rest(rule):
-    spec, rows, test = f"{rule.name}:{rule.example}", blobs(1, 1200, 5), blobs(2, 600, 5)
+    spec, rows, test = example_spec(rule), blobs(1, 1200, 5), blobs(2, 600, 5)
     shares = []
     for reject in (None, spec):
         fitted = fitted_on(rows, Scheme(reject=reject))

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
+from support import example_spec
 
 from wekaecoc import InputError
 from wekaecoc.arrays import dense
@@ -16,7 +17,7 @@ from wekaecoc.data.rows import Rows
 from wekaecoc.views import View, Viewer
 
 every_kind = pytest.mark.parametrize(
-    "spec", [f"{member.name}:{member.example}" for member in Viewer.members.values()]
+    "spec", [example_spec(member) for member in Viewer.members.values()]
 )
 COLOUR = Attribute("colour", "nominal", ("red", "green", "blue", "unused"))
 

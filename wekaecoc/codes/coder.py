@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,8 +31,6 @@ class Coder(Named):
     """
 
     family = "code"
-    example: ClassVar[str] = ""
-    """Arguments that suit five classes, for the generic tests."""
 
     def matrix(self, classes: int, rng: np.random.Generator) -> ArrayLike:
         """A code that depends on the number of classes alone. It is made once for all folds.

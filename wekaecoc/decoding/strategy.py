@@ -177,8 +177,6 @@ class Strategy(Named):
     """
 
     family = "strategy"
-    example: ClassVar[str] = ""
-    """Arguments under which it agrees with full decoding, for the generic tests."""
     stops_early: ClassVar[bool] = True
 
     def run(self, race: Race, rng: np.random.Generator) -> None:

@@ -52,6 +52,7 @@ class Top(Metric):
     """Percent of rows whose class is the predicted one, or among the next K - 1 most probable."""
 
     name = "top"
+    example = "2"
     meaning = "percent correct among the best classes"
     needs = "probabilities"
     decimals = 2

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -168,8 +168,6 @@ class Viewer(Named):
     """Draws a view for each run of `columns` columns. A subclass defines `draw`."""
 
     family = "kind of view"
-    example: ClassVar[str] = ""
-    """Arguments for the generic tests."""
     columns: int
     """How many columns share a view."""
     share: float

@@ -49,8 +49,6 @@ class Rule(Named):
     """
 
     family = "reject rule"
-    example: ClassVar[str] = ""
-    """Arguments under which it rejects some rows, for the generic tests."""
     holds_back: ClassVar[bool] = False
     """Whether `fit` gets a quarter of the training rows that the model never trains on.
 
