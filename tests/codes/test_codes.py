@@ -126,7 +126,7 @@ def test_an_impossible_code_is_refused(spec, classes, words):
     ],
 )
 def test_a_code_file(tmp_path, text, flags):
-    assert columns(f"file:{saved(tmp_path, text, 'a,b.csv')}{flags}", "abc") == ["+--", "-+-"]
+    assert columns(f"file:{saved(tmp_path, text, 'a,b.csv')}{flags}", list("abc")) == ["+--", "-+-"]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_a_code_file(tmp_path, text, flags):
 )
 def test_a_bad_code_file(tmp_path, text, labels, words):
     with pytest.raises(InputError, match=words):
-        make_code(f"file:{saved(tmp_path, text, 'code.csv')}", labels)
+        make_code(f"file:{saved(tmp_path, text, 'code.csv')}", list(labels))
 
 
 def test_a_saved_code_gives_the_same_result(cli):
@@ -223,3 +223,9 @@ def test_the_code_command_states_own_column_where_it_holds(cli):
     assert "Own column:" in cli("code", "ova", "-k", 3).out
     assert "Own column:" not in cli("code", "exhaustive", "-k", 3).out
     assert cli("code", "ova", "-k", 3, "--json").json["own_column"] is True
+
+
+@pytest.mark.parametrize("classes", ["glass", 3.0, None])
+def test_a_name_is_not_taken_for_a_list_of_classes(classes):
+    with pytest.raises(InputError, match="number of classes or their labels"):
+        make_code("ovo", classes)

@@ -1,6 +1,6 @@
 """What a coder is, and how a spec becomes a code."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Collection, Sequence, Sized
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -194,11 +194,15 @@ def make_code(
     >>> wekaecoc.make_code("ternary:2", 3).matrix.tolist()
     [[1, 1, 0], [-1, 0, 1], [0, -1, -1]]
     """
+    numbered = isinstance(classes, int | np.integer)
+    require(
+        numbered or (isinstance(classes, Collection) and not isinstance(classes, str)),
+        "give the number of classes or their labels, as in make_code(spec, load('glass').labels)",
+    )
     k = int(classes) if isinstance(classes, int | np.integer) else len(classes)
     require(k >= 2, "a code needs at least 2 classes")
     coder = coder_for(spec, k)
     check_length(str(coder), coder.length(k), k, max_columns)
-    numbered = isinstance(classes, int | np.integer)
     labels = [""] * k if numbered else list(classes)  # type: ignore[arg-type]
     code = coder.code_for_labels(labels, seeded(seed))
     check_length(code.spec, code.columns, k, max_columns)
