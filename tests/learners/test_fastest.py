@@ -104,3 +104,11 @@ def test_the_estimator_keeps_a_strategy_that_is_not_exact(monkeypatch):
     X, y = clouds(4)
     ECOCClassifier(strategy="sample:0.1", learner=LinearSVC()).fit(X, y).predict(X)
     assert runs
+
+
+def test_a_class_with_no_rows_does_not_hide_one_vs_one():
+    fastest, quick = (
+        evaluate("glass", Scheme("ovo", strategy=name, learner="NaiveBayes"), folds=2)
+        for name in ("fastest", "quick")
+    )
+    assert fastest.mean_evaluations == quick.mean_evaluations < 15

@@ -32,10 +32,10 @@ class CostModel(NamedTuple):
 
 
 def _is_of_pairs(costs: CellCosts) -> bool:
-    """Whether it has the size of one-vs-one."""
-    classes = costs.code.class_count
-    is_as_long = costs.code.columns == classes * (classes - 1) // 2
-    return is_as_long and bool((costs.sizes == classes - 1).all())
+    """Whether it has the size of one-vs-one, of which classes with no rows may be left out."""
+    rivals = int(costs.sizes[0])
+    is_as_long = costs.code.columns == rivals * (rivals + 1) // 2
+    return is_as_long and bool((costs.sizes == rivals).all())
 
 
 class Fastest(Strategy):
