@@ -65,15 +65,20 @@ Spelling = Callable[[str, object], str]
 """Writes an argument's name, with a value or None, as its user would type it."""
 
 
+_OF_LOAD = ("ignore", "feature", "drop_empty_classes")
+"""Training may advise these, but only `load` takes them."""
+
+
 def _in_python(name: str, value: object) -> str:
-    return f"{name}=" if value is None else f"{name}={value!r}"
+    keyword = f"{name}=" if value is None else f"{name}={value!r}"
+    return f"load(..., {keyword})" if name in _OF_LOAD else keyword
 
 
 _spelling: ContextVar[Spelling] = ContextVar("spelling", default=_in_python)
 
 
 def argument(name: str, value: object = None) -> str:
-    """An argument, for a message: `ignore='id'` in Python, and `--ignore id` on the command line.
+    """An argument, for a message: `seed=2` in Python, and `--seed 2` on the command line.
 
     Call it where the message is made, and never at import.
     """

@@ -193,7 +193,7 @@ def test_arrays_and_the_estimator_take_their_columns_as_given():
 def test_feature_counts_columns_as_ignore_does_and_has_a_place_in_an_experiment(cli, tmp_path):
     table(ROW, SORTED).iloc[:, [1, 0, 2]].to_csv("d.csv", index=False)
     assert not notes(load(load("d.csv", ignore=1, feature=2)))
-    with pytest.raises(InputError, match="no attribute 'id' for feature="):
+    with pytest.raises(InputError, match=r"no attribute 'id' for .*feature="):
         load("d.csv", feature="id")
     text = 'runs = 1\ndata = [{ path = "d.csv", feature = "it" }]\n[[scheme]]\ncode = "ovo"\n'
     (tmp_path / "e.toml").write_text(text)
