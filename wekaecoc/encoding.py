@@ -141,9 +141,13 @@ def _cells(rows: Rows, name: str, kind: str) -> tuple[list[list[str]], Ints]:
     return [words(text) if text and kind == "text" else [text] for text in texts], which
 
 
+def _folded(term: str) -> str:
+    return term.strip().casefold()
+
+
 def _indices(terms: Sequence[str]) -> dict[str, int]:
-    """Each term's index, also under its lower case where no other term has the same."""
-    folded = [term.casefold() for term in terms]
+    """Each term's index, also under its bare lower case where no other term has the same."""
+    folded = [_folded(term) for term in terms]
     counts = Counter(folded)
     indices = {term: index for index, term in enumerate(folded) if counts[term] == 1}
     return indices | {term: index for index, term in enumerate(terms)}
@@ -153,7 +157,7 @@ def _counts(cells: Sequence[Sequence[str]], indices: Mapping[str, int], width: i
     """Cells by terms: how often each has each. Other terms are passed over."""
     from scipy.sparse import csr_array
 
-    found = [[indices.get(term, indices.get(term.casefold(), -1)) for term in c] for c in cells]
+    found = [[indices.get(term, indices.get(_folded(term), -1)) for term in c] for c in cells]
     rows = np.repeat(np.arange(len(cells)), [len(terms) for terms in found])
     columns = np.array([index for terms in found for index in terms], np.intp)
     is_known, shape = columns >= 0, (len(cells), width)

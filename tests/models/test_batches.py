@@ -48,6 +48,50 @@ def test_a_dict_that_is_no_row_is_refused(model, row):
         model.predict(row)
 
 
+@pytest.fixture(scope="module")
+def of_trips(tmp_path_factory):
+    """A model of a number, a column of few labels and one of many, and some rows for it."""
+    rng = np.random.default_rng(1)
+    port, size, km = rng.integers(120, size=1200), rng.integers(3, size=1200), rng.normal(size=1200)
+    kind = np.array(list("abc"))[(port % 3 + (size == 0) * (km > 0)) % 3]
+    port = np.where(rng.random(1200) < 0.1, None, np.char.add("P", port.astype(str)))
+    size = np.array(["small", "mid", "big"])[size]
+    frame = pd.DataFrame({"Km": km.round(2), "Size": size, "Port": port, "kind": kind})
+    frame.to_csv(path := tmp_path_factory.mktemp("trips") / "d.csv", index=False)
+    data = load(path, feature="Port")
+    assert data.origin.raw == {"Port": "labels"}
+    rows = frame[:60].drop(columns="kind").astype(object)
+    return wekaecoc.train(data, Scheme("ovo")), rows.where(rows.notna(), None).to_dict("records")
+
+
+@pytest.mark.parametrize(
+    "as_sent",
+    [
+        lambda key, value: (key.lower(), value),
+        lambda key, value: (key, "?" if value is None else value),
+        lambda key, value: (key, "" if value is None else f" {value} "),
+    ],
+    ids=["lower-case keys", "question marks", "padded text"],
+)
+@pytest.mark.parametrize("step", [1, 2], ids=["every row", "every other row"])
+def test_rows_as_clients_send_them_get_the_answers_of_clean_ones(of_trips, as_sent, step):
+    model, rows = of_trips
+    rows = [*rows, *[dict.fromkeys(rows[0])] * 2]
+    sent = list(rows)
+    sent[::step] = [dict(as_sent(*cell) for cell in row.items()) for row in rows[::step]]
+    np.testing.assert_array_equal(*(model.predict(r, outputs=True).outputs for r in (rows, sent)))
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [({"Km": "far"}, "row 1: 'far' is not a number"), ({"Port": ["P1"]}, "Port holds nested")],
+)
+def test_a_cell_that_cannot_be_read_is_named(of_trips, cell, message):
+    model, rows = of_trips
+    with pytest.raises(InputError, match=message):
+        model.predict([rows[0], rows[1] | cell])
+
+
 def test_a_frame_keeps_its_index(model):
     rows = ROWS[:3].set_axis(pd.Index(["c", "a", "c"], name="key"))
     frame = model.predict(rows).to_frame()

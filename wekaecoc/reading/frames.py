@@ -19,11 +19,13 @@ from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading import columns, dates, matching
-from wekaecoc.reading.files import read_by
+from wekaecoc.reading.files import TABLES, read_by
 from wekaecoc.reading.labels import by_lower_case, label_of, spellings
 from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
 
 Column: TypeAlias = "pd.Series | NDArray[Any]"
+_UNTYPED = ("mixed", "mixed-integer", "unknown-array")
+"""What `infer_dtype` says of a column that may hold lists or dicts."""
 
 
 def _is_plain(kind: object) -> bool:
@@ -115,19 +117,25 @@ def _times(column: pd.Series, attribute: Attribute, reading: Reading) -> Floats:
     return np.asarray(np.append(times, np.nan)[codes])
 
 
-def _with_units_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
-    """A frame's column as numbers, if it is text such as 63% or $5 and may be numeric."""
+def _with_numbers_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A column with its text as numbers: any if it must be numeric, or else such as 63% or $5."""
     kind, like = reading.kinds.get(name), reading.like
-    if kind not in (None, "numeric") or infer_dtype(column) != "string":
+    if kind == "numeric" and column.dtype.kind == "O":
+        is_text = np.array([isinstance(cell, str) for cell in column], bool)
+    elif kind is None and infer_dtype(column) == "string":
+        is_text, texts = column.notna().to_numpy(), column.dropna().tolist()
+        is_text = is_text & bool(columns.UNIT.search("".join(texts)) and columns.is_numeric(texts))
+    else:
         return column
-    texts = column.dropna().tolist()
-    if not (columns.UNIT.search("".join(texts)) and (kind or columns.is_numeric(texts))):
+    if not is_text.any():
         return column
     reading.origin.decimal = reading.options.decimal or (
         "." if like is None else like.origin.decimal
     )
-    labels = columns.as_labels(column, ["", "?", *reading.options.missing])
-    return columns.as_numbers(name, labels, reading)
+    labels = columns.as_labels(column[is_text], ["", "?", *reading.options.missing])
+    cells = column.to_numpy(object, copy=True)
+    cells[is_text] = columns.as_numbers(name, labels, reading)
+    return _inferred(pd.Series(cells), ()).set_axis(column.index)
 
 
 def attribute_of(name: str, column: pd.Series, reading: Reading) -> Attribute:
@@ -168,14 +176,24 @@ def _as_indices(
     """`encoded`, for labels or texts."""
     codes, distinct = pd.factorize(column.astype(object) if attribute.kind == "string" else column)
     labels, known = list(attribute.labels), spellings(attribute.labels, reading.origin.decimal)
-    respell = None if reading.like is None else reading.like.origin.respell
+    like = reading.like
+    respell = None if like is None else like.origin.respell
     in_any_case = {} if respell else by_lower_case(attribute.labels)
+    # Test rows may come as a table's cells do: padded, and with "" or "?" for a missing value.
+    as_in_tables = like is not None and (
+        attribute.kind == "nominal"
+        or (attribute.name in (like.origin.raw or ()) and like.origin.format in TABLES)
+    )
 
     def encode(value: object) -> float:
         if (text := label_of(value)) in reading.options.missing:
             return np.nan
         if text not in known and respell and respell(value, reading.origin.format) in known:
             text = respell(value, reading.origin.format)
+        if text not in known and as_in_tables:
+            text = text.strip()
+            if text not in known and text in ("", "?", *reading.options.missing):
+                return np.nan
         if text not in known:
             text = in_any_case.get(text.casefold(), text)
         if text not in known:
@@ -313,6 +331,16 @@ def _as_rows(source: Any, text: str | None) -> Any:
     return pd.DataFrame(source)
 
 
+def _in_trained_case(row: Mapping[Any, Any], features: Sequence[Attribute]) -> Mapping[Any, Any]:
+    """A dict whose keys match training in case, so that no row depends on how others write them."""
+    names = {feature.name for feature in features}
+    if not (absent := by_lower_case([name for name in names if name not in row])):
+        return row
+    own = by_lower_case([key for key in row if isinstance(key, str) and key not in names])
+    respelt = {key: absent[folded] for folded, key in own.items() if folded in absent}
+    return {respelt.get(key, key): value for key, value in row.items()}
+
+
 def _split(source: Any, reading: Reading) -> tuple[list[str], list[Column], pd.Index]:
     """The names, the columns and the index of any rows in memory."""
     like, row_name = reading.like, source.name if isinstance(source, pd.Series) else None
@@ -328,6 +356,7 @@ def _split(source: Any, reading: Reading) -> tuple[list[str], list[Column], pd.I
         if [feature.name for feature in features] == numbered and set(names).isdisjoint(numbered):
             names = numbered
     elif isinstance(source, list | tuple) and {isinstance(r, Mapping) for r in source} == {True}:
+        source = [_in_trained_case(row, features) for row in source]
         keys = dict.fromkeys(key for row in source for key in row)
         values = [_from_values([row.get(key) for row in source]) for key in keys]
         names, reading.origin.is_table = list(map(str, keys)), True
@@ -346,7 +375,10 @@ def _as_series(name: str, column: Column, rows: pd.Index, reading: Reading) -> C
     series = _with_types(
         pd.Series(getattr(column, "array", column), rows, column.dtype, copy=False)
     )
-    return _with_units_read(name, series, reading)
+    if infer_dtype(series) in _UNTYPED and any(map(is_list_like, series)):
+        way = f", or {matching.leave_out(name, reading)}" if reading.like is None else ""
+        raise InputError(f"{reading.source}: {name} holds nested values; give single ones{way}")
+    return _with_numbers_read(name, series, reading)
 
 
 def _as_ids(column: Column) -> NDArray[Any]:
@@ -395,10 +427,9 @@ def check_classes(classes: pd.Series, name: str, reading: Reading) -> None:
 def _for_training(name: str, column: pd.Series, reading: Reading) -> pd.Series:
     """A column that can be learned from, as labels if it was named so. Any dates are recorded."""
     kind, is_labelled = column.dtype, name in reading.origin.labelled
-    is_nested = kind.kind in "OV" and any(map(is_list_like, column.dropna().head(1)))
-    if is_nested or (kind.kind in "mc" and not is_labelled):
+    if kind.kind in "mc" and not is_labelled:
         raise InputError(
-            f"{reading.source}: {name} holds {'nested' if is_nested else kind} values; "
+            f"{reading.source}: {name} holds {kind} values; "
             f"turn them into numbers, or {matching.leave_out(name, reading)}"
         )
     find_dates(name, column, reading)
