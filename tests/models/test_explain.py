@@ -203,3 +203,22 @@ def test_a_loaded_model_of_trees_is_explained_with_no_java(tmp_path):
         "model.explain('glass.csv'); model.explain('glass.csv', 1); print(jpype.isJVMStarted())"
     )
     assert spawn(sys.executable, "-c", program, cwd=tmp_path).stdout == "False\n"
+
+
+def test_a_new_class_is_left_out_aloud_and_a_wrong_answer_is_named(cli):
+    X, y = made_up()
+    wekaecoc.train(pd.DataFrame(X).assign(y=y), Scheme("ovo")).save("m.ecoc")
+    pd.DataFrame(X).assign(y=["new", "new", *y[2:]]).to_csv("d.csv", index=False)
+    said = " ".join(cli("explain", "m.ecoc", "d.csv").out.split())
+    assert "leaves out 2 rows of classes that training never saw: new" in said
+    assert "each of the 58 rows" in said and "no better" not in said
+    assert "true class is new" in cli("explain", "m.ecoc", "d.csv", "--row", 1).out
+    assert "true class" not in cli("explain", "m.ecoc", "d.csv", "--row", 3).out
+
+
+def test_the_importances_of_a_useless_model_say_that_it_is():
+    X, y = made_up()
+    model = wekaecoc.train(wekaecoc.load(X, y), Scheme("ovo"))
+    report = model.explain(wekaecoc.load(X[::-1], y))
+    shares = np.unique(y, return_counts=True)[1] / len(y)
+    assert f"class shares, at {-shares @ np.log(shares):.4f}" in report.findings[0]

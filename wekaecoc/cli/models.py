@@ -113,7 +113,9 @@ def explain(model: Path, data: str, trust: Sequence[str] = (), **flags: Any) -> 
     output.check_report(folder, "explain", flags)
     loaded = wekaecoc.load_model(model, trust=trust)
     with runner_for(flags) as runner:
-        rows = wekaecoc.load(data, like=loaded.header, **among(flags, _READING))
+        rows = wekaecoc.load(
+            data, like=loaded.header, unknown_classes=True, **among(flags, _READING)
+        )
         asked = among(flags, ["row", "sample", "repeats", "seed"])
         report = loaded.explain(rows, **asked, runner=runner)
     output.show_report(report, folder, flags)

@@ -21,13 +21,14 @@ from wekaecoc.arrays import Flags, Floats, Ints, dense, seeded
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.data.editing import with_rows
 from wekaecoc.errors import argument, require, whole_number
+from wekaecoc.evaluation.classes import Labels
 from wekaecoc.jvm.rows import WekaRows
 from wekaecoc.learners.ensemble import Ensemble
 from wekaecoc.learners.learner import Progress
 from wekaecoc.prediction.decision import Decision
 from wekaecoc.prediction.policy import RequestedOutputs
 from wekaecoc.prediction.probabilities import LEAST_PROBABILITY
-from wekaecoc.reading.options import counted
+from wekaecoc.reading.options import counted, listed
 from wekaecoc.reporting.figure import Bars, Figure
 from wekaecoc.reporting.report import Report
 from wekaecoc.reporting.table import Cell, Column, Table
@@ -44,13 +45,14 @@ _MOST_SHOWN, _MOST_BARS, _LONGEST_VALUE = 40, 20, 40
 def explanation(
     fitted: FittedScheme,
     data: Dataset,
+    own_labels: Labels,
     row: int | None,
     sample: int | None,
     repeats: int,
     seed: int,
     progress: Progress,
 ) -> Report:
-    """The work of `Model.explain`, on rows that have the training header."""
+    """The work of `Model.explain`, on what `under_header` gives."""
     if sample is None:
         sample = 1000 if row is None else 100
     require(whole_number(sample, "sample") >= 2, f"{argument('sample')} must be 2 or more")
@@ -63,9 +65,21 @@ def explanation(
     settings |= {"repeats": int(repeats), "seed": int(seed)}
     if row is None:
         report = _importance(fitted, data, sample, repeats, rng, progress)
+        unknown = [label for label in own_labels[data.true_classes < 0] if label is not None]
+        if unknown:
+            what = f"{counted(len(unknown), 'row')} of classes that training never saw"
+            report = _with_finding(
+                report, f"That leaves out {what}: {listed(list(dict.fromkeys(unknown)))}."
+            )
     else:
         report = _contributions(fitted, data, row, sample, repeats, rng, progress)
+        if own_labels[row - 1] not in (None, report.settings["class"]):
+            report = _with_finding(report, f"The row's true class is {own_labels[row - 1]}.")
     return replace(report, settings={"data": data.origin.source, **settings, **report.settings})
+
+
+def _with_finding(report: Report, finding: str) -> Report:
+    return replace(report, findings=[*report.findings, finding], opening=len(report.findings) + 1)
 
 
 def _decided(fitted: FittedScheme, rows: WekaRows, *, scores: bool = False) -> Decision:
@@ -170,6 +184,10 @@ def _importance(
     finding = f"The log loss is {log_loss:.4f}. No attribute's shuffle raises it."
     if ranked[0][1] > 0:
         finding = f"The log loss is {log_loss:.4f}. Shuffling {ranked[0][0]} raises it most."
+    shares = fitted.class_weights[data.true_classes[drawn]] / fitted.class_weights.sum()
+    by_shares = -(weights * np.log(np.maximum(shares, LEAST_PROBABILITY))).sum() / repeats
+    if by_shares <= log_loss:
+        finding += f" The model does no better than training's class shares, at {by_shares:.4f}."
     title = f"Importance of the attributes on {data.name}"
     return _report(title, [finding], table, Bars(ranked[:_MOST_BARS]), what, {"log_loss": log_loss})
 

@@ -232,7 +232,7 @@ class Model(Lasting):
         Parameters
         ----------
         data : Dataset, or anything that `load` takes
-            As in `predict`. Importance uses the rows that have a class.
+            As in `predict`. Importance uses the rows that have one of training's classes.
         row : int, optional
             The row to explain, from 1.
         sample : int, optional
@@ -264,10 +264,10 @@ class Model(Lasting):
         >>> list(model.explain("glass", row=7, sample=10).to_frame())
         ['attribute', 'value', 'contribution']
         """
-        runner, dataset = runner or Runner(), as_dataset(data, like=self.header)
+        runner, (dataset, own_labels) = runner or Runner(), under_header(data, self.header)
         fitted = self._fitted.under(overridden(self._fitted, self._settings), runner.jobs)
         progress = partial(runner.report, f"explaining {dataset.name}")
-        report = explanation(fitted, dataset, row, sample, repeats, seed, progress)
+        report = explanation(fitted, dataset, own_labels, row, sample, repeats, seed, progress)
         versions = {**self._versions, **python_versions(), **self._ensemble.versions()}
         made_by = {"model": self.settings, "versions": versions}
         return replace(report, settings={**report.settings, **made_by})
