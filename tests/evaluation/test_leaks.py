@@ -262,6 +262,7 @@ NO_CLASS = {
     ],
     "looks like free text": [[f"it was seen on day {n}" if n < 30 else "fine" for n in ROW]],
     "has 240 values in 240 rows": [[f"N{n}" for n in ROW]],
+    "holds dates": [[f"2020-03-{n % 20 + 1:02}" for n in ROW], [f"{n % 20 + 1}/3/20" for n in ROW]],
     "is mostly empty": [np.where(ROW < 100, KINDS[ROW % 3], None)],
 }
 

@@ -19,6 +19,7 @@ _FEWEST_ROWS = 10
 """In fewer rows than this, values are all distinct by chance."""
 _CLASS_NAMES = ("class", "label", "target")
 _NUMBER = re.compile(r"[-+\u2212]?[$\u20ac\xa3]?[\d.,]*\d([eE][-+]?\d+)? ?[%$\u20ac\xa3]?")
+_DAY = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?|[A-Za-z]{3})\2(\d{4}|\d\d?)\b(?![-/.])")
 
 
 def has_a_label_per_row(data: Dataset, index: int) -> bool:
@@ -87,6 +88,8 @@ def _why_no_class(data: Dataset) -> str | None:
         return "is mostly empty"
     if _looks_measured(sizes):
         return "looks like a measurement"
+    if sum(map(bool, map(_DAY.match, sizes))) > max(10, len(sizes) / 2):
+        return "holds dates"
     lone = [label for label, size in sizes.items() if size == 1]
     sentences = sum(len(label.split()) > 3 for label in lone)
     if sentences > max(5, len(sizes) / 2):
