@@ -65,7 +65,7 @@ def _say(kind: str, message: object) -> None:
 
 def _report(error: Exception) -> int:
     if isinstance(error, typer.TyperException):
-        _say("error", " ".join(error.format_message().split()) + " See --help.")
+        _say("error", " ".join(error.format_message().split()).removesuffix(".") + "; see --help")
         return 2
     if isinstance(error, EcocError):
         _say("error", error)

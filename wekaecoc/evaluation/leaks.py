@@ -270,12 +270,14 @@ def _refusal(data: Dataset, indices: list[int], fault: str, may_group: bool = Fa
     names = [data.attributes[index].name for index in indices]
     every, them = ",".join(names[:12]), "it" if len(names) == 1 else "them"
     ways = [f"leave {them} out with {argument('ignore', every)}"]
+    if_meant = f"if you mean to learn from {them}"
     if may_group:
         ways.append(f"keep each group whole with {argument('groups', names[0])}")
+        if_meant = "if new rows will have the same values, as they would a breed or a brand"
     subject = listed(names) if len(names) == 1 else f"each of {listed(names)}"
     return InputError(
         f"{data.name}: {subject} {fault}; {', '.join(ways)}, "
-        f"or give {argument('feature', every)} if you mean to learn from {them}"
+        f"or give {argument('feature', every)} {if_meant}"
     )
 
 

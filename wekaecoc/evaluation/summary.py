@@ -42,17 +42,23 @@ def _number(value: float | None, places: int = 4) -> str:
     return "?" if value is None else f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
-def _encoded(kinds: Mapping[str, str]) -> dict[str, str]:
-    """How a table's dates, text and many labels were taken."""
+def _encoded(settings: Facts) -> dict[str, str]:
+    """How a table's dates, text and many labels were taken, and how to test on new ones."""
+    kinds = settings.get("encoded", {})
     names = {kind: [name for name in kinds if kinds[name] == kind] for kind in kinds.values()}
+    later = "; to test on the last rows, give --split and --preserve-order"
+    new = "; to test on new labels alone, give --groups"
     ways = {
-        "date": ("Dates", "as time, month, weekday and hour"),
+        "date": (
+            "Dates",
+            f"as time, month, weekday and hour{later if settings.get('folds') else ''}",
+        ),
         "text": ("Text", "as class scores from its words, where those tell the classes apart"),
         "none": ("Not used", "whose values never repeat, or tell nothing of the class"),
         "labels": (
             "Many labels",
-            "as each label's class shares and frequency, where those tell the classes apart; "
-            "to test on new labels alone, give --groups",
+            "as each label's class shares and frequency, where those tell the classes apart"
+            + ("" if settings.get("groups") else new),
         ),
     }
     return {ways[kind][0]: f"{', '.join(own)}, {ways[kind][1]}" for kind, own in names.items()}
@@ -63,7 +69,7 @@ def scheme_fields(settings: Facts, columns: float, varies: bool = False) -> dict
     if varies:
         length += " on average"
     shown = {"Groups": f"by {settings['groups']}"} if settings.get("groups") else {}
-    shown |= _encoded(settings.get("encoded", {}))
+    shown |= _encoded(settings)
     if "choose" in settings:
         how = f"by {settings['choose_by']} on {settings['choose_folds']} inner folds"
         shown |= {"Choice": f"of {len(settings['choose'])} schemes, {how}", "Code": length}

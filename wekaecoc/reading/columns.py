@@ -205,6 +205,8 @@ def as_numbers(name: str, column: pd.Series, reading: Reading) -> pd.Series:
             advice = _advice(cell, mark)
             if reading.like is None:
                 advice += f"; or give {argument('nominal', name)} if they are labels"
+            elif looks_numeric(cell.replace("-", "")):  # As a postal code may.
+                advice += f"; or train with {argument('nominal', name)} if they are labels"
             raise InputError(
                 f"{where}: '{short(cell)}' is not a number, "
                 f"but {short(name)} holds numbers; {advice}"
