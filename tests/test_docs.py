@@ -23,13 +23,21 @@ WITH_DOCTESTS = [
     for path in sorted(ROOT.glob("wekaecoc/**/*.py"))
     if ">>>" in path.read_text("utf-8")
 ]
-ELSEWHERE = re.compile(r"pip install|python3 -m venv|^dask |--scheduler|replicate \w+$")
-"""test_processes.py runs installs and clusters, and `make bench-studies` the whole studies."""
+ELSEWHERE = re.compile(
+    r"pip install|python3 -m venv|^(dask|gunicorn|curl) |--scheduler|replicate \w+$"
+)
+"""test_processes.py runs installs and clusters, test_deployment.py the service, and
+`make bench-studies` the whole studies."""
 
 
 def blocks(page):
     """Each fenced block's language, file name and text."""
     return re.findall(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def session(text):
+    """Each command of a console block, with the output that is shown for it."""
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M)
 
 
 def pages_with(*languages):
@@ -50,7 +58,8 @@ def desk(cli, tmp_path, monkeypatch):
     frame["Type"] = [glass.labels[c] for c in glass.true_classes]
     frame.to_csv("my.csv", index_label="id")
     frame[:5].drop(columns="Type").to_csv("new.csv", index_label="id")
-    (tmp_path / "arff").symlink_to(ROOT / "arff")
+    for folder in ("arff", "docs"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for family in (wekaecoc.Coder, wekaecoc.Decoder, wekaecoc.Rule):
         monkeypatch.setattr(family, "members", dict(family.members))
@@ -61,7 +70,7 @@ def output_of(command, cli):
     if program == "wekaecoc":
         ran = cli(*words)
         assert ran.status == 0, f"{command}: {ran.err}"
-        return ran.out
+        return ran.out.replace("\r\n", "\n")
     if program == "pdflatex" and not shutil.which(program):
         pytest.skip("needs pdflatex")
     ran = spawn("make", "-n", *words, cwd=ROOT) if program == "make" else spawn("sh", "-c", command)
@@ -80,7 +89,9 @@ def test_commands_run_and_print_what_is_shown(page, cli, desk):
                 if not ELSEWHERE.search(command):
                     output_of(command, cli)
         elif language == "console":
-            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+            for command, shown in session(text):
+                if ELSEWHERE.search(command):
+                    continue
                 printed = output_of(command, cli)
                 for part in shown.split("...\n"):
                     assert part in printed
@@ -124,3 +135,11 @@ def test_the_table_of_twins_is_the_tested_one():
     table = (ROOT / "docs" / "weka.md").read_text("utf-8")
     rows = re.findall(r"^\| `(-M .*)` \| `--code (\S+) --decoder (\S+)` \|", table, re.M)
     assert {weka: (code, decoder) for weka, code, decoder in rows} == TWINS
+
+
+def test_both_tables_of_contents_list_every_page():
+    names = {page.stem for page in [*PAGES[1:], ROOT / "docs" / "api.rst"]}
+    contents = (ROOT / "docs" / "contents.rst").read_text("utf-8")
+    assert set(re.findall(r"^   ([\w-]+)$", contents, re.M)) == names
+    table = PAGES[0].read_text("utf-8").partition("## Manual")[2]
+    assert set(re.findall(r"\(docs/([\w-]+)\.\w+\)", table)) == names
