@@ -162,7 +162,7 @@ def decode(
     seed: int = 1,
     class_probabilities: bool = False,
 ) -> Decision:
-    """Decodes your own dichotomizers' outputs. No Java runs, but for `weka-coupling`.
+    """Decodes your own dichotomizers' outputs. Only `weka-coupling` and `weka-log-loss` run Java.
 
     Parameters
     ----------
