@@ -146,3 +146,13 @@ def test_the_command_picks_onnx_by_the_files_name(cli, tmp_path):
     session, X = onnxruntime.InferenceSession(tmp_path / "g.onnx"), load("glass").X
     expected = load_model(model).predict(X, reject="none").predicted
     assert session.run(["label"], {"X": X})[0].tolist() == expected
+
+
+@pytest.mark.parametrize("scheme", [Scheme(), Scheme("ovo"), accurate()], ids=str)
+def test_no_root_looks_like_a_leaf_to_an_older_runtime(tmp_path, scheme):
+    """Up to 1.28, ONNX Runtime would give wrong answers, or crash."""
+    train("glass", scheme).export_to_onnx(tmp_path / "m.onnx")
+    nodes = onnx.load(tmp_path / "m.onnx").graph.node
+    trees = next(node for node in nodes if node.op_type == "TreeEnsemble")
+    ids = {attribute.name: np.array(attribute.ints) for attribute in trees.attribute}
+    assert (ids["nodes_truenodeids"] != ids["nodes_falsenodeids"])[ids["tree_roots"]].all()

@@ -175,22 +175,33 @@ def _tree_outputs(graph: _Graph, features: str, trees: Trees, *, may_be_missing:
     last, last_is_leaf = is_leaf.sum() + tree_of_node[nodes], np.ones(len(nodes), bool)
     to_son = np.flatnonzero(ends_chain & ~is_last_son)
     last[to_son], last_is_leaf[to_son] = targets[next_sons[to_son]], is_leaf[next_sons[to_son]]
+    if_true, if_false = targets[sons], np.where(ends_chain, last, np.arange(len(nodes)) + 1)
     answers = positive_probability(trees.probabilities[is_leaf])
+    answers = np.append(answers, [_UNANSWERED] * len(trees.sizes))
+    tree_of_leaf = np.append(tree_of_node[is_leaf], np.arange(len(trees.sizes)))
+
+    # ONNX Runtime up to 1.28 takes a root for a leaf if its two branches have the same number, even
+    # where one is a leaf's and the other a test's. Such a root gets a copy of its leaf.
+    roots = starts[trees.roots]
+    misread = roots[if_true[roots] == if_false[roots]]
+    copied, copies = if_true[misread], len(answers) + np.arange(len(misread))
+    if_true[misread] = np.where(is_leaf[sons[misread]], copies, copied)
+    if_false[misread] = np.where(is_leaf[sons[misread]], copied, copies)
     return graph(
         "TreeEnsemble",
         features,
         domain=_ML,
         n_targets=len(trees.sizes),
-        tree_roots=starts[trees.roots].tolist(),
+        tree_roots=roots.tolist(),
         nodes_featureids=trees.features[nodes].tolist(),
         nodes_modes=numpy_helper.from_array(np.where(is_equality, _EQUAL, _AT_MOST).astype("u1")),
         nodes_splits=numpy_helper.from_array(np.where(is_last_son, np.inf, points)),
-        nodes_truenodeids=targets[sons].tolist(),
+        nodes_truenodeids=if_true.tolist(),
         nodes_trueleafs=is_leaf[sons].astype(int).tolist(),
-        nodes_falsenodeids=np.where(ends_chain, last, np.arange(len(nodes)) + 1).tolist(),
+        nodes_falsenodeids=if_false.tolist(),
         nodes_falseleafs=(ends_chain & last_is_leaf).astype(int).tolist(),
-        leaf_targetids=[*tree_of_node[is_leaf].tolist(), *range(len(trees.sizes))],
-        leaf_weights=numpy_helper.from_array(np.append(answers, [_UNANSWERED] * len(trees.sizes))),
+        leaf_targetids=np.append(tree_of_leaf, tree_of_leaf[copied]).tolist(),
+        leaf_weights=numpy_helper.from_array(np.append(answers, answers[copied])),
     )
 
 
