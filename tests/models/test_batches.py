@@ -211,3 +211,11 @@ def test_a_saved_model_reads_dates_in_its_own_format_with_no_java(tmp_path):
     )
     ran = spawn(sys.executable, "-c", program, RAW / "dates_either.csv", cwd=tmp_path)
     assert ran.stdout == f"{trained.predict(RAW / 'dates_early.csv').predicted} False\n"
+
+
+def test_a_remembered_id_is_found_in_another_case(model, tmp_path):
+    rows = ROWS[:6].assign(TAG=IDS)
+    rows.to_csv(tmp_path / "d.csv", index=False)
+    mixed = [*rows[:3].to_dict("records"), *rows[3:].rename(columns=str.lower).to_dict("records")]
+    for given in (tmp_path / "d.csv", rows, mixed):
+        assert model.predict(given).to_frame()["tag"].tolist() == IDS

@@ -20,8 +20,8 @@ from wekaecoc.errors import InputError, argument, require
 from wekaecoc.jvm.instances import parse_date
 from wekaecoc.reading import columns, dates, matching
 from wekaecoc.reading.files import TABLES, read_by
-from wekaecoc.reading.labels import by_lower_case, label_of, spellings
-from wekaecoc.reading.options import NOT_AVAILABLE, Reading, short
+from wekaecoc.reading.labels import label_of, spellings
+from wekaecoc.reading.options import NOT_AVAILABLE, Reading, by_lower_case, in_case_of, short
 
 Column: TypeAlias = "pd.Series | NDArray[Any]"
 _UNTYPED = ("mixed", "mixed-integer", "unknown-array")
@@ -331,16 +331,6 @@ def _as_rows(source: Any, text: str | None) -> Any:
     return pd.DataFrame(source)
 
 
-def _in_trained_case(row: Mapping[Any, Any], features: Sequence[Attribute]) -> Mapping[Any, Any]:
-    """A dict whose keys match training in case, so that no row depends on how others write them."""
-    names = {feature.name for feature in features}
-    if not (absent := by_lower_case([name for name in names if name not in row])):
-        return row
-    own = by_lower_case([key for key in row if isinstance(key, str) and key not in names])
-    respelt = {key: absent[folded] for folded, key in own.items() if folded in absent}
-    return {respelt.get(key, key): value for key, value in row.items()}
-
-
 def _split(source: Any, reading: Reading) -> tuple[list[str], list[Column], pd.Index]:
     """The names, the columns and the index of any rows in memory."""
     like, row_name = reading.like, source.name if isinstance(source, pd.Series) else None
@@ -356,7 +346,13 @@ def _split(source: Any, reading: Reading) -> tuple[list[str], list[Column], pd.I
         if [feature.name for feature in features] == numbered and set(names).isdisjoint(numbered):
             names = numbered
     elif isinstance(source, list | tuple) and {isinstance(r, Mapping) for r in source} == {True}:
-        source = [_in_trained_case(row, features) for row in source]
+        if like is not None and len({frozenset(row) for row in source}) > 1:
+            # No row's reading may depend on the case in which another writes its keys.
+            wanted = [*like.origin.id, *(one.name for one in like.attributes)]
+            source = [
+                dict(zip(in_case_of(wanted, list(map(str, row))), row.values(), strict=True))
+                for row in source
+            ]
         keys = dict.fromkeys(key for row in source for key in row)
         values = [_from_values([row.get(key) for row in source]) for key in keys]
         names, reading.origin.is_table = list(map(str, keys)), True

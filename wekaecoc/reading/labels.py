@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -43,12 +42,6 @@ def spellings(labels: Sequence[str], mark: str = ".") -> dict[str, int]:
     if own.keys() <= {"False", "True"}:  # Beside a NaN or a number, booleans become 0 and 1.
         others |= {str(int(label == "True")): index for label, index in own.items()}
     return others | own
-
-
-def by_lower_case(names: Sequence[str]) -> dict[str, str]:
-    """Each name under its lower case, unless another has the same."""
-    counts = Counter(name.casefold() for name in names)
-    return {name.casefold(): name for name in names if counts[name.casefold()] == 1}
 
 
 def in_order(data: Dataset, given: Sequence[str], source: str) -> Dataset:

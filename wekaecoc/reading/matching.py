@@ -16,8 +16,8 @@ from wekaecoc.arrays import Ints
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
-from wekaecoc.reading.labels import by_lower_case, spellings
-from wekaecoc.reading.options import Choice, Reading, counted, listed, short
+from wekaecoc.reading.labels import spellings
+from wekaecoc.reading.options import Choice, Reading, counted, in_case_of, listed, short
 
 _ROWS_TO_TELL = 10
 """In fewer test rows than this, a feature may be wholly empty by chance."""
@@ -69,13 +69,11 @@ def columns_to_read(names: Sequence[str], reading: Reading) -> dict[str, int]:
         return name in like.origin.ignored and (name not in reading.kinds or is_namesake)
 
     kept = [index for index in kept if not was_ignored(index)]
-    absent = [name for name in reading.kinds if name not in counts]
     if unknown := [index for index in kept if names[index] not in reading.kinds]:
-        respelt, alike = by_lower_case(absent), by_lower_case([names[n] for n in unknown])
         ids, names = reading.id_indices(names).values(), list(names)
-        for index in unknown:
-            if (folded := names[index].casefold()) in alike:
-                names[index] = respelt.get(folded, names[index])
+        respelt = in_case_of(list(reading.kinds), [names[index] for index in kept])
+        for index, name in zip(kept, respelt, strict=True):
+            names[index] = name
         if unused := [names[n] for n in unknown if names[n] not in reading.kinds and n not in ids]:
             reading.note(f"passed over what training did not use: {listed(unused)}")
     indices = _by_name(names, [index for index in kept if names[index] in reading.kinds], reading)

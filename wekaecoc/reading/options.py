@@ -100,6 +100,8 @@ class Reading:
         chosen = sorted(self.indices("id", names))
         names = [name or f"att{number}" for number, name in enumerate(names, 1)]
         if self.like is not None and not chosen:
+            wanted = [*self.like.origin.id, *(one.name for one in self.like.attributes)]
+            names = in_case_of(wanted, names)
             chosen = [names.index(name) for name in self.like.origin.id if name in names]
         indices = {names[index]: index for index in chosen}
         require(len(indices) == len(chosen), f"{self.source}: two of its IDs have the same name")
@@ -182,3 +184,18 @@ def find(choice: Choice, names: Sequence[str], source: str, option: str) -> int:
             f"give a number from 1 to {len(names)}, or one of {listed(names)}"
         )
     return found.pop()
+
+
+def by_lower_case(names: Sequence[str]) -> dict[str, str]:
+    """Each name under its lower case, unless another has the same."""
+    counts = Counter(name.casefold() for name in names)
+    return {name.casefold(): name for name in names if counts[name.casefold()] == 1}
+
+
+def in_case_of(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The names, each spelt as the wanted one that differs only in case, if just that fits."""
+    given, known = set(names), set(wanted)
+    absent = by_lower_case([name for name in dict.fromkeys(wanted) if name not in given])
+    unknown = by_lower_case([name for name in names if name not in known])
+    respelt = {name: absent[folded] for folded, name in unknown.items() if folded in absent}
+    return [respelt.get(name, name) for name in names]
