@@ -99,7 +99,7 @@ class Reading:
         """The columns to copy to the predictions, by name: as given, or else training's."""
         chosen = sorted(self.indices("id", names))
         names = [name or f"att{number}" for number, name in enumerate(names, 1)]
-        if self.like is not None and not chosen:
+        if self.like is not None and self.like.origin.id and not chosen:
             wanted = [*self.like.origin.id, *(one.name for one in self.like.attributes)]
             names = in_case_of(wanted, names)
             chosen = [names.index(name) for name in self.like.origin.id if name in names]
