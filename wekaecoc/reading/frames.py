@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import infer_dtype, is_list_like, is_object_dtype
 
-from wekaecoc.arrays import Floats, Ints
+from wekaecoc.arrays import Flags, Floats, Ints
 from wekaecoc.data import editing
 from wekaecoc.data.dataset import Attribute, Dataset
 from wekaecoc.errors import InputError, argument, require
@@ -117,16 +117,20 @@ def _times(column: pd.Series, attribute: Attribute, reading: Reading) -> Floats:
     return np.asarray(np.append(times, np.nan)[codes])
 
 
-def _with_numbers_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
-    """A column with its text as numbers: any if it must be numeric, or else such as 63% or $5."""
-    kind, like = reading.kinds.get(name), reading.like
+def _numbers_as_text(column: pd.Series, kind: str | None) -> Flags:
+    """Which cells spell numbers: any text in a numeric attribute, or a column of 63% or $5."""
     if kind == "numeric" and column.dtype.kind == "O":
-        is_text = np.array([isinstance(cell, str) for cell in column], bool)
-    elif kind is None and infer_dtype(column) == "string":
-        is_text, texts = column.notna().to_numpy(), column.dropna().tolist()
-        is_text = is_text & bool(columns.UNIT.search("".join(texts)) and columns.is_numeric(texts))
-    else:
-        return column
+        return np.array([isinstance(cell, str) for cell in column], bool)
+    if kind is None and infer_dtype(column) == "string":
+        texts = column.dropna().tolist()
+        if columns.UNIT.search("".join(texts)) and columns.is_numeric(texts):
+            return np.asarray(column.notna())
+    return np.zeros(len(column), bool)
+
+
+def _with_numbers_read(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """A column in which the text that spells numbers has become those numbers."""
+    is_text, like = _numbers_as_text(column, reading.kinds.get(name)), reading.like
     if not is_text.any():
         return column
     reading.origin.decimal = reading.options.decimal or (
